@@ -1,0 +1,26 @@
+// Remarks and fatal errors.
+#include "convert.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/DiagnosticInfo.h"
+
+using namespace llvm;
+
+void ferrule_fatal_error(FerruleText Message, bool Internal) { report_fatal_error(view(Message), Internal); }
+
+bool ferrule_remarks_enabled(LLVMContextRef Context, const char *Pass) {
+  return OptimizationRemarkEmitter::allowExtraAnalysis(*unwrap(Context), Pass);
+}
+
+template <typename Remark>
+static void emit(FerruleAnalyses *Analyses, const char *Pass, const char *Name, Value *Subject, StringRef Message) {
+  auto *At = dyn_cast<Instruction>(Subject);
+  Function *F = At ? At->getFunction() : cast<Function>(Subject);
+  Remark Made = At ? Remark(Pass, Name, At) : Remark(Pass, Name, F);
+  manager(Analyses).getResult<OptimizationRemarkEmitterAnalysis>(*F).emit(Made << Message);
+}
+
+void ferrule_remark(FerruleAnalyses *Analyses, FerruleRemark Kind, const char *Pass, const char *Name,
+                    LLVMValueRef Subject, FerruleText Message) {
+  auto Emit = Kind == FerruleRemark_Passed ? emit<OptimizationRemark> : emit<OptimizationRemarkMissed>;
+  Emit(Analyses, Pass, Name, unwrap(Subject), view(Message));
+}

@@ -1,0 +1,101 @@
+// Changes that LLVM's C API lacks.
+#include "convert.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/DebugProgramInstruction.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+using namespace llvm;
+
+LLVMValueRef ferrule_insert_space_cast(LLVMValueRef V, LLVMTypeRef To, LLVMValueRef Before, LLVMValueRef LocatedAs) {
+  auto *Cast = new AddrSpaceCastInst(unwrap(V), unwrap(To));
+  // Ahead of the debug records there, which may come to name the cast.
+  auto Point = unwrap<Instruction>(Before)->getIterator();
+  Point.setHeadBit(true);
+  Cast->insertBefore(Point);
+  Cast->setDebugLoc(unwrap<Instruction>(LocatedAs)->getDebugLoc());
+  return wrap(Cast);
+}
+
+LLVMValueRef ferrule_insert_copy(LLVMValueRef I, LLVMValueRef Before) {
+  Instruction *Copy = unwrap<Instruction>(I)->clone();
+  Copy->insertBefore(unwrap<Instruction>(Before)->getIterator());
+  Copy->setName(unwrap(I)->getName());
+  return wrap(Copy);
+}
+
+void ferrule_set_type(LLVMValueRef I, LLVMTypeRef To) { unwrap(I)->mutateType(unwrap(To)); }
+
+void ferrule_drop_poison_flags(LLVMValueRef I) { unwrap<Instruction>(I)->dropPoisonGeneratingFlags(); }
+
+bool ferrule_redeclare_intrinsic(LLVMValueRef Ref) {
+  auto *Call = unwrap<CallInst>(Ref);
+  Function *Old = Call->getCalledFunction();
+  SmallVector<Type *> Parameters, Overloads;
+  for (Value *Argument : drop_end(Call->args(), Call->arg_size() - Old->arg_size()))
+    Parameters.push_back(Argument->getType());
+  auto *Signature = FunctionType::get(Call->getType(), Parameters, Old->isVarArg());
+  if (!Intrinsic::getIntrinsicSignature(Old->getIntrinsicID(), Signature, Overloads))
+    return false;
+  Call->setCalledFunction(Intrinsic::getOrInsertDeclaration(Call->getModule(), Old->getIntrinsicID(), Overloads));
+  return true;
+}
+
+void ferrule_set_callee(LLVMValueRef Call, LLVMValueRef F) {
+  unwrap<CallBase>(Call)->setCalledFunction(unwrap<Function>(F));
+}
+
+void ferrule_move_debug_uses(LLVMValueRef From, LLVMValueRef To) {
+  SmallVector<DbgVariableRecord *> Records;
+  findDbgUsers(unwrap(From), Records);
+  for (DbgVariableRecord *Record : Records)
+    Record->replaceVariableLocationOp(unwrap(From), unwrap(To));
+}
+
+void ferrule_extend_debug_uses(LLVMValueRef V, unsigned FromWidth, unsigned ToWidth) {
+  SmallVector<DbgVariableRecord *> Records;
+  findDbgValues(unwrap(V), Records);
+  auto Extension = DIExpression::getExtOps(FromWidth, ToWidth, false);
+  for (DbgVariableRecord *Record : Records)
+    for (unsigned Position : seq(Record->getNumVariableLocationOps()))
+      if (Record->getVariableLocationOp(Position) == unwrap(V))
+        Record->setExpression(DIExpression::appendOpsToArg(Record->getExpression(), Extension, Position, true));
+}
+
+void ferrule_park_instruction(LLVMValueRef Ref) {
+  auto *I = unwrap<Instruction>(Ref);
+  salvageDebugInfo(*I);
+  I->removeFromParent();
+  I->dropAllReferences();
+}
+
+void ferrule_free_instruction(LLVMValueRef I) { unwrap(I)->deleteValue(); }
+
+LLVMValueRef ferrule_copy_function(LLVMValueRef F) {
+  ValueToValueMapTy Copies;
+  return wrap(CloneFunction(unwrap<Function>(F), Copies));
+}
+
+LLVMValueRef ferrule_move_function(LLVMValueRef Ref, LLVMTypeRef Signature) {
+  Function *Old = unwrap<Function>(Ref);
+  Function *New = Function::Create(unwrap<FunctionType>(Signature), Old->getLinkage(), Old->getAddressSpace());
+  Old->getParent()->getFunctionList().insert(Old->getIterator(), New);
+  New->copyAttributesFrom(Old);
+  New->setComdat(Old->getComdat());
+  New->copyMetadata(Old, 0);
+  Old->clearMetadata();
+  New->takeName(Old);
+  New->splice(New->begin(), Old);
+  for (auto [From, To] : zip(Old->args(), New->args()))
+    To.takeName(&From);
+  Old->replaceAllUsesWith(New);
+  return wrap(New);
+}
+
+void ferrule_free_function(FerruleAnalyses *Analyses, LLVMValueRef Ref) {
+  Function *F = unwrap<Function>(Ref);
+  manager(Analyses).clear(*F, F->getName());
+  F->eraseFromParent();
+}

@@ -1,0 +1,103 @@
+// Registers the passes of Rust's table. This is the one file that includes PassBuilder.h, which is slow to compile.
+#include "convert.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+
+static_assert(FERRULE_PLUGIN_API_VERSION == LLVM_PLUGIN_API_VERSION);
+static_assert(sizeof(FerrulePluginInfo) == sizeof(PassPluginLibraryInfo));
+
+struct FerrulePipeline {
+  PassBuilder &Builder;
+  ModulePassManager &Passes;
+};
+
+namespace {
+
+FerruleAnalyses *opaque(FunctionAnalysisManager &Analyses) { return reinterpret_cast<FerruleAnalyses *>(&Analyses); }
+
+// PassInfoMixin names a pass after its class. Implementing the interface behind it lets one class have many names.
+template <typename Unit> class RustPass final : public detail::PassConcept<Unit, AnalysisManager<Unit>> {
+  const FerruleCallbacks &Rust;
+  FerrulePass *Pass;
+
+  PreservedAnalyses runOn(Function &F, FunctionAnalysisManager &Analyses) {
+    return preservedAfter(Rust.run_on_function(Pass, wrap(&F), opaque(Analyses)));
+  }
+
+  PreservedAnalyses runOn(Module &M, ModuleAnalysisManager &Analyses) {
+    auto &Functions = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    if (Rust.run_on_module(Pass, wrap(&M), opaque(Functions)) == FerruleChange_Nothing)
+      return PreservedAnalyses::all();
+    // The editor has invalidated the functions that it changed, one by one.
+    auto Preserved = PreservedAnalyses::allInSet<AllAnalysesOn<Function>>();
+    Preserved.preserve<FunctionAnalysisManagerModuleProxy>();
+    return Preserved;
+  }
+
+public:
+  RustPass(const FerruleCallbacks &Rust, FerrulePass *Pass) : Rust(Rust), Pass(Pass) {}
+  ~RustPass() override { Rust.drop(Pass); }
+
+  PreservedAnalyses run(Unit &IR, AnalysisManager<Unit> &Analyses) override { return runOn(IR, Analyses); }
+  StringRef name() const override { return Rust.name(Pass); }
+  bool isRequired() const override { return false; }
+  void printPipeline(raw_ostream &Out, function_ref<StringRef(StringRef)>) override {
+    Out << view(Rust.spelling(Pass));
+  }
+};
+
+// addPass splices in the passes of another manager as they are.
+template <typename Unit> struct OnePass : PassManager<Unit> {
+  OnePass(const FerruleCallbacks &Rust, FerrulePass *Pass) {
+    this->Passes.push_back(std::make_unique<RustPass<Unit>>(Rust, Pass));
+  }
+};
+
+template <typename Unit> void registerParser(PassBuilder &Builder, const FerruleCallbacks *Rust) {
+  Builder.registerPipelineParsingCallback(
+      [Rust](StringRef Text, PassManager<Unit> &Passes, ArrayRef<PassBuilder::PipelineElement> Nested) {
+        if (!Nested.empty())
+          return false;
+        FerrulePass *Pass = Rust->parse({Text.data(), Text.size()}, std::is_same_v<Unit, Module>);
+        if (Pass)
+          Passes.addPass(PassManager<Unit>(OnePass<Unit>(*Rust, Pass)));
+        return Pass != nullptr;
+      });
+}
+
+} // namespace
+
+void ferrule_register(FerrulePassBuilder *Opaque, const FerruleCallbacks *Rust) {
+  PassBuilder &Builder = *reinterpret_cast<PassBuilder *>(Opaque);
+  registerParser<Function>(Builder, Rust);
+  registerParser<Module>(Builder, Rust);
+  if (auto *Instrumentation = Builder.getPassInstrumentationCallbacks())
+    for (size_t Row = 0; const char *Name = Rust->row_name(Row); ++Row)
+      Instrumentation->addClassToPassName(Name, Name);
+
+  auto Extend = [&Builder, Rust](ModulePassManager &Passes, OptimizationLevel Level, ThinOrFullLTOPhase Phase) {
+    FerrulePipeline Pipeline{Builder, Passes};
+    bool BeforeLink = Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink;
+    Rust->extend_pipeline(&Pipeline, BeforeLink ? FerruleStage_BeforeLink : FerruleStage_BeforeCodegen,
+                          Level != OptimizationLevel::O0);
+  };
+  Builder.registerOptimizerLastEPCallback(Extend);
+  Builder.registerFullLinkTimeOptimizationLastEPCallback([Extend](ModulePassManager &Passes, OptimizationLevel Level) {
+    Extend(Passes, Level, ThinOrFullLTOPhase::FullLTOPostLink);
+  });
+}
+
+bool ferrule_passes_option(FerruleText *Value) {
+  // Not a global: its constructor must not run in a host of another version.
+  static cl::opt<std::string> Passes("ferrule-passes", cl::value_desc("pipeline"),
+                                     cl::desc("Passes that Ferrule adds to the default pipeline, or 'none'"));
+  *Value = {Passes.data(), Passes.size()};
+  return Passes.getNumOccurrences() > 0;
+}
+
+LLVMErrorRef ferrule_append_pipeline(FerrulePipeline *Pipeline, FerruleText Text) {
+  return wrap(Pipeline->Builder.parsePassPipeline(Pipeline->Passes, view(Text)));
+}

@@ -1,0 +1,266 @@
+// The whole contract between Ferrule's Rust and LLVM's C++. The shim forwards and converts; it takes no decision.
+// Nothing here checks its arguments: src/ir does.
+#ifndef FERRULE_SHIM_H
+#define FERRULE_SHIM_H
+
+#include "llvm-c/Error.h"
+#include "llvm-c/Types.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct {
+  const char *data;
+  size_t length;
+} FerruleText;
+
+#define FERRULE_NO_SPACE 0xffffffffu
+
+// layout.cpp: how LLVM's objects lie in memory, for reading without a call. Every offset is asserted there.
+
+typedef enum {
+#define HANDLE_VALUE(Name) FerruleValueKind_##Name,
+#include "llvm/IR/Value.def"
+} FerruleValueKind;
+
+typedef enum {
+#define HANDLE_INST(Number, Name, Class) FerruleOpcode_##Name = Number,
+#include "llvm/IR/Instruction.def"
+} FerruleOpcode;
+
+typedef enum {
+  FerruleTypeKind_Integer = 12,
+  FerruleTypeKind_Pointer = 14,
+  FerruleTypeKind_Struct = 15,
+  FerruleTypeKind_Array = 16,
+  FerruleTypeKind_FixedVector = 17,
+  FerruleTypeKind_ScalableVector = 18,
+} FerruleTypeKind;
+
+typedef struct {
+  LLVMContextRef context;
+  uint32_t kind_and_data;
+  uint32_t contained_count;
+  const LLVMTypeRef *contained;
+} FerruleTypeLayout;
+
+typedef struct FerruleUseLayout {
+  LLVMValueRef value;
+  const struct FerruleUseLayout *next;
+  const void *previous;
+  LLVMValueRef user;
+} FerruleUseLayout;
+
+typedef struct {
+  uint8_t kind;
+  uint8_t handle_and_flags;
+  uint16_t subclass_data;
+  uint32_t operand_bits;
+  LLVMTypeRef type;
+  const FerruleUseLayout *first_use;
+} FerruleValueLayout;
+
+typedef struct FerruleListNode {
+  const struct FerruleListNode *previous;
+  const struct FerruleListNode *next;
+  LLVMValueRef block;
+} FerruleListNode;
+
+typedef struct {
+  FerruleValueLayout value;
+  FerruleListNode node;
+  const void *debug_location;
+  uint32_t order;
+  const void *debug_marker;
+} FerruleInstructionLayout;
+
+typedef struct {
+  FerruleValueLayout value;
+  const void *node[2];
+  uint32_t number;
+  FerruleListNode instructions;
+  LLVMValueRef function;
+} FerruleBlockLayout;
+
+typedef struct {
+  FerruleValueLayout value;
+  LLVMValueRef function;
+  uint32_t position;
+} FerruleArgumentLayout;
+
+// registration.cpp
+
+typedef struct FerrulePass FerrulePass;
+typedef struct FerrulePassBuilder FerrulePassBuilder;
+typedef struct FerrulePipeline FerrulePipeline;
+typedef struct FerruleAnalyses FerruleAnalyses;
+
+typedef enum { FerruleChange_Nothing, FerruleChange_Instructions, FerruleChange_ControlFlow } FerruleChange;
+
+typedef enum { FerruleStage_BeforeLink, FerruleStage_BeforeCodegen } FerruleStage;
+
+typedef struct {
+  // The name of the table's row, or null past its end.
+  const char *(*row_name)(size_t row);
+  // Null where the text names no Ferrule pass over that unit.
+  FerrulePass *(*parse)(FerruleText text, bool over_module);
+  void (*drop)(FerrulePass *);
+  const char *(*name)(const FerrulePass *);
+  FerruleText (*spelling)(const FerrulePass *);
+  FerruleChange (*run_on_function)(const FerrulePass *, LLVMValueRef, FerruleAnalyses *);
+  FerruleChange (*run_on_module)(const FerrulePass *, LLVMModuleRef, FerruleAnalyses *);
+  void (*extend_pipeline)(FerrulePipeline *, FerruleStage, bool optimizing);
+} FerruleCallbacks;
+
+typedef struct {
+  uint32_t api_version;
+  const char *name;
+  const char *version;
+  void (*register_callbacks)(FerrulePassBuilder *);
+  const void *before_codegen;
+} FerrulePluginInfo;
+
+#define FERRULE_PLUGIN_API_VERSION 2
+
+void ferrule_register(FerrulePassBuilder *, const FerruleCallbacks *);
+// Declares -ferrule-passes on the first call. Returns whether it was given.
+bool ferrule_passes_option(FerruleText *value);
+LLVMErrorRef ferrule_append_pipeline(FerrulePipeline *, FerruleText);
+
+// diagnostics.cpp
+
+typedef enum { FerruleRemark_Passed, FerruleRemark_Missed } FerruleRemark;
+
+__attribute__((noreturn)) void ferrule_fatal_error(FerruleText message, bool internal);
+bool ferrule_remarks_enabled(LLVMContextRef, const char *pass);
+// The subject is an instruction or a function.
+void ferrule_remark(FerruleAnalyses *, FerruleRemark, const char *pass, const char *name, LLVMValueRef subject,
+                    FerruleText message);
+
+// values.cpp: queries that LLVM's C API lacks.
+
+#define FERRULE_INTRINSICS(X)                                                                                          \
+  X(Assume, assume)                                                                                                    \
+  X(FakeUse, fake_use)                                                                                                 \
+  X(IsConstant, is_constant)                                                                                           \
+  X(MaskedGather, masked_gather)                                                                                       \
+  X(MaskedLoad, masked_load)                                                                                           \
+  X(MaskedScatter, masked_scatter)                                                                                     \
+  X(MaskedStore, masked_store)                                                                                         \
+  X(Memcpy, memcpy)                                                                                                    \
+  X(MemcpyInline, memcpy_inline)                                                                                       \
+  X(Memmove, memmove)                                                                                                  \
+  X(Memset, memset)                                                                                                    \
+  X(MemsetInline, memset_inline)                                                                                       \
+  X(ObjectSize, objectsize)                                                                                            \
+  X(Prefetch, prefetch)                                                                                                \
+  X(PtrMask, ptrmask)
+
+typedef enum {
+  FerruleIntrinsic_None,
+  FerruleIntrinsic_Other,
+#define FERRULE_ENUMERATOR(Name, Id) FerruleIntrinsic_##Name,
+  FERRULE_INTRINSICS(FERRULE_ENUMERATOR)
+} FerruleIntrinsic;
+
+#define FERRULE_ATTRIBUTES(X)                                                                                          \
+  X(Alignment)                                                                                                         \
+  X(ByRef)                                                                                                             \
+  X(ByVal)                                                                                                             \
+  X(Dereferenceable)                                                                                                   \
+  X(DereferenceableOrNull)                                                                                             \
+  X(InAlloca)                                                                                                          \
+  X(Naked)                                                                                                             \
+  X(Nest)                                                                                                              \
+  X(NoDuplicate)                                                                                                       \
+  X(NonNull)                                                                                                           \
+  X(NoUndef)                                                                                                           \
+  X(NullPointerIsValid)                                                                                                \
+  X(OptimizeNone)                                                                                                      \
+  X(Preallocated)                                                                                                      \
+  X(PresplitCoroutine)                                                                                                 \
+  X(Range)                                                                                                             \
+  X(Returned)                                                                                                          \
+  X(SwiftError)
+
+typedef enum {
+#define FERRULE_ATTRIBUTE_ENUMERATOR(Name) FerruleAttribute_##Name,
+  FERRULE_ATTRIBUTES(FERRULE_ATTRIBUTE_ENUMERATOR)
+} FerruleAttribute;
+
+FerruleIntrinsic ferrule_intrinsic(LLVMValueRef function);
+unsigned ferrule_attribute_kind(FerruleAttribute);
+bool ferrule_is_volatile(LLVMValueRef instruction);
+bool ferrule_is_atomic(LLVMValueRef instruction);
+bool ferrule_is_must_tail(LLVMValueRef call);
+bool ferrule_has_side_effects(LLVMValueRef instruction);
+bool ferrule_is_interposable(LLVMValueRef global);
+bool ferrule_has_exact_definition(LLVMValueRef global);
+bool ferrule_is_discardable_alone(LLVMValueRef function);
+bool ferrule_is_callable(LLVMValueRef function);
+// Null where the block can hold no ordinary instruction.
+LLVMValueRef ferrule_first_insertion_point(LLVMValueRef block);
+unsigned ferrule_block_number_limit(LLVMValueRef function);
+unsigned ferrule_index_width(LLVMModuleRef, unsigned space);
+uint64_t ferrule_known_one_bits(LLVMValueRef integer, LLVMModuleRef);
+LLVMValueRef ferrule_rebase_constant_gep(LLVMValueRef gep, LLVMValueRef base, bool keep_flags);
+
+// edit.cpp: changes that LLVM's C API lacks.
+
+LLVMValueRef ferrule_insert_space_cast(LLVMValueRef value, LLVMTypeRef, LLVMValueRef before, LLVMValueRef located_as);
+LLVMValueRef ferrule_insert_copy(LLVMValueRef instruction, LLVMValueRef before);
+void ferrule_set_type(LLVMValueRef instruction, LLVMTypeRef);
+void ferrule_drop_poison_flags(LLVMValueRef instruction);
+// Calls the overload that fits the call's present types. Returns false where there is none.
+bool ferrule_redeclare_intrinsic(LLVMValueRef call);
+void ferrule_set_callee(LLVMValueRef call, LLVMValueRef function);
+void ferrule_move_debug_uses(LLVMValueRef from, LLVMValueRef to);
+// Makes the debug records that take the value for `to_width` bits extend it from `from_width`.
+void ferrule_extend_debug_uses(LLVMValueRef, unsigned from_width, unsigned to_width);
+// Unlinks the instruction and drops its operands, without freeing it.
+void ferrule_park_instruction(LLVMValueRef instruction);
+void ferrule_free_instruction(LLVMValueRef instruction);
+LLVMValueRef ferrule_copy_function(LLVMValueRef function);
+// Moves the body, name, attributes, metadata and uses to a new function of that type. Arguments are not replaced.
+LLVMValueRef ferrule_move_function(LLVMValueRef function, LLVMTypeRef);
+void ferrule_free_function(FerruleAnalyses *, LLVMValueRef function);
+
+// analyses.cpp
+
+// Entry and exit times of a walk over the dominator tree.
+typedef struct {
+  uint32_t enter;
+  uint32_t leave;
+} FerruleDominatorSpan;
+
+void ferrule_invalidate(FerruleAnalyses *, LLVMValueRef function, FerruleChange);
+// Fills in the reachable blocks, by block number.
+void ferrule_dominator_spans(FerruleAnalyses *, LLVMValueRef function, FerruleDominatorSpan *spans);
+
+// target.cpp
+
+typedef struct FerruleTarget FerruleTarget;
+
+typedef enum { FerruleArch_Other, FerruleArch_Amdgpu, FerruleArch_Nvptx, FerruleArch_Spirv } FerruleArch;
+
+FerruleArch ferrule_arch(LLVMModuleRef);
+const FerruleTarget *ferrule_target(FerruleAnalyses *, LLVMValueRef function);
+unsigned ferrule_flat_space(const FerruleTarget *);
+unsigned ferrule_assumed_space(const FerruleTarget *, LLVMValueRef);
+unsigned ferrule_predicated_space(const FerruleTarget *, LLVMValueRef condition, LLVMValueRef *pointer);
+bool ferrule_is_noop_space_cast(const FerruleTarget *, unsigned from, unsigned to);
+bool ferrule_has_volatile_variant(const FerruleTarget *, LLVMValueRef access, unsigned space);
+// One bit an operand.
+uint64_t ferrule_flat_operands(const FerruleTarget *, LLVMValueRef call);
+LLVMValueRef ferrule_rewrite_intrinsic(const FerruleTarget *, LLVMValueRef call, LLVMValueRef flat,
+                                       LLVMValueRef narrow);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

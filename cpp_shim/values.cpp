@@ -1,0 +1,75 @@
+// Queries that LLVM's C API lacks.
+#include "shim.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+
+FerruleIntrinsic ferrule_intrinsic(LLVMValueRef F) {
+  switch (unwrap<Function>(F)->getIntrinsicID()) {
+#define CONVERT(Name, Id)                                                                                              \
+  case Intrinsic::Id:                                                                                                  \
+    return FerruleIntrinsic_##Name;
+    FERRULE_INTRINSICS(CONVERT)
+#undef CONVERT
+  case Intrinsic::not_intrinsic:
+    return FerruleIntrinsic_None;
+  default:
+    return FerruleIntrinsic_Other;
+  }
+}
+
+unsigned ferrule_attribute_kind(FerruleAttribute Which) {
+#define CONVERT(Name) Attribute::Name,
+  static const unsigned Kinds[] = {FERRULE_ATTRIBUTES(CONVERT)};
+#undef CONVERT
+  return Kinds[Which];
+}
+
+bool ferrule_is_volatile(LLVMValueRef I) { return unwrap<Instruction>(I)->isVolatile(); }
+
+bool ferrule_is_atomic(LLVMValueRef I) { return unwrap<Instruction>(I)->isAtomic(); }
+
+bool ferrule_is_must_tail(LLVMValueRef Call) { return unwrap<CallBase>(Call)->isMustTailCall(); }
+
+bool ferrule_has_side_effects(LLVMValueRef I) { return unwrap<Instruction>(I)->mayHaveSideEffects(); }
+
+bool ferrule_is_interposable(LLVMValueRef Global) { return unwrap<GlobalValue>(Global)->isInterposable(); }
+
+bool ferrule_has_exact_definition(LLVMValueRef Global) { return unwrap<GlobalValue>(Global)->hasExactDefinition(); }
+
+bool ferrule_is_discardable_alone(LLVMValueRef Ref) {
+  Function *F = unwrap<Function>(Ref);
+  return F->isDiscardableIfUnused() && (!F->hasComdat() || F->getComdat()->getUsers().size() == 1);
+}
+
+bool ferrule_is_callable(LLVMValueRef F) {
+  auto Convention = unwrap<Function>(F)->getCallingConv();
+  return isCallableCC(Convention) && Convention != CallingConv::PTX_Kernel;
+}
+
+LLVMValueRef ferrule_first_insertion_point(LLVMValueRef Ref) {
+  BasicBlock *Block = unwrap<BasicBlock>(Ref);
+  auto Point = Block->getFirstInsertionPt();
+  return Point == Block->end() ? nullptr : wrap(&*Point);
+}
+
+unsigned ferrule_block_number_limit(LLVMValueRef F) { return unwrap<Function>(F)->getMaxBlockNumber(); }
+
+unsigned ferrule_index_width(LLVMModuleRef M, unsigned Space) {
+  return unwrap(M)->getDataLayout().getIndexSizeInBits(Space);
+}
+
+uint64_t ferrule_known_one_bits(LLVMValueRef Integer, LLVMModuleRef M) {
+  return computeKnownBits(unwrap(Integer), unwrap(M)->getDataLayout()).One.zextOrTrunc(64).getZExtValue();
+}
+
+LLVMValueRef ferrule_rebase_constant_gep(LLVMValueRef Ref, LLVMValueRef Base, bool KeepFlags) {
+  auto *Gep = cast<GEPOperator>(unwrap(Ref));
+  SmallVector<Value *> Indices(Gep->indices());
+  return wrap(ConstantExpr::getGetElementPtr(Gep->getSourceElementType(), unwrap<Constant>(Base), Indices,
+                                             KeepFlags ? Gep->getNoWrapFlags() : GEPNoWrapFlags::none()));
+}

@@ -1,0 +1,130 @@
+//! What is known of a flat pointer.
+
+use super::Lattice;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Space {
+    /// It points at no object: it is null, undefined, or not yet seen to be anything.
+    Nowhere,
+    One(u32),
+    Any,
+}
+
+/// The space of the object that a pointer is based on, and what stands between it and its narrow form.
+///
+/// The space alone is enough to narrow an access. Comparing the pointer, or letting it escape, needs its very bits,
+/// which a round trip through the narrow form may not keep.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Pointer {
+    pub space: Space,
+    pub may_be_null: bool,
+    /// Arithmetic may have taken it outside its object, where narrow and flat addresses wrap differently.
+    pub may_stray: bool,
+    /// Its space was learnt from something other than a cast or a convention in this function.
+    pub is_foreign: bool,
+    /// It may also be any of the function's inputs, one bit each.
+    pub inputs: u64,
+}
+
+impl Pointer {
+    pub const NOWHERE: Self =
+        Self { space: Space::Nowhere, may_be_null: false, may_stray: false, is_foreign: false, inputs: 0 };
+    pub const NULL: Self = Self { may_be_null: true, ..Self::NOWHERE };
+    pub const STRAY: Self = Self { may_stray: true, ..Self::NOWHERE };
+    pub const FOREIGN: Self = Self { is_foreign: true, ..Self::NOWHERE };
+    pub const ANY: Self = Self { space: Space::Any, may_be_null: true, may_stray: true, is_foreign: true, inputs: 0 };
+    pub const MOST_INPUTS: usize = u64::BITS as usize;
+
+    pub fn in_space(space: u32) -> Self {
+        Self { space: Space::One(space), ..Self::NOWHERE }
+    }
+
+    pub fn input(position: usize) -> Self {
+        Self { inputs: 1 << position, ..Self::NOWHERE }
+    }
+
+    pub fn is_any(self) -> bool {
+        self.space == Space::Any
+    }
+
+    pub fn single_space(self) -> Option<u32> {
+        match self.space {
+            Space::One(space) if self.inputs == 0 => Some(space),
+            _ => None,
+        }
+    }
+
+    pub fn input_positions(self) -> impl Iterator<Item = usize> {
+        let remaining = std::iter::successors(Some(self.inputs), |bits| Some(bits & bits.wrapping_sub(1)));
+        remaining.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
+    }
+
+    pub fn without_inputs(self) -> Self {
+        Self { inputs: 0, ..self }
+    }
+
+    /// What this is when the function's inputs are `actual`.
+    pub fn given(self, actual: &[Self]) -> Self {
+        self.input_positions().fold(self.without_inputs(), |sum, position| sum.or(actual[position]))
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        let space = match (self.space, other.space) {
+            (Space::Nowhere, space) | (space, Space::Nowhere) => space,
+            (a, b) if a == b => a,
+            _ => Space::Any,
+        };
+        if space == Space::Any {
+            return Self::ANY;
+        }
+        Self {
+            space,
+            may_be_null: self.may_be_null | other.may_be_null,
+            may_stray: self.may_stray | other.may_stray,
+            is_foreign: self.is_foreign | other.is_foreign,
+            inputs: self.inputs | other.inputs,
+        }
+    }
+}
+
+impl Lattice for Pointer {
+    fn join(&mut self, other: &Self) -> bool {
+        let joined = self.or(*other);
+        std::mem::replace(self, joined) != joined
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn pointer() -> impl Strategy<Value = Pointer> {
+        let spaces = prop::sample::select(vec![Space::Nowhere, Space::One(1), Space::One(3), Space::Any]);
+        (spaces, any::<[bool; 3]>(), 0..16u64).prop_map(|(space, [may_be_null, may_stray, is_foreign], inputs)| {
+            Pointer { space, may_be_null, may_stray, is_foreign, inputs }.or(Pointer::NOWHERE)
+        })
+    }
+
+    proptest! {
+        #![proptest_config(crate::domain::seeded())]
+
+        #[test]
+        fn join_is_a_least_upper_bound(a in pointer(), b in pointer(), c in pointer()) {
+            prop_assert_eq!(a.or(a), a);
+            prop_assert_eq!(a.or(b), b.or(a));
+            prop_assert_eq!(a.or(b).or(c), a.or(b.or(c)));
+            prop_assert_eq!(a.or(Pointer::ANY), Pointer::ANY);
+            prop_assert_eq!({ a }.join(&b), a.or(b) != a);
+        }
+
+        /// This is what lets a function be solved once for all its callers.
+        #[test]
+        fn inputs_may_be_filled_in_before_or_after_a_join(
+            a in pointer(), b in pointer(), actual in prop::array::uniform4(pointer())
+        ) {
+            prop_assert_eq!(a.or(b).given(&actual), a.given(&actual).or(b.given(&actual)));
+        }
+    }
+}

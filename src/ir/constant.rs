@@ -1,0 +1,56 @@
+//! Reading and making constants. They belong to the context, so making one is no edit.
+
+use super::{Opcode, Type, Value, ValueKind};
+use crate::sys::*;
+
+impl<'ir> Type<'ir> {
+    pub fn poison(self) -> Value<'ir> {
+        unsafe { Value::from_raw(LLVMGetPoison(self.raw())) }
+    }
+
+    /// The null pointer, or vector of them.
+    pub fn null(self) -> Value<'ir> {
+        assert!(self.address_space().is_some());
+        unsafe { Value::from_raw(LLVMConstNull(self.raw())) }
+    }
+}
+
+impl<'ir> Value<'ir> {
+    pub fn is_undef_or_poison(self) -> bool {
+        matches!(self.kind(), ValueKind::UndefValue | ValueKind::PoisonValue)
+    }
+
+    /// Whether this is a constant with no bit set.
+    pub fn is_zero(self) -> bool {
+        self.is_constant() && unsafe { LLVMIsNull(self.raw()) } != 0
+    }
+
+    pub fn is_extern_weak(self) -> bool {
+        matches!(self.kind(), ValueKind::GlobalVariable | ValueKind::Function)
+            && unsafe { LLVMGetLinkage(self.raw()) } == LLVMLinkage::LLVMExternalWeakLinkage
+    }
+
+    /// A field or lane of a constant, where it can be read.
+    pub fn constant_element(self, index: u32) -> Option<Value<'ir>> {
+        assert!(self.is_constant() && (self.ty().is_aggregate() || self.ty().is_vector()));
+        unsafe { Value::from_nullable(LLVMGetAggregateElement(self.raw(), index)) }
+    }
+
+    pub fn constant_vector(lanes: &[Value<'ir>]) -> Value<'ir> {
+        assert!(!lanes.is_empty() && lanes.iter().all(|lane| lane.is_constant() && lane.ty() == lanes[0].ty()));
+        let mut raw: Vec<_> = lanes.iter().map(|lane| lane.raw()).collect();
+        unsafe { Value::from_raw(LLVMConstVector(raw.as_mut_ptr(), raw.len() as u32)) }
+    }
+
+    pub fn constant_in_space(self, space: u32) -> Value<'ir> {
+        assert!(self.is_constant() && self.ty().address_space() != Some(space));
+        unsafe { Value::from_raw(LLVMConstAddrSpaceCast(self.raw(), self.ty().in_space(space).raw())) }
+    }
+
+    /// This constant GEP over another base.
+    pub fn constant_gep_from(self, base: Value<'ir>, keep_flags: bool) -> Value<'ir> {
+        assert!(self.is_constant() && self.operator() == Some(Opcode::GetElementPtr));
+        assert!(base.is_constant() && base.ty().address_space().is_some());
+        unsafe { Value::from_raw(ferrule_rebase_constant_gep(self.raw(), base.raw(), keep_flags)) }
+    }
+}

@@ -1,0 +1,154 @@
+//! The one way to change IR. The editor knows what changed, so it says which analyses survive.
+
+use std::cell::{Cell, RefCell};
+use std::ffi::CStr;
+
+use rustc_hash::FxHashMap;
+
+use super::{Attribute, AttributeSlot, Call, Change, Function, Inst, Value};
+use crate::sys::*;
+
+pub struct Editor<'ir> {
+    pub(super) pass: &'static CStr,
+    analyses: *mut FerruleAnalyses,
+    /// Changes that LLVM's cached analyses have not yet been told of.
+    unreported: RefCell<FxHashMap<Function<'ir>, Change>>,
+    greatest_change: Change,
+    latest_function: Cell<Option<Function<'ir>>>,
+    pub(super) parked_instructions: Vec<Inst<'ir>>,
+    pub(super) parked_functions: Vec<Function<'ir>>,
+}
+
+fn greater(a: Change, b: Change) -> Change {
+    if a as u32 >= b as u32 { a } else { b }
+}
+
+impl<'ir> Editor<'ir> {
+    /// # Safety
+    /// `analyses` is the function analysis manager for the IR that this editor is given, and outlives it.
+    pub unsafe fn new(pass: &'static CStr, analyses: *mut FerruleAnalyses) -> Self {
+        Self {
+            pass,
+            analyses,
+            unreported: RefCell::default(),
+            greatest_change: Change::Nothing,
+            latest_function: Cell::new(None),
+            parked_instructions: Vec::new(),
+            parked_functions: Vec::new(),
+        }
+    }
+
+    /// Invalidates analyses, frees what was erased, and says how much changed.
+    ///
+    /// # Safety
+    /// No handle may be used afterwards.
+    pub unsafe fn finish(self) -> Change {
+        // Invalidation leaves the IR as it is, so hash order does no harm.
+        for (function, change) in self.unreported.into_inner() {
+            unsafe { ferrule_invalidate(self.analyses, function.raw(), change) };
+        }
+        for inst in self.parked_instructions {
+            assert!(!inst.is_used(), "an erased instruction is still in use");
+            unsafe { ferrule_free_instruction(inst.raw()) };
+        }
+        for function in self.parked_functions {
+            assert!(!function.is_used() && function.arguments().all(|argument| !argument.is_used()));
+            unsafe { ferrule_free_function(self.analyses, function.raw()) };
+        }
+        self.greatest_change
+    }
+
+    /// The function last analysed or changed, for an error message.
+    pub fn latest_function(&self) -> Option<Function<'ir>> {
+        self.latest_function.get()
+    }
+
+    pub(super) fn note(&mut self, function: Function<'ir>, change: Change) {
+        self.latest_function.set(Some(function));
+        self.greatest_change = greater(self.greatest_change, change);
+        let unreported = self.unreported.get_mut().entry(function).or_insert(change);
+        *unreported = greater(*unreported, change);
+    }
+
+    pub(super) fn note_edit_of(&mut self, inst: Inst<'ir>) {
+        self.note(inst.function(), Change::Instructions);
+    }
+
+    /// The analysis manager, with nothing stale in it for `function`.
+    pub(super) fn analyses_for(&self, function: Function<'ir>) -> *mut FerruleAnalyses {
+        assert!(function.has_body());
+        self.latest_function.set(Some(function));
+        if let Some(change) = self.unreported.borrow_mut().remove(&function) {
+            unsafe { ferrule_invalidate(self.analyses, function.raw(), change) };
+        }
+        self.analyses
+    }
+
+    /// Puts `new` in every use of `old`, debug records included, and erases `old`. Returns what took its place.
+    pub fn replace(&mut self, old: Inst<'ir>, new: Value<'ir>) -> Value<'ir> {
+        assert_eq!(old.ty(), new.ty());
+        // In unreachable code an instruction can stand for itself.
+        let new = if new == *old { old.ty().poison() } else { new };
+        unsafe { LLVMReplaceAllUsesWith(old.raw(), new.raw()) };
+        self.erase(old);
+        new
+    }
+
+    /// A copy with the flags, metadata and debug location of `inst`.
+    pub fn insert_copy(&mut self, inst: Inst<'ir>, before: Inst<'ir>) -> Inst<'ir> {
+        assert!(!inst.is_erased() && !inst.is_terminator());
+        self.note_edit_of(before);
+        Inst(unsafe { Value::from_raw(ferrule_insert_copy(inst.raw(), before.raw())) })
+    }
+
+    pub fn drop_poison_flags(&mut self, inst: Inst<'ir>) {
+        self.note_edit_of(inst);
+        unsafe { ferrule_drop_poison_flags(inst.raw()) };
+    }
+
+    pub fn set_callee(&mut self, call: Call<'ir>, callee: Function<'ir>) {
+        assert_eq!(callee.arguments().len(), call.argument_count().min(callee.arguments().len()));
+        assert!(callee.arguments().all(|parameter| parameter.ty() == call.operand(parameter.position()).ty()));
+        assert_eq!(callee.result_type(), call.ty());
+        self.note_edit_of(*call);
+        unsafe { ferrule_set_callee(call.raw(), callee.raw()) };
+    }
+
+    pub fn remove_call_attribute(&mut self, call: Call<'ir>, slot: AttributeSlot, attribute: Attribute) {
+        self.note_edit_of(*call);
+        unsafe { LLVMRemoveCallSiteEnumAttribute(call.raw(), slot.raw(), ferrule_attribute_kind(attribute)) };
+    }
+
+    pub fn remove_attribute(&mut self, function: Function<'ir>, slot: AttributeSlot, attribute: Attribute) {
+        self.note(function, Change::Instructions);
+        unsafe { LLVMRemoveEnumAttributeAtIndex(function.raw(), slot.raw(), ferrule_attribute_kind(attribute)) };
+    }
+
+    pub fn set_string_attribute(&mut self, function: Function<'ir>, key: &str, value: &str) {
+        self.note(function, Change::Instructions);
+        let [key, value] = [key, value].map(FerruleText::new);
+        unsafe {
+            let context = function.ty().context();
+            let made = LLVMCreateStringAttribute(context, key.data, key.length as u32, value.data, value.length as u32);
+            LLVMAddAttributeAtIndex(function.raw(), AttributeSlot::Function.raw(), made);
+        }
+    }
+
+    /// An internal copy of the function, with its own debug subprogram. Instructions keep their order.
+    pub fn copy_function(&mut self, function: Function<'ir>, name: &str) -> Function<'ir> {
+        assert!(function.has_body());
+        let copy = unsafe { Function::from_raw(ferrule_copy_function(function.raw())) };
+        unsafe { LLVMSetValueName2(copy.raw(), name.as_ptr().cast(), name.len()) };
+        self.make_internal(copy);
+        copy
+    }
+
+    pub fn make_internal(&mut self, function: Function<'ir>) {
+        self.note(function, Change::Instructions);
+        unsafe {
+            comdat::LLVMSetComdat(function.raw(), std::ptr::null_mut());
+            LLVMSetLinkage(function.raw(), LLVMLinkage::LLVMInternalLinkage);
+            LLVMSetDLLStorageClass(function.raw(), LLVMDLLStorageClass::LLVMDefaultStorageClass);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Modules, functions and arguments.
+
+use std::marker::PhantomData;
+
+use super::{Arch, Attribute, AttributeSlot, Block, Inst, Type, Value, handle};
+use crate::sys::*;
+
+#[derive(Clone, Copy)]
+pub struct Module<'ir>(LLVMModuleRef, PhantomData<&'ir ()>);
+handle!(Function: Value);
+handle!(Argument: Value);
+
+impl<'ir> Module<'ir> {
+    /// # Safety
+    /// `raw` lives for `'ir`, and only an [`super::Editor`] changes it in that time.
+    pub unsafe fn from_raw(raw: LLVMModuleRef) -> Self {
+        Self(raw, PhantomData)
+    }
+
+    pub fn functions(self) -> impl Iterator<Item = Function<'ir>> + use<'ir> {
+        let wrap = |raw| unsafe { Value::from_nullable(raw) }.map(Function);
+        let next = move |function: &Function<'ir>| wrap(unsafe { LLVMGetNextFunction(function.raw()) });
+        std::iter::successors(wrap(unsafe { LLVMGetFirstFunction(self.0) }), next)
+    }
+
+    pub fn arch(self) -> Arch {
+        unsafe { ferrule_arch(self.0) }
+    }
+
+    pub fn pointer_width(self, space: u32) -> u32 {
+        unsafe { LLVMPointerSizeForAS(LLVMGetModuleDataLayout(self.0), space) * 8 }
+    }
+
+    /// The width of the offsets that are added to pointers in a space.
+    pub fn index_width(self, space: u32) -> u32 {
+        unsafe { ferrule_index_width(self.0, space) }
+    }
+
+    /// The bits, of the low 64, that are certainly set in an integer or in every lane of a vector of them.
+    pub fn known_one_bits(self, integer: Value<'ir>) -> u64 {
+        assert!(integer.ty().scalar().int_width().is_some());
+        unsafe { ferrule_known_one_bits(integer.raw(), self.0) }
+    }
+}
+
+impl<'ir> Function<'ir> {
+    /// # Safety
+    /// As for [`Module::from_raw`].
+    pub unsafe fn from_raw(raw: LLVMValueRef) -> Self {
+        unsafe { Value::from_raw(raw) }.as_function().expect("not a function")
+    }
+
+    pub fn module(self) -> Module<'ir> {
+        unsafe { Module::from_raw(LLVMGetGlobalParent(self.raw())) }
+    }
+
+    pub fn signature(self) -> Type<'ir> {
+        unsafe { Type::from_raw(LLVMGlobalGetValueType(self.raw())) }
+    }
+
+    pub fn result_type(self) -> Type<'ir> {
+        self.signature().element()
+    }
+
+    pub fn is_variadic(self) -> bool {
+        unsafe { LLVMIsFunctionVarArg(self.signature().raw()) != 0 }
+    }
+
+    pub fn arguments(self) -> impl ExactSizeIterator<Item = Argument<'ir>> + use<'ir> {
+        let count = unsafe { LLVMCountParams(self.raw()) };
+        (0..count).map(move |position| Argument(unsafe { Value::from_raw(LLVMGetParam(self.raw(), position)) }))
+    }
+
+    pub fn blocks(self) -> impl Iterator<Item = Block<'ir>> + use<'ir> {
+        let wrap = |raw: LLVMBasicBlockRef| unsafe { Value::from_nullable(raw.cast()) }.map(Block);
+        let next = move |block: &Block<'ir>| wrap(unsafe { LLVMGetNextBasicBlock(block.raw().cast()) });
+        std::iter::successors(wrap(unsafe { LLVMGetFirstBasicBlock(self.raw()) }), next)
+    }
+
+    pub fn block_number_limit(self) -> usize {
+        unsafe { ferrule_block_number_limit(self.raw()) as usize }
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Inst<'ir>> + use<'ir> {
+        self.blocks().flat_map(Block::instructions)
+    }
+
+    pub fn has_body(self) -> bool {
+        self.blocks().next().is_some()
+    }
+
+    pub fn has_attribute(self, slot: AttributeSlot, attribute: Attribute) -> bool {
+        !unsafe { LLVMGetEnumAttributeAtIndex(self.raw(), slot.raw(), ferrule_attribute_kind(attribute)) }.is_null()
+    }
+
+    pub fn is(self, attribute: Attribute) -> bool {
+        self.has_attribute(AttributeSlot::Function, attribute)
+    }
+
+    pub fn string_attribute(self, key: &str) -> Option<String> {
+        let (slot, mut length) = (AttributeSlot::Function.raw(), 0);
+        unsafe {
+            let attribute = LLVMGetStringAttributeAtIndex(self.raw(), slot, key.as_ptr().cast(), key.len() as u32);
+            (!attribute.is_null()).then(|| {
+                let data = LLVMGetStringAttributeValue(attribute, &mut length);
+                FerruleText { data, length: length as usize }.read()
+            })
+        }
+    }
+
+    /// Whether passes may read and change the body.
+    pub fn is_optimizable(self) -> bool {
+        self.has_body() && !self.is(Attribute::OptimizeNone) && !self.is(Attribute::Naked)
+    }
+
+    /// Whether the linker may put a function that does something else in this one's place.
+    pub fn is_interposable(self) -> bool {
+        unsafe { ferrule_is_interposable(self.raw()) }
+    }
+
+    /// Whether calls reach this very body, and not an equivalent one from another module.
+    pub fn has_exact_definition(self) -> bool {
+        unsafe { ferrule_has_exact_definition(self.raw()) }
+    }
+
+    /// Whether no other module, and no other member of a comdat, relies on this definition being here.
+    pub fn is_discardable_alone(self) -> bool {
+        unsafe { ferrule_is_discardable_alone(self.raw()) }
+    }
+
+    pub fn is_local(self) -> bool {
+        let linkage = unsafe { LLVMGetLinkage(self.raw()) };
+        matches!(linkage, LLVMLinkage::LLVMInternalLinkage | LLVMLinkage::LLVMPrivateLinkage)
+    }
+
+    /// Whether this is launched by the host, as kernels and shaders are.
+    pub fn is_entry_point(self) -> bool {
+        !unsafe { ferrule_is_callable(self.raw()) }
+    }
+}
+
+impl<'ir> Argument<'ir> {
+    fn layout(self) -> FerruleArgumentLayout {
+        unsafe { self.raw().cast::<FerruleArgumentLayout>().read() }
+    }
+
+    pub fn function(self) -> Function<'ir> {
+        Function(unsafe { Value::from_raw(self.layout().function) })
+    }
+
+    pub fn position(self) -> usize {
+        self.layout().position as usize
+    }
+
+    pub fn has_attribute(self, attribute: Attribute) -> bool {
+        self.function().has_attribute(AttributeSlot::Parameter(self.position()), attribute)
+    }
+}

@@ -1,0 +1,54 @@
+//! Safe handles on LLVM's own objects.
+//!
+//! A handle is a `Copy` pointer tied to `'ir`, one run of one pass. It cannot dangle, because the [`Editor`] frees
+//! nothing until the run ends. Released LLVM has no assertions, so kinds, types and indices are checked here, and a
+//! misuse panics.
+
+mod analyses;
+mod block;
+mod builder;
+mod constant;
+mod delete;
+mod editor;
+mod function;
+mod instruction;
+mod numbering;
+mod remarks;
+mod retype;
+mod target;
+#[cfg(test)]
+mod tests;
+mod types;
+mod value;
+
+pub use crate::sys::{
+    FerruleArch as Arch, FerruleAttribute as Attribute, FerruleChange as Change, FerruleIntrinsic as Intrinsic,
+    FerruleOpcode as Opcode, FerruleValueKind as ValueKind,
+};
+pub use analyses::Dominators;
+pub use block::Block;
+pub use editor::Editor;
+pub use function::{Argument, Function, Module};
+pub use instruction::{AttributeSlot, Call, Inst, Predicate};
+pub use numbering::Numbering;
+pub use target::Target;
+pub use types::Type;
+pub use value::Value;
+
+/// Declares a handle that is a [`Value`] of a known kind, and reads as its parent handle.
+macro_rules! handle {
+    ($(#[$doc:meta])* $name:ident: $parent:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+        pub struct $name<'ir>(pub(super) $parent<'ir>);
+
+        impl<'ir> std::ops::Deref for $name<'ir> {
+            type Target = $parent<'ir>;
+
+            fn deref(&self) -> &$parent<'ir> {
+                &self.0
+            }
+        }
+    };
+}
+use handle;

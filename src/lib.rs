@@ -1,0 +1,15 @@
+//! Ferrule, an LLVM 22 pass plugin. `docs/architecture.md` describes the layers; imports point down this list.
+
+mod plugin;
+
+mod passes;
+
+mod analysis;
+
+#[allow(unsafe_code)]
+mod ir;
+
+mod domain;
+
+#[allow(unsafe_code)]
+mod sys;

@@ -1,0 +1,77 @@
+//! The flat pointers inside a value, its leaves, numbered in field order. A vector of pointers is one leaf.
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Type, Value};
+
+/// Aggregates with more pointers, or deeper nesting, are not followed.
+const MOST_LEAVES: u64 = 32;
+const MOST_NESTING: u32 = 12;
+
+pub struct Leaves<'ir> {
+    flat: u32,
+    /// `None` for a type that is not followed. Every part of a type that is followed is followed too.
+    aggregates: FxHashMap<Type<'ir>, Option<u64>>,
+}
+
+impl<'ir> Leaves<'ir> {
+    pub fn new(flat: u32) -> Self {
+        Self { flat, aggregates: FxHashMap::default() }
+    }
+
+    /// Zero for a type that is not followed.
+    #[inline]
+    pub fn count(&mut self, ty: Type<'ir>) -> usize {
+        if ty.is_aggregate() { self.measure(ty, 0).unwrap_or(0) as usize } else { self.is_leaf(ty).into() }
+    }
+
+    fn is_leaf(&self, ty: Type<'ir>) -> bool {
+        ty.address_space() == Some(self.flat)
+    }
+
+    fn measure(&mut self, ty: Type<'ir>, depth: u32) -> Option<u64> {
+        if !ty.is_aggregate() {
+            return Some(self.is_leaf(ty).into());
+        }
+        if let Some(&known) = self.aggregates.get(&ty) {
+            return known;
+        }
+        let fields: Option<u64> =
+            ty.contained().map(|field| (depth < MOST_NESTING).then(|| self.measure(field, depth + 1))?).sum();
+        let count = fields.map(|count| count.saturating_mul(ty.array_length().unwrap_or(1)));
+        *self.aggregates.entry(ty).or_insert(count.filter(|&count| count <= MOST_LEAVES))
+    }
+
+    /// How many leaves of a followed aggregate come before the part at `path`.
+    pub fn before(&mut self, mut ty: Type<'ir>, path: &[u32]) -> usize {
+        let mut before = 0;
+        for step in path.iter().map(|&step| step as usize) {
+            if ty.is_struct() {
+                before += ty.contained().take(step).map(|field| self.count(field)).sum::<usize>();
+                ty = ty.contained().nth(step).expect("the path fits the type");
+            } else {
+                ty = ty.element();
+                before += step * self.count(ty);
+            }
+        }
+        before
+    }
+
+    /// One leaf of a constant of a followed type.
+    pub fn of_constant(&mut self, mut constant: Value<'ir>, mut leaf: usize) -> Option<Value<'ir>> {
+        while constant.ty().is_aggregate() {
+            let mut step = 0;
+            if constant.ty().is_struct() {
+                for count in constant.ty().contained().map(|field| self.count(field)) {
+                    let Some(rest) = leaf.checked_sub(count) else { break };
+                    (step, leaf) = (step + 1, rest);
+                }
+            } else {
+                let each = self.count(constant.ty().element());
+                (step, leaf) = (leaf / each, leaf % each);
+            }
+            constant = constant.constant_element(step as u32)?;
+        }
+        Some(constant)
+    }
+}

@@ -1,0 +1,74 @@
+//! Address-space inference.
+//!
+//! An access is defined only inside the object that its pointer is based on. So where every object that a flat pointer
+//! can be based on lies in one space, the access may name that space, and the pointer's arithmetic may be done there.
+//! Every step from object to pointer is a join, so one walk over a function's pointers solves it ([`flow`]), for known
+//! inputs or for symbolic ones. The symbolic answers ([`summary`]) say which callers can share a body ([`versions`]).
+
+mod constants;
+mod flow;
+mod guards;
+mod leaves;
+mod plan;
+mod rewrite;
+mod rules;
+mod signature;
+mod sites;
+mod summary;
+mod versions;
+
+use crate::analysis::calls::CallGraph;
+use crate::analysis::graph::Worklist;
+use crate::ir::{Attribute, Editor, Function, Module};
+use flow::{Boundary, Flow};
+use plan::Plan;
+use rules::Rules;
+pub use versions::DEFAULT_BUDGET;
+
+pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>) {
+    if let Some(rules) = Rules::new(function, editor, flat) {
+        narrow(function, rules, Boundary::UNKNOWN, editor);
+    }
+}
+
+fn narrow<'ir>(function: Function<'ir>, rules: Rules<'ir>, boundary: Boundary<'_, 'ir>, editor: &mut Editor<'ir>) {
+    let mut flow = Flow::solve(function, rules, boundary, editor);
+    if flow.fold_integer_round_trips(editor) {
+        flow = Flow::solve(function, rules, boundary, editor);
+    }
+    let plan = Plan::new(&flow);
+    plan.explain(rules, editor);
+    rewrite::apply(&plan, rules, editor);
+}
+
+pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) {
+    let mut functions: Vec<_> = module.functions().filter(|function| function.is_optimizable()).collect();
+    functions.retain(|&function| Rules::new(function, editor, flat).is_some());
+    // Where null is an address, it cannot be passed to or from a function for which it is none.
+    let (alone, linked): (Vec<_>, Vec<_>) = functions
+        .into_iter()
+        .partition(|function| function.is(Attribute::NullPointerIsValid) || function.is(Attribute::PresplitCoroutine));
+    for function in alone {
+        run_on_function(function, editor, flat);
+    }
+
+    let rules_for = |function, editor: &Editor<'ir>| Rules::new(function, editor, flat).expect("it has a flat space");
+    let graph = CallGraph::new(&linked);
+    let (summaries, mut results) = summary::summarise(&graph, editor, rules_for);
+    let mut bodies = versions::specialise(&graph, &summaries, &mut results, budget, editor);
+
+    // Callees come first: narrowing one's parameters puts casts in its callers, which their turn then folds away.
+    let mut pending = Worklist::with_all(bodies.len());
+    while let Some(at) = pending.pop() {
+        let body = &mut bodies[at];
+        let boundary = Boundary { inputs: &body.inputs, results: Some(&results) };
+        narrow(body.function, rules_for(body.function, editor), boundary, editor);
+        if let Some(moved) = signature::narrow_parameters(body.function, &body.inputs, editor) {
+            if let Some(result) = results.remove(&body.function) {
+                results.insert(moved, result);
+            }
+            body.function = moved;
+            body.callers.iter().for_each(|&caller| pending.push(caller));
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! What each target's address spaces allow. LLVM's hooks answer where there is one; the rest is stated here.
+
+use crate::domain::space::Pointer;
+use crate::ir::{Arch, Attribute, Editor, Function, Inst, Module, Opcode, Target, Value, ValueKind};
+
+// AMDGPU and NVPTX number these alike.
+const GLOBAL: u32 = 1;
+const SHARED: u32 = 3;
+const CONSTANT: u32 = 4;
+const STACK: u32 = 5;
+const AMDGPU_CONSTANT_32: u32 = 6;
+const NVPTX_PARAMETER: u32 = 101;
+
+#[derive(Clone, Copy)]
+pub struct Rules<'ir> {
+    pub flat: u32,
+    pub target: Target<'ir>,
+    module: Module<'ir>,
+    arch: Arch,
+    null_is_an_address: bool,
+}
+
+impl<'ir> Rules<'ir> {
+    /// `None` where neither the user nor the target names a flat space.
+    pub fn new(function: Function<'ir>, editor: &Editor<'ir>, flat: Option<u32>) -> Option<Self> {
+        let (target, module) = (editor.target(function), function.module());
+        let flat = flat.or(target.flat_space())?;
+        // A target's conventions hold only for its own flat space.
+        let arch = if target.flat_space() == Some(flat) { module.arch() } else { Arch::Other };
+        let null_is_an_address = function.is(Attribute::NullPointerIsValid) || (flat != 0 && arch != Arch::Spirv);
+        Some(Self { flat, target, module, arch, null_is_an_address })
+    }
+
+    pub fn is_flat(&self, value: Value<'ir>) -> bool {
+        value.ty().address_space() == Some(self.flat)
+    }
+
+    pub fn null(&self) -> Pointer {
+        if self.null_is_an_address { Pointer::ANY } else { Pointer::NULL }
+    }
+
+    /// Whether casts map null to null, both ways. On AMDGPU they do, though the bits differ; PTX's `cvta` only adds
+    /// or subtracts the window's base.
+    pub fn casts_keep_null(&self) -> bool {
+        matches!(self.arch, Arch::Amdgpu | Arch::Spirv)
+    }
+
+    pub fn is_noop(&self, space: u32) -> bool {
+        self.target.is_noop_cast(space, self.flat)
+    }
+
+    /// What is known of the flat form of a pointer in a specific space.
+    pub fn widened(&self, narrow: Value<'ir>) -> Pointer {
+        let space = narrow.ty().address_space().expect("not a pointer");
+        // AMDGPU's region and buffer spaces are not part of the flat one.
+        if self.arch == Arch::Amdgpu && matches!(space, 2 | 7..=9) {
+            return Pointer::ANY;
+        }
+        let object = strip_inbounds_offsets(narrow);
+        let is_object = object.operator() == Some(Opcode::Alloca)
+            || (object.kind() == ValueKind::GlobalVariable && !object.is_extern_weak());
+        Pointer { may_be_null: self.casts_keep_null() && !is_object, ..Pointer::in_space(space) }
+    }
+
+    pub fn assumed(&self, pointer: Value<'ir>) -> Option<Pointer> {
+        let space = self.target.assumed_space(pointer).filter(|&space| space != self.flat)?;
+        Some(Pointer { may_be_null: self.casts_keep_null(), ..Pointer::in_space(space) })
+    }
+
+    /// What is left of a fact in another function.
+    pub fn across_call(&self, pointer: Pointer) -> Pointer {
+        use crate::domain::space::Space::One;
+        match (self.arch, pointer.space) {
+            // These addresses mean something only to the function that has them.
+            (Arch::Nvptx, One(NVPTX_PARAMETER)) | (Arch::Amdgpu, One(AMDGPU_CONSTANT_32)) => Pointer::ANY,
+            _ => pointer.or(Pointer::FOREIGN),
+        }
+    }
+
+    /// Whether casting the narrow form gives back the very bits of the flat one.
+    pub fn is_exact(&self, pointer: Pointer, space: u32) -> bool {
+        (!pointer.may_stray && (!pointer.may_be_null || self.casts_keep_null())) || self.is_noop(space)
+    }
+
+    /// Whether the flat form may be dropped, and made again from the narrow one where it is needed.
+    pub fn can_widen(&self, pointer: Pointer, space: u32) -> bool {
+        // AMDGPU may already have decided that this function needs no window bases. NVPTX's code generator would see
+        // through the new cast, and make atomics on local memory.
+        let needs_own_cast = match self.arch {
+            Arch::Amdgpu => matches!(space, SHARED | STACK),
+            Arch::Nvptx => space == STACK,
+            _ => false,
+        };
+        self.is_exact(pointer, space) && !(pointer.is_foreign && needs_own_cast)
+    }
+
+    /// Whether pointers that are not null have the same unsigned order in both forms.
+    pub fn keeps_order(&self) -> bool {
+        matches!(self.arch, Arch::Amdgpu | Arch::Nvptx)
+    }
+
+    pub fn allows_access(&self, access: Inst<'ir>, writes: bool, space: u32) -> bool {
+        let is_gpu = matches!(self.arch, Arch::Amdgpu | Arch::Nvptx);
+        let is_read_only = (is_gpu && space == CONSTANT)
+            || matches!((self.arch, space), (Arch::Amdgpu, AMDGPU_CONSTANT_32) | (Arch::Nvptx, NVPTX_PARAMETER));
+        let lacks_atomics = self.arch == Arch::Nvptx && (is_read_only || space == STACK);
+        !(writes && is_read_only)
+            && !(lacks_atomics && access.is_atomic())
+            && (!access.is_volatile() || self.target.has_volatile_variant(access, space))
+    }
+
+    /// Whether `llvm.ptrmask` with this mask clears the same bits of an address in both forms.
+    pub fn mask_fits(&self, mask: Value<'ir>, space: u32) -> bool {
+        let width = mask.ty().scalar().int_width().expect("a mask is an integer");
+        if self.is_noop(space) {
+            return width == self.module.index_width(space);
+        }
+        // A window's base is aligned, so the low bits of both forms agree.
+        let agreeing_bits = match self.arch {
+            Arch::Amdgpu => 32,
+            Arch::Nvptx => 10,
+            _ => return false,
+        };
+        width <= 64 && (self.module.known_one_bits(mask) >> agreeing_bits).trailing_ones() + agreeing_bits >= width
+    }
+
+    /// The pointer that an `inttoptr` of a `ptrtoint` gives back unchanged, but for a cast that changes no bit.
+    pub fn round_trip_source(&self, pointer: Value<'ir>) -> Option<Value<'ir>> {
+        let integer = (pointer.operator() == Some(Opcode::IntToPtr)).then(|| pointer.operand(0))?;
+        let source = (integer.operator() == Some(Opcode::PtrToInt)).then(|| integer.operand(0))?;
+        let (space, width) = (source.ty().address_space()?, integer.ty().scalar().int_width()?);
+        let keeps_bits = [space, self.flat].iter().all(|&space| self.module.pointer_width(space) == width);
+        (keeps_bits && (space == self.flat || self.is_noop(space))).then_some(source)
+    }
+
+    pub fn space_name(&self, space: u32) -> String {
+        let name = match (self.arch, space) {
+            (Arch::Other, _) => None,
+            (_, GLOBAL) => Some("global"),
+            (Arch::Nvptx, SHARED) => Some("shared"),
+            (Arch::Amdgpu, SHARED) => Some("LDS"),
+            (Arch::Spirv, SHARED) => Some("workgroup"),
+            (_, CONSTANT) => Some("constant"),
+            (Arch::Nvptx, STACK) => Some("local"),
+            (Arch::Amdgpu, STACK) | (Arch::Spirv, 0) => Some("private"),
+            _ => None,
+        };
+        name.map_or_else(|| format!("address space {space}"), |name| format!("{name} memory"))
+    }
+}
+
+/// A pointer to the same object. The walk is bounded, to keep time linear and to end on unreachable cycles.
+pub fn strip_inbounds_offsets(mut pointer: Value<'_>) -> Value<'_> {
+    for _ in 0..8 {
+        if !pointer.is_inbounds_gep() || pointer.ty().is_vector() {
+            break;
+        }
+        pointer = pointer.operand(0);
+    }
+    pointer
+}

@@ -1,0 +1,3 @@
+//! One folder a pass. Passes never import each other.
+
+pub mod infer_as;

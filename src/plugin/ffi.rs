@@ -1,0 +1,147 @@
+//! The entries that LLVM calls. No panic crosses them: it becomes a fatal error, so no half-edited module is returned.
+
+use std::ffi::{CStr, c_char, c_uint, c_void};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::pipeline;
+use super::table::{PASSES, Pass, Run};
+use crate::ir::{Change, Editor, Function, Module};
+use crate::sys::*;
+
+const LLVM_RELEASE: (c_uint, c_uint) = (22, 1);
+
+static CALLBACKS: FerruleCallbacks = FerruleCallbacks {
+    row_name: Some(row_name),
+    parse: Some(parse),
+    drop: Some(drop_pass),
+    name: Some(name),
+    spelling: Some(spelling),
+    run_on_function: Some(run_on_function),
+    run_on_module: Some(run_on_module),
+    extend_pipeline: Some(extend_pipeline),
+};
+
+/// The host's major and minor version. LLVM has reported them since version 16.
+fn host_release() -> Option<(c_uint, c_uint)> {
+    type GetVersion = unsafe extern "C" fn(*mut c_uint, *mut c_uint, *mut c_uint);
+    let (mut major, mut minor, mut patch) = (0, 0, 0);
+    unsafe {
+        let symbol = libc::dlsym(libc::RTLD_DEFAULT, c"LLVMGetVersion".as_ptr());
+        std::mem::transmute::<*mut c_void, Option<GetVersion>>(symbol)?(&mut major, &mut minor, &mut patch);
+    }
+    Some((major, minor))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn llvmGetPassPluginInfo() -> FerrulePluginInfo {
+    let host = host_release();
+    let suits = host == Some(LLVM_RELEASE);
+    if suits {
+        // The option must exist before the host reads its command line.
+        chosen_pipeline();
+    } else {
+        let (major, minor) = LLVM_RELEASE;
+        let found = host.map_or("an older or hidden LLVM".to_owned(), |(major, minor)| format!("LLVM {major}.{minor}"));
+        eprintln!("error: Ferrule works only with LLVM {major}.{minor}, but this program has {found}");
+    }
+    FerrulePluginInfo {
+        // No LLVM accepts version 0.
+        api_version: if suits { FERRULE_PLUGIN_API_VERSION } else { 0 },
+        name: c"Ferrule".as_ptr(),
+        version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
+        register_callbacks: Some(register),
+        before_codegen: std::ptr::null(),
+    }
+}
+
+unsafe extern "C" fn register(builder: *mut FerrulePassBuilder) {
+    unsafe { ferrule_register(builder, &CALLBACKS) }
+}
+
+fn refuse(message: &str) -> ! {
+    unsafe { ferrule_fatal_error(FerruleText::new(message), false) }
+}
+
+fn chosen_pipeline() -> Option<String> {
+    let mut option = FerruleText::new("");
+    if unsafe { ferrule_passes_option(&mut option) } {
+        Some(unsafe { option.read() })
+    } else {
+        std::env::var_os("FERRULE_PASSES").map(|text| text.to_string_lossy().into_owned())
+    }
+}
+
+unsafe extern "C" fn extend_pipeline(passes: *mut FerrulePipeline, stage: FerruleStage, optimizing: bool) {
+    let chosen = chosen_pipeline();
+    let appended = pipeline::appended(chosen.as_deref(), stage == FerruleStage::BeforeLink);
+    let Some(text) = appended.filter(|_| optimizing) else { return };
+    let error = unsafe { ferrule_append_pipeline(passes, FerruleText::new(text)) };
+    if !error.is_null() {
+        let cause = unsafe { CStr::from_ptr(LLVMGetErrorMessage(error)) }.to_string_lossy();
+        refuse(&format!("in -ferrule-passes or FERRULE_PASSES, '{text}': {cause}"));
+    }
+}
+
+extern "C" fn row_name(row: usize) -> *const c_char {
+    PASSES.get(row).map_or(std::ptr::null(), |row| row.name.as_ptr())
+}
+
+unsafe extern "C" fn parse(text: FerruleText, over_module: bool) -> *mut FerrulePass {
+    match Pass::parse(&unsafe { text.read() }, over_module) {
+        None => std::ptr::null_mut(),
+        Some(Ok(pass)) => Box::into_raw(Box::new(pass)).cast(),
+        Some(Err(message)) => refuse(&message),
+    }
+}
+
+unsafe extern "C" fn drop_pass(pass: *mut FerrulePass) {
+    drop(unsafe { Box::from_raw(pass.cast::<Pass>()) });
+}
+
+unsafe extern "C" fn name(pass: *const FerrulePass) -> *const c_char {
+    unsafe { &*pass.cast::<Pass>() }.row.name.as_ptr()
+}
+
+unsafe extern "C" fn spelling(pass: *const FerrulePass) -> FerruleText {
+    FerruleText::new(&unsafe { &*pass.cast::<Pass>() }.spelling)
+}
+
+unsafe fn run<'ir>(pass: &Pass, analyses: *mut FerruleAnalyses, body: impl FnOnce(&mut Editor<'ir>)) -> Change {
+    let mut editor = unsafe { Editor::new(pass.row.name, analyses) };
+    let edited = catch_unwind(AssertUnwindSafe(|| body(&mut editor)));
+    let function = editor.latest_function();
+    let finished = edited.and_then(|()| catch_unwind(AssertUnwindSafe(|| unsafe { editor.finish() })));
+    finished.unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        let place = function.map_or(String::new(), |function| format!(" in function '{}'", function.name()));
+        let message = format!("{} failed{place}: {}", pass.spelling, cause.unwrap_or("unknown cause"));
+        unsafe { ferrule_fatal_error(FerruleText::new(&message), true) }
+    })
+}
+
+unsafe extern "C" fn run_on_function(
+    pass: *const FerrulePass,
+    raw: LLVMValueRef,
+    analyses: *mut FerruleAnalyses,
+) -> Change {
+    let (pass, function) = unsafe { (&*pass.cast::<Pass>(), Function::from_raw(raw)) };
+    match pass.row.run {
+        // A host without LLVM's standard instrumentation does not skip `optnone` for us.
+        Run::Function(body) if function.is_optimizable() => unsafe {
+            run(pass, analyses, |editor| body(function, editor, &pass.settings))
+        },
+        _ => Change::Nothing,
+    }
+}
+
+unsafe extern "C" fn run_on_module(
+    pass: *const FerrulePass,
+    raw: LLVMModuleRef,
+    analyses: *mut FerruleAnalyses,
+) -> Change {
+    let (pass, module) = unsafe { (&*pass.cast::<Pass>(), Module::from_raw(raw)) };
+    match pass.row.run {
+        Run::Module(body) => unsafe { run(pass, analyses, |editor| body(module, editor, &pass.settings)) },
+        Run::Function(_) => Change::Nothing,
+    }
+}

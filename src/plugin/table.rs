@@ -1,0 +1,66 @@
+//! The table of passes. Names and parameters here are public, and stay for good.
+
+use std::ffi::CStr;
+
+use super::parameters::{Kind, Parameter, Settings};
+use crate::ir::{Editor, Function, Module};
+use crate::passes::infer_as;
+
+pub struct Row {
+    pub name: &'static CStr,
+    pub parameters: &'static [Parameter],
+    pub run: Run,
+}
+
+pub enum Run {
+    Function(for<'ir> fn(Function<'ir>, &mut Editor<'ir>, &Settings)),
+    Module(for<'ir> fn(Module<'ir>, &mut Editor<'ir>, &Settings)),
+}
+
+const fn flag(name: &'static str, default: bool) -> Parameter {
+    Parameter { name, kind: Kind::Flag { default } }
+}
+
+const FLAT: Parameter = Parameter { name: "flat", kind: Kind::Number { default: None, most: (1 << 24) - 1 } };
+const BUDGET: Parameter =
+    Parameter { name: "budget", kind: Kind::Number { default: Some(infer_as::DEFAULT_BUDGET), most: u32::MAX } };
+
+pub const PASSES: &[Row] = &[
+    Row {
+        name: c"ferrule-infer-as",
+        parameters: &[FLAT, BUDGET],
+        run: Run::Module(|module, editor, settings| {
+            let budget = settings.number("budget").expect("it has a default");
+            infer_as::run_on_module(module, editor, settings.number("flat"), budget);
+        }),
+    },
+    Row {
+        name: c"ferrule-infer-as-local",
+        parameters: &[FLAT],
+        run: Run::Function(|function, editor, settings| {
+            infer_as::run_on_function(function, editor, settings.number("flat"));
+        }),
+    },
+];
+
+/// A row, with the settings that one place in a pipeline gives it.
+pub struct Pass {
+    pub row: &'static Row,
+    pub settings: Settings,
+    pub spelling: String,
+}
+
+impl Pass {
+    /// `None` where the text names no pass of ours over that unit.
+    pub fn parse(text: &str, over_module: bool) -> Option<Result<Self, String>> {
+        let (name, parameters) = match text.split_once('<') {
+            Some((name, rest)) => (name, rest.strip_suffix('>')?),
+            None => (text, ""),
+        };
+        let row = PASSES.iter().find(|row| row.name.to_bytes() == name.as_bytes())?;
+        (matches!(row.run, Run::Module(_)) == over_module).then(|| {
+            let settings = Settings::parse(row.parameters, parameters).map_err(|error| format!("{name}: {error}"))?;
+            Ok(Self { row, spelling: format!("{name}{}", settings.spelling()), settings })
+        })
+    }
+}
