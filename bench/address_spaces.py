@@ -1,0 +1,88 @@
+"""Address-space inference on hashcat's kernels, from Debian's hashcat-data."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import scaling
+from tools import IN_CLANG, ROOT, WORK, ToolFailed, executed_instructions, print_table, run, time_ratio
+
+SOURCES = Path("/usr/share/hashcat/OpenCL")
+KERNELS = ["ptx:m00000_a0", "ptx:m00100_a3", "ptx:m00500", "ptx:m01800", "amd:m00100_a3", "amd:m07500_a3"]
+TARGETS = {
+    "amd": "-x hip --offload-arch=gfx90a -DVENDOR_ID=256",
+    "ptx": "-x cuda --offload-arch=sm_80 --cuda-feature=+ptx80 -DVENDOR_ID=32",
+}
+FLAGS = """--offload-device-only -nogpuinc -nogpulib -O3 -w -DINCLUDE_PATH=. -DKERNEL_STATIC -DDEVICE_TYPE=4
+    -DLOCAL_MEM_TYPE=1 -DVECT_SIZE=1 -DDGST_R0=0 -DDGST_R1=1 -DDGST_R2=2 -DDGST_R3=3 -DDGST_ELEM=4 -DKERN_TYPE=0
+    -DATTACK_EXEC=11 -DATTACK_KERN=0 -DATTACK_MODE=0 -DFIXED_LOCAL_SIZE=8"""
+PTX_ACCESS = re.compile(r"^[\s{]*(?:@!?%\w+\s+)?(?:ldu?|st|atom|red|wmma\.load|wmma\.store)(\.[\w.:]+)\s", re.MULTILINE)
+PTX_SPACE = re.compile(r"\.(global|shared|local|const|param)\b")
+
+
+def generic_accesses(assembly: str) -> int:
+    in_ptx = sum(not PTX_SPACE.search(suffixes) for suffixes in PTX_ACCESS.findall(assembly))
+    return in_ptx + len(re.findall(r"^\s*flat_(?:load|store|atomic)", assembly, re.MULTILINE))
+
+
+def clang_arguments(kernel: str) -> list[object]:
+    if not SOURCES.is_dir():
+        raise ToolFailed("hashcat's kernels are missing; run scripts/install-deps bench")
+    target, name = kernel.split(":")
+    shim = ["-include", ROOT / "bench/hashcat/shim.h", f"-I{SOURCES}"]
+    return [*TARGETS[target].split(), *FLAGS.split(), *shim, SOURCES / f"{name}-pure.cl", "-o", "-"]
+
+
+def amdgpu_resources(assembly: str) -> list[int]:
+    def numbers(pattern: str) -> list[int]:
+        return [int(number) for number in re.findall(pattern, assembly)]
+
+    accesses = re.findall(r"^\s*(?:(?:flat|global|buffer|scratch)_(?:load|store|atomic)|ds_)", assembly, re.MULTILINE)
+    return [
+        sum(numbers(r"codeLenInByte = (\d+)")),
+        len(accesses),
+        max(numbers(r"\.vgpr_count:\s+(\d+)")),
+        max(numbers(r"\.private_segment_fixed_size:\s+(\d+)")),
+    ]
+
+
+def compile_cost(kernel: str) -> list[float]:
+    """Ratios of clang's executed instructions, and of its CPU time and peak memory at the best of five runs."""
+    arguments = [*clang_arguments(kernel), "-S"]
+    pairs = [(run("clang", *arguments), run("clang", *arguments, *IN_CLANG)) for _ in range(5)]
+    stock, ours = zip(*pairs, strict=True)
+    seconds = min(one.cpu_seconds for one in ours) / min(one.cpu_seconds for one in stock)
+    work = executed_instructions("clang", *arguments, *IN_CLANG) / executed_instructions("clang", *arguments)
+    return [work, seconds, min(one.peak_kib for one in ours) / min(one.peak_kib for one in stock)]
+
+
+def unoptimised_modules() -> Iterator[Path]:
+    for kernel in KERNELS:
+        module = WORK / f"{kernel.replace(':', '-')}.bc"
+        bitcode = run("clang", *clang_arguments(kernel), "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes").output
+        run("opt", "-passes=mem2reg", "-o", module, stdin=bitcode)
+        yield module
+
+
+def main() -> None:
+    assembly = {
+        kernel: [run("clang", *clang_arguments(kernel), "-S", *plugin).text for plugin in ([], IN_CLANG)]
+        for kernel in KERNELS
+    }
+    counts = {kernel: list(map(generic_accesses, both)) for kernel, both in assembly.items()}
+    counts["total"] = [sum(side) for side in zip(*counts.values(), strict=True)]
+    print_table("Generic accesses", ["kernel", "stock", "Ferrule"], ([name, *row] for name, row in counts.items()))
+
+    def resources(kernel: str) -> Sequence[object]:
+        stock, ours = map(amdgpu_resources, assembly[kernel])
+        return [kernel, *(f"{before:,} → {after:,}" for before, after in zip(stock, ours, strict=True))]
+
+    header = ["kernel", "code bytes", "memory instructions", "most VGPRs", "most scratch bytes"]
+    print_table("gfx90a, stock → Ferrule", header, (resources(name) for name in KERNELS if name.startswith("amd")))
+    costs = ([kernel, *compile_cost(kernel)] for kernel in KERNELS)
+    print_table(
+        "clang -O3 with the plugin, as a ratio to without", ["kernel", "instructions", "CPU time", "peak memory"], costs
+    )
+    ratio = time_ratio("ferrule-infer-as-local", "infer-address-spaces", unoptimised_modules())
+    print_table("Pass time", ["pass", "ratio to stock"], [["ferrule-infer-as-local", ratio]])
+    scaling.report("ferrule-infer-as", "amdgcn-amd-amdhsa", scaling.POINTER_SHAPES)

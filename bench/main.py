@@ -1,0 +1,24 @@
+"""Prints the tables of the named benchmarks, or of all of them."""
+
+import sys
+
+import address_spaces
+from tools import WORK, ToolFailed
+
+BENCHMARKS = {"infer-as": address_spaces.main}
+
+
+def main(names: list[str]) -> str | None:
+    if unknown := [name for name in names if name not in BENCHMARKS]:
+        return f"no benchmark named {unknown[0]}; choose from {', '.join(BENCHMARKS)}"
+    WORK.mkdir(parents=True, exist_ok=True)
+    try:
+        for name in names or BENCHMARKS:
+            BENCHMARKS[name]()
+    except ToolFailed as error:
+        return str(error)
+    return None
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

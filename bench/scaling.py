@@ -1,0 +1,62 @@
+"""How a pass's time grows with its input, on shapes that tend to make passes quadratic."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from tools import WORK, pass_seconds, print_table
+
+Shape = Callable[[int], Iterator[str]]
+SHARED_POINTER = (
+    "define void @f(ptr addrspace(3) %base, i32 %x) {\nentry:\n%p0 = addrspacecast ptr addrspace(3) %base to ptr"
+)
+
+
+def offset_chain(n: int) -> Iterator[str]:
+    yield SHARED_POINTER
+    for i in range(n):
+        yield f"%p{i + 1} = getelementptr inbounds i8, ptr %p{i}, i64 4\nstore i32 %x, ptr %p{i + 1}"
+    yield "ret void\n}"
+
+
+def wide_phi(n: int) -> Iterator[str]:
+    yield SHARED_POINTER
+    yield f"switch i32 %x, label %join [{' '.join(f'i32 {i}, label %c{i}' for i in range(n))}]"
+    for i in range(n):
+        yield f"c{i}:\n%g{i} = getelementptr i32, ptr %p0, i64 {i + 1}\nbr label %join"
+    yield "join:\n%v = phi i32 [0, %entry]" + "".join(f", [{i * 4}, %c{i}]" for i in range(n))
+    yield "%q = phi ptr [%p0, %entry]" + "".join(f", [%g{i}, %c{i}]" for i in range(n))
+    yield "store i32 %v, ptr %q\nret void\n}"
+
+
+def phi_web(n: int) -> Iterator[str]:
+    yield SHARED_POINTER
+    yield f"br label %b0\nb0:\n%q0 = phi ptr [%p0, %entry], [%q{n}, %b{n}]"
+    for i in range(n):
+        yield f"%c{i} = load volatile i1, ptr addrspace(3) %base\nbr i1 %c{i}, label %t{i}, label %b{i + 1}"
+        yield f"t{i}:\n%g{i} = getelementptr i32, ptr %q{i}, i32 %x\nstore i32 {i}, ptr %g{i}\nbr label %b{i + 1}"
+        yield f"b{i + 1}:\n%q{i + 1} = phi ptr [%q{i}, %b{i}], [%g{i}, %t{i}]"
+    yield "br label %b0\n}"
+
+
+def call_chain(n: int) -> Iterator[str]:
+    yield SHARED_POINTER
+    yield "call void @g0(i32 1, ptr %p0)\nret void\n}"
+    for i in range(n):
+        yield f"define internal void @g{i}(i32 %x, ptr %p) {{\nstore i32 %x, ptr %p\n%y = add i32 %x, 1"
+        yield f"call void @g{i + 1}(i32 %y, ptr %p)\nret void\n}}"
+    yield f"declare void @g{n}(i32, ptr)"
+
+
+POINTER_SHAPES = [offset_chain, wide_phi, phi_web, call_chain]
+
+
+def report(passes: str, triple: str, shapes: Sequence[Shape], size: int = 4000) -> None:
+    def seconds(shape: Shape, n: int) -> float:
+        module = WORK / "shape.ll"
+        module.write_text("\n".join(shape(n)))
+        return min(pass_seconds(passes, module, f"-mtriple={triple}") for _ in range(3))
+
+    rows = (
+        [shape.__name__.replace("_", " "), f"{seconds(shape, 10 * size) / seconds(shape, size):.1f}"]
+        for shape in shapes
+    )
+    print_table(f"{passes}: time at size {10 * size:,} over time at {size:,}", ["shape", "ratio"], rows)

@@ -1,0 +1,46 @@
+"""Parameters: -Dplugin=PATH tests another build, and -Dvalgrind runs opt under memcheck."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+root = Path(__file__).resolve().parent.parent
+plugin = Path(lit_config.params.get("plugin", root / "target/release/libferrule.so")).resolve()
+if not plugin.exists():
+    lit_config.fatal(f"{plugin} is missing; run cargo build --release")
+tools = subprocess.check_output([root / "scripts/llvm-bindir"], text=True).strip()
+
+config.name = "Ferrule"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".ll", ".c", ".cu", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(root / "lit_tests")
+config.test_exec_root = str(plugin.parent / "lit")
+config.environment.update(
+    PATH=tools + os.pathsep + os.environ["PATH"],
+    LLVM_CONFIG=f"{tools}/llvm-config",
+    FERRULE_PLUGIN=str(plugin),
+    PYTHONPATH=str(root / "bench"),
+    PYTHONDONTWRITEBYTECODE="1",
+)
+
+checker = "valgrind --quiet --error-exitcode=99 " if "valgrind" in lit_config.params else ""
+quoted = shlex.quote(str(plugin))
+# With this, opt fails wherever a pass claims to preserve more than it does.
+honest = "-verify-analysis-invalidation"
+config.substitutions += [
+    ("%opt", f"{checker}opt -load-pass-plugin={quoted} {honest}"),
+    ("%clang", f"clang -fpass-plugin={quoted}"),
+    ("%plugin", quoted),
+    ("%python", shlex.quote(sys.executable)),
+    ("%root", shlex.quote(str(root))),
+]
+
+if other := next(filter(shutil.which, (f"opt-{version}" for version in range(21, 15, -1))), None):
+    config.available_features.add("other-llvm")
+    config.substitutions.append(("%other_opt", other))
