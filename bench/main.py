@@ -3,9 +3,10 @@
 import sys
 
 import address_spaces
+import hvx_kernels
 from tools import WORK, ToolFailed
 
-BENCHMARKS = {"infer-as": address_spaces.main}
+BENCHMARKS = {"infer-as": address_spaces.main, "hvx": hvx_kernels.main}
 
 
 def main(names: list[str]) -> str | None:

@@ -46,6 +46,35 @@ def call_chain(n: int) -> Iterator[str]:
     yield f"declare void @g{n}(i32, ptr)"
 
 
+def hvx_loop(statements: Iterator[str], stride: int) -> Iterator[str]:
+    yield 'define void @f(ptr noalias %d, ptr noalias %a, i32 %n) "target-features"="+hvxv67,+hvx-length128b" {'
+    yield "entry:\nbr label %loop\nloop:\n%i = phi i32 [0, %entry], [%next, %loop]"
+    yield "%from = getelementptr i8, ptr %a, i32 %i\n%to = getelementptr i8, ptr %d, i32 %i"
+    yield from statements
+    yield f"%next = add i32 %i, {stride}\n%done = icmp eq i32 %next, %n"
+    yield "br i1 %done, label %exit, label %loop\nexit:\nret void\n}"
+
+
+def vector_copy(i: int, distance: object) -> str:
+    return (
+        f"%p{i} = getelementptr i8, ptr %from, i32 {distance}\n%v{i} = load <128 x i8>, ptr %p{i}, align 1\n"
+        f"%q{i} = getelementptr i8, ptr %to, i32 {128 * i}\nstore <128 x i8> %v{i}, ptr %q{i}, align 1"
+    )
+
+
+def one_long_stream(n: int) -> Iterator[str]:
+    return hvx_loop((vector_copy(i, 128 * i) for i in range(n)), 128 * n)
+
+
+def many_taps(n: int) -> Iterator[str]:
+    return hvx_loop((vector_copy(i, 3 * i) for i in range(n)), 128)
+
+
+def many_rows(n: int) -> Iterator[str]:
+    return hvx_loop((f"%row{i} = mul i32 %n, {i}\n" + vector_copy(i, f"%row{i}") for i in range(n)), 128)
+
+
+HVX_SHAPES = [one_long_stream, many_taps, many_rows]
 POINTER_SHAPES = [offset_chain, wide_phi, phi_web, call_chain]
 
 

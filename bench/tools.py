@@ -32,7 +32,7 @@ class Finished:
         return self.output.decode(errors="replace")
 
 
-def run(tool: object, *args: object, stdin: bytes = b"", cwd: Path | None = None) -> Finished:
+def run(tool: object, *args: object, stdin: bytes = b"", cwd: Path | None = None, check: bool = True) -> Finished:
     """Runs one of LLVM's tools, or else a program on the path."""
     program = BIN / str(tool) if (BIN / str(tool)).exists() else tool
     command = [str(word) for word in (program, *args)]
@@ -48,7 +48,7 @@ def run(tool: object, *args: object, stdin: bytes = b"", cwd: Path | None = None
         output.seek(0)
         errors.seek(0)
         message = errors.read().decode(errors="replace")
-        if process.returncode:
+        if check and process.returncode:
             raise ToolFailed(f"{' '.join(command)}\nexited with {process.returncode}: {message[:2000]}")
         return Finished(output.read(), message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 

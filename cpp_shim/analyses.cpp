@@ -1,6 +1,10 @@
 // LLVM's general analyses.
 #include "convert.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 
@@ -15,4 +19,26 @@ void ferrule_dominator_spans(FerruleAnalyses *Analyses, LLVMValueRef Ref, Ferrul
   for (BasicBlock &Block : F)
     if (auto *Node = Tree.getNode(&Block))
       Spans[Block.getNumber()] = {Node->getDFSNumIn(), Node->getDFSNumOut()};
+}
+
+FerruleAliasTags ferrule_alias_tags(LLVMValueRef Access) {
+  AAMDNodes Tags = unwrap<Instruction>(Access)->getAAMetadata();
+  return {Tags.TBAA, Tags.Scope, Tags.NoAlias};
+}
+
+FerruleEffect ferrule_effect_on(FerruleAnalyses *Analyses, LLVMValueRef Ref, LLVMValueRef Pointer,
+                                LLVMValueRef Access) {
+  auto *I = unwrap<Instruction>(Ref);
+  auto Location = MemoryLocation::getBeforeOrAfter(unwrap(Pointer), unwrap<Instruction>(Access)->getAAMetadata());
+  ModRefInfo Effect = manager(Analyses).getResult<AAManager>(*I->getFunction()).getModRefInfo(I, Location);
+  return {isRefSet(Effect), isModSet(Effect)};
+}
+
+FerruleKnownBits ferrule_known_bits_at(FerruleAnalyses *Analyses, LLVMValueRef V, LLVMValueRef Context) {
+  auto *At = unwrap<Instruction>(Context);
+  Function &F = *At->getFunction();
+  KnownBits Known = computeKnownBits(unwrap(V), F.getDataLayout(), &manager(Analyses).getResult<AssumptionAnalysis>(F),
+                                     At, &manager(Analyses).getResult<DominatorTreeAnalysis>(F))
+                        .anyextOrTrunc(64);
+  return {Known.Zero.getZExtValue(), Known.One.getZExtValue()};
 }

@@ -4,6 +4,7 @@
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -72,6 +73,21 @@ void ferrule_park_instruction(LLVMValueRef Ref) {
 }
 
 void ferrule_free_instruction(LLVMValueRef I) { unwrap(I)->deleteValue(); }
+
+void ferrule_copy_alias_tags(LLVMValueRef From, LLVMValueRef To) {
+  unwrap<Instruction>(To)->copyMetadata(
+      *unwrap<Instruction>(From),
+      {LLVMContext::MD_tbaa, LLVMContext::MD_alias_scope, LLVMContext::MD_noalias, LLVMContext::MD_nontemporal});
+}
+
+LLVMValueRef ferrule_split_predecessors(LLVMValueRef Block, const LLVMValueRef *Predecessors, size_t Count) {
+  ArrayRef Blocks(reinterpret_cast<BasicBlock *const *>(Predecessors), Count);
+  return wrap(SplitBlockPredecessors(unwrap<BasicBlock>(Block), Blocks, ".edge")->getTerminator());
+}
+
+LLVMValueRef ferrule_insert_conditional_block(LLVMValueRef Condition, LLVMValueRef Before) {
+  return wrap(SplitBlockAndInsertIfThen(unwrap(Condition), unwrap<Instruction>(Before)->getIterator(), false));
+}
 
 LLVMValueRef ferrule_copy_function(LLVMValueRef F) {
   ValueToValueMapTy Copies;

@@ -156,6 +156,8 @@ void ferrule_remark(FerruleAnalyses *, FerruleRemark, const char *pass, const ch
   X(Memmove, memmove)                                                                                                  \
   X(Memset, memset)                                                                                                    \
   X(MemsetInline, memset_inline)                                                                                       \
+  X(NoAliasScope, experimental_noalias_scope_decl)                                                                     \
+  X(ActiveLaneMask, get_active_lane_mask)                                                                              \
   X(ObjectSize, objectsize)                                                                                            \
   X(Prefetch, prefetch)                                                                                                \
   X(PtrMask, ptrmask)
@@ -181,6 +183,7 @@ typedef enum {
   X(NoUndef)                                                                                                           \
   X(NullPointerIsValid)                                                                                                \
   X(OptimizeNone)                                                                                                      \
+  X(OptimizeForSize)                                                                                                   \
   X(Preallocated)                                                                                                      \
   X(PresplitCoroutine)                                                                                                 \
   X(Range)                                                                                                             \
@@ -198,6 +201,15 @@ bool ferrule_is_volatile(LLVMValueRef instruction);
 bool ferrule_is_atomic(LLVMValueRef instruction);
 bool ferrule_is_must_tail(LLVMValueRef call);
 bool ferrule_has_side_effects(LLVMValueRef instruction);
+bool ferrule_may_write(LLVMValueRef instruction);
+bool ferrule_may_read(LLVMValueRef instruction);
+bool ferrule_always_continues(LLVMValueRef instruction);
+bool ferrule_is_speculatable(LLVMValueRef instruction);
+bool ferrule_is_same_operation(LLVMValueRef instruction, LLVMValueRef other);
+bool ferrule_is_lanewise_intrinsic(LLVMValueRef call);
+// Null where the lanes are not known to be one value.
+LLVMValueRef ferrule_splat_value(LLVMValueRef vector);
+uint64_t ferrule_access_alignment(LLVMValueRef access);
 bool ferrule_is_interposable(LLVMValueRef global);
 bool ferrule_has_exact_definition(LLVMValueRef global);
 bool ferrule_is_discardable_alone(LLVMValueRef function);
@@ -224,6 +236,10 @@ void ferrule_extend_debug_uses(LLVMValueRef, unsigned from_width, unsigned to_wi
 // Unlinks the instruction and drops its operands, without freeing it.
 void ferrule_park_instruction(LLVMValueRef instruction);
 void ferrule_free_instruction(LLVMValueRef instruction);
+void ferrule_copy_alias_tags(LLVMValueRef from, LLVMValueRef to);
+// Each returns the terminator of the block that it makes.
+LLVMValueRef ferrule_split_predecessors(LLVMValueRef block, const LLVMValueRef *predecessors, size_t count);
+LLVMValueRef ferrule_insert_conditional_block(LLVMValueRef condition, LLVMValueRef before);
 LLVMValueRef ferrule_copy_function(LLVMValueRef function);
 // Moves the body, name, attributes, metadata and uses to a new function of that type. Arguments are not replaced.
 LLVMValueRef ferrule_move_function(LLVMValueRef function, LLVMTypeRef);
@@ -241,14 +257,84 @@ void ferrule_invalidate(FerruleAnalyses *, LLVMValueRef function, FerruleChange)
 // Fills in the reachable blocks, by block number.
 void ferrule_dominator_spans(FerruleAnalyses *, LLVMValueRef function, FerruleDominatorSpan *spans);
 
+typedef struct {
+  bool reads;
+  bool writes;
+} FerruleEffect;
+
+typedef struct {
+  const void *type;
+  const void *scope;
+  const void *disjoint_scope;
+} FerruleAliasTags;
+
+typedef struct {
+  uint64_t zeros;
+  uint64_t ones;
+} FerruleKnownBits;
+
+FerruleAliasTags ferrule_alias_tags(LLVMValueRef access);
+// On any byte that can be reached from `pointer` under the alias tags of `access`.
+FerruleEffect ferrule_effect_on(FerruleAnalyses *, LLVMValueRef instruction, LLVMValueRef pointer, LLVMValueRef access);
+// Of the low 64 bits.
+FerruleKnownBits ferrule_known_bits_at(FerruleAnalyses *, LLVMValueRef value, LLVMValueRef context);
+
+// loops.cpp: scalar evolution and unrolling. A loop is named by its header.
+
+typedef struct FerruleEvolution FerruleEvolution;
+typedef struct FerruleScev FerruleScev;
+
+typedef enum {
+  FerruleScevKind_Other,
+  FerruleScevKind_Constant,
+  FerruleScevKind_Sum,
+  FerruleScevKind_Affine
+} FerruleScevKind;
+
+typedef struct {
+  FerruleScevKind kind;
+  // A sum's first term, which is its constant if it has one; a recurrence's start.
+  const FerruleScev *first;
+  const FerruleScev *step;
+  LLVMValueRef header;
+  int64_t constant;
+} FerruleScevView;
+
+typedef struct {
+  bool is_computable;
+  bool may_unroll;
+  // Zero where unknown.
+  unsigned exact;
+  unsigned most;
+} FerruleTripCount;
+
+FerruleEvolution *ferrule_evolution(FerruleAnalyses *, LLVMValueRef function);
+const FerruleScev *ferrule_scev(FerruleEvolution *, LLVMValueRef);
+FerruleScevView ferrule_scev_view(const FerruleScev *);
+const FerruleScev *ferrule_scev_plus(FerruleEvolution *, const FerruleScev *, int64_t);
+// Null where the pointer has no value for its base.
+LLVMValueRef ferrule_scev_base(FerruleEvolution *, const FerruleScev *pointer);
+unsigned ferrule_scev_offset_trailing_zeros(FerruleEvolution *, const FerruleScev *pointer);
+FerruleTripCount ferrule_trip_count(FerruleAnalyses *, LLVMValueRef header);
+void ferrule_disable_pipelining(LLVMValueRef latch_terminator);
+// Frees instructions and blocks. Iterations that are left over run in a copy of the loop.
+void ferrule_unroll(FerruleAnalyses *, LLVMValueRef header, unsigned factor);
+
 // target.cpp
 
 typedef struct FerruleTarget FerruleTarget;
 
-typedef enum { FerruleArch_Other, FerruleArch_Amdgpu, FerruleArch_Nvptx, FerruleArch_Spirv } FerruleArch;
+typedef enum {
+  FerruleArch_Other,
+  FerruleArch_Amdgpu,
+  FerruleArch_Hexagon,
+  FerruleArch_Nvptx,
+  FerruleArch_Spirv
+} FerruleArch;
 
 FerruleArch ferrule_arch(LLVMModuleRef);
 const FerruleTarget *ferrule_target(FerruleAnalyses *, LLVMValueRef function);
+bool ferrule_is_legal_type(const FerruleTarget *, LLVMTypeRef);
 unsigned ferrule_flat_space(const FerruleTarget *);
 unsigned ferrule_assumed_space(const FerruleTarget *, LLVMValueRef);
 unsigned ferrule_predicated_space(const FerruleTarget *, LLVMValueRef condition, LLVMValueRef *pointer);

@@ -15,6 +15,8 @@ FerruleArch ferrule_arch(LLVMModuleRef M) {
   const Triple &Name = unwrap(M)->getTargetTriple();
   if (Name.isAMDGCN())
     return FerruleArch_Amdgpu;
+  if (Name.getArch() == Triple::hexagon)
+    return FerruleArch_Hexagon;
   if (Name.isNVPTX())
     return FerruleArch_Nvptx;
   return Name.isSPIRV() ? FerruleArch_Spirv : FerruleArch_Other;
@@ -23,6 +25,8 @@ FerruleArch ferrule_arch(LLVMModuleRef M) {
 const FerruleTarget *ferrule_target(FerruleAnalyses *Analyses, LLVMValueRef F) {
   return reinterpret_cast<const FerruleTarget *>(&manager(Analyses).getResult<TargetIRAnalysis>(*unwrap<Function>(F)));
 }
+
+bool ferrule_is_legal_type(const FerruleTarget *Target, LLVMTypeRef Ty) { return info(Target).isTypeLegal(unwrap(Ty)); }
 
 unsigned ferrule_flat_space(const FerruleTarget *Target) { return info(Target).getFlatAddressSpace(); }
 

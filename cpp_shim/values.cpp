@@ -1,6 +1,7 @@
 // Queries that LLVM's C API lacks.
 #include "shim.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -36,6 +37,36 @@ bool ferrule_is_atomic(LLVMValueRef I) { return unwrap<Instruction>(I)->isAtomic
 bool ferrule_is_must_tail(LLVMValueRef Call) { return unwrap<CallBase>(Call)->isMustTailCall(); }
 
 bool ferrule_has_side_effects(LLVMValueRef I) { return unwrap<Instruction>(I)->mayHaveSideEffects(); }
+
+bool ferrule_may_write(LLVMValueRef I) { return unwrap<Instruction>(I)->mayWriteToMemory(); }
+
+bool ferrule_may_read(LLVMValueRef I) { return unwrap<Instruction>(I)->mayReadFromMemory(); }
+
+bool ferrule_always_continues(LLVMValueRef I) {
+  return isGuaranteedToTransferExecutionToSuccessor(unwrap<Instruction>(I));
+}
+
+bool ferrule_is_speculatable(LLVMValueRef I) {
+  return isSafeToSpeculativelyExecuteWithVariableReplaced(unwrap<Instruction>(I));
+}
+
+bool ferrule_is_same_operation(LLVMValueRef I, LLVMValueRef Other) {
+  return unwrap<Instruction>(I)->isSameOperationAs(unwrap<Instruction>(Other)) &&
+         unwrap(I)->hasSameSubclassOptionalData(unwrap(Other));
+}
+
+bool ferrule_is_lanewise_intrinsic(LLVMValueRef Call) {
+  return isTriviallyVectorizable(unwrap<CallBase>(Call)->getIntrinsicID());
+}
+
+LLVMValueRef ferrule_splat_value(LLVMValueRef Vector) { return wrap(getSplatValue(unwrap(Vector))); }
+
+uint64_t ferrule_access_alignment(LLVMValueRef Access) {
+  auto *Masked = dyn_cast<IntrinsicInst>(unwrap(Access));
+  if (!Masked)
+    return getLoadStoreAlignment(unwrap(Access)).value();
+  return Masked->getParamAlign(Masked->getIntrinsicID() == Intrinsic::masked_store).valueOrOne().value();
+}
 
 bool ferrule_is_interposable(LLVMValueRef Global) { return unwrap<GlobalValue>(Global)->isInterposable(); }
 

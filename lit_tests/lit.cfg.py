@@ -41,6 +41,8 @@ config.substitutions += [
     ("%root", shlex.quote(str(root))),
 ]
 
+if shutil.which("qemu-hexagon"):
+    config.available_features.add("qemu-hexagon")
 if other := next(filter(shutil.which, (f"opt-{version}" for version in range(21, 15, -1))), None):
     config.available_features.add("other-llvm")
     config.substitutions.append(("%other_opt", other))

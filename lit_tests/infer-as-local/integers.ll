@@ -29,3 +29,15 @@ define void @other_bits(ptr addrspace(1) %a, ptr addrspace(3) %b) {
   store i8 1, ptr %q
   ret void
 }
+
+; The integer is based on whatever %distance was computed from, too.
+; CHECK-LABEL: @moved_to_another_object(
+; CHECK: store i8 0, ptr %p
+define void @moved_to_another_object(ptr addrspace(1) %a, i64 %distance) {
+  %f = addrspacecast ptr addrspace(1) %a to ptr
+  %moved = getelementptr i8, ptr %f, i64 %distance
+  %i = ptrtoint ptr %moved to i64
+  %p = inttoptr i64 %i to ptr
+  store i8 0, ptr %p
+  ret void
+}

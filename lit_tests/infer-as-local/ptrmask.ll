@@ -33,3 +33,12 @@ define i1 @masked_null(ptr addrspace(3) %a) {
   %c = icmp eq ptr %m, null
   ret i1 %c
 }
+
+; CHECK-LABEL: @masked_null_cast_back(
+; CHECK: addrspacecast ptr %m to ptr addrspace(3)
+define ptr addrspace(3) @masked_null_cast_back(ptr addrspace(3) %a) {
+  %f = addrspacecast ptr addrspace(3) %a to ptr
+  %m = call ptr @llvm.ptrmask(ptr %f, i64 -16)
+  %n = addrspacecast ptr %m to ptr addrspace(3)
+  ret ptr addrspace(3) %n
+}

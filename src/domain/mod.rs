@@ -1,6 +1,7 @@
 //! Lattices and arithmetic with no LLVM in them.
 
 pub mod space;
+pub mod span;
 
 /// Facts that only ever grow less precise, in finitely many steps.
 pub trait Lattice {

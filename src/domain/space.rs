@@ -20,6 +20,8 @@ pub struct Pointer {
     pub may_be_null: bool,
     /// Arithmetic may have taken it outside its object, where narrow and flat addresses wrap differently.
     pub may_stray: bool,
+    /// Some of that arithmetic may have been a mask.
+    pub may_be_masked: bool,
     /// Its space was learnt from something other than a cast or a convention in this function.
     pub is_foreign: bool,
     /// It may also be any of the function's inputs, one bit each.
@@ -27,12 +29,26 @@ pub struct Pointer {
 }
 
 impl Pointer {
-    pub const NOWHERE: Self =
-        Self { space: Space::Nowhere, may_be_null: false, may_stray: false, is_foreign: false, inputs: 0 };
+    pub const NOWHERE: Self = Self {
+        space: Space::Nowhere,
+        may_be_null: false,
+        may_stray: false,
+        may_be_masked: false,
+        is_foreign: false,
+        inputs: 0,
+    };
     pub const NULL: Self = Self { may_be_null: true, ..Self::NOWHERE };
     pub const STRAY: Self = Self { may_stray: true, ..Self::NOWHERE };
+    pub const MASKED: Self = Self { may_be_masked: true, ..Self::STRAY };
     pub const FOREIGN: Self = Self { is_foreign: true, ..Self::NOWHERE };
-    pub const ANY: Self = Self { space: Space::Any, may_be_null: true, may_stray: true, is_foreign: true, inputs: 0 };
+    pub const ANY: Self = Self {
+        space: Space::Any,
+        may_be_null: true,
+        may_stray: true,
+        may_be_masked: true,
+        is_foreign: true,
+        inputs: 0,
+    };
     pub const MOST_INPUTS: usize = u64::BITS as usize;
 
     pub fn in_space(space: u32) -> Self {
@@ -81,6 +97,7 @@ impl Pointer {
             space,
             may_be_null: self.may_be_null | other.may_be_null,
             may_stray: self.may_stray | other.may_stray,
+            may_be_masked: self.may_be_masked | other.may_be_masked,
             is_foreign: self.is_foreign | other.is_foreign,
             inputs: self.inputs | other.inputs,
         }
@@ -102,9 +119,11 @@ mod tests {
 
     fn pointer() -> impl Strategy<Value = Pointer> {
         let spaces = prop::sample::select(vec![Space::Nowhere, Space::One(1), Space::One(3), Space::Any]);
-        (spaces, any::<[bool; 3]>(), 0..16u64).prop_map(|(space, [may_be_null, may_stray, is_foreign], inputs)| {
-            Pointer { space, may_be_null, may_stray, is_foreign, inputs }.or(Pointer::NOWHERE)
-        })
+        (spaces, any::<[bool; 4]>(), 0..16u64).prop_map(
+            |(space, [may_be_null, may_stray, may_be_masked, is_foreign], inputs)| {
+                Pointer { space, may_be_null, may_stray, may_be_masked, is_foreign, inputs }.or(Pointer::NOWHERE)
+            },
+        )
     }
 
     proptest! {

@@ -1,6 +1,6 @@
 //! Basic blocks.
 
-use super::{Function, Inst, Value, handle};
+use super::{Function, Inst, Opcode, Value, handle};
 use crate::sys::*;
 
 handle!(Block: Value);
@@ -27,6 +27,30 @@ impl<'ir> Block<'ir> {
     pub fn instructions(self) -> impl Iterator<Item = Inst<'ir>> + use<'ir> {
         let first = unsafe { Inst::at_node(self, (*self.sentinel()).next) };
         std::iter::successors(first, |inst| inst.next())
+    }
+
+    pub fn terminator(self) -> Inst<'ir> {
+        unsafe { Inst::at_node(self, (*self.sentinel()).previous) }.expect("a block is never empty")
+    }
+
+    /// In operand order, which for a conditional branch puts the false edge first. A block may appear twice.
+    pub fn successors(self) -> impl Iterator<Item = Block<'ir>> + use<'ir> {
+        self.terminator().operands().filter_map(Value::as_block)
+    }
+
+    /// In no fixed order. A block may appear twice.
+    pub fn predecessors(self) -> impl Iterator<Item = Block<'ir>> + use<'ir> {
+        self.uses().into_iter().filter_map(|site| site.user.as_inst()).map(Inst::block)
+    }
+
+    /// Whether it branches back to itself.
+    pub fn is_loop(self) -> bool {
+        self.successors().any(|next| next == self)
+    }
+
+    /// Whether the edges out of this block can be split.
+    pub fn has_plain_edges(self) -> bool {
+        matches!(self.terminator().opcode(), Opcode::Br | Opcode::Switch)
     }
 
     pub fn has_address_taken(self) -> bool {

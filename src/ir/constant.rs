@@ -8,6 +8,14 @@ impl<'ir> Type<'ir> {
         unsafe { Value::from_raw(LLVMGetPoison(self.raw())) }
     }
 
+    /// An integer, or a vector with it in every lane. It is truncated or sign-extended to fit.
+    pub fn int(self, value: i64) -> Value<'ir> {
+        let width = self.scalar().int_width().expect("not an integer type");
+        let bits = if width < 64 { value as u64 & ((1 << width) - 1) } else { value as u64 };
+        let scalar = unsafe { Value::from_raw(LLVMConstInt(self.scalar().raw(), bits, (width > 64).into())) };
+        self.lanes().map_or(scalar, |lanes| Value::constant_vector(&vec![scalar; lanes as usize]))
+    }
+
     /// The null pointer, or vector of them.
     pub fn null(self) -> Value<'ir> {
         assert!(self.address_space().is_some());
@@ -23,6 +31,12 @@ impl<'ir> Value<'ir> {
     /// Whether this is a constant with no bit set.
     pub fn is_zero(self) -> bool {
         self.is_constant() && unsafe { LLVMIsNull(self.raw()) } != 0
+    }
+
+    /// The value of an integer constant of at most 64 bits.
+    pub fn as_unsigned(self) -> Option<u64> {
+        (self.kind() == ValueKind::ConstantInt && self.ty().int_width()? <= 64)
+            .then(|| unsafe { LLVMConstIntGetZExtValue(self.raw()) })
     }
 
     pub fn is_extern_weak(self) -> bool {

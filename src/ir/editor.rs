@@ -5,7 +5,7 @@ use std::ffi::CStr;
 
 use rustc_hash::FxHashMap;
 
-use super::{Attribute, AttributeSlot, Call, Change, Function, Inst, Value};
+use super::{Attribute, AttributeSlot, Block, Call, Change, Function, Inst, Opcode, Value};
 use crate::sys::*;
 
 pub struct Editor<'ir> {
@@ -17,6 +17,7 @@ pub struct Editor<'ir> {
     latest_function: Cell<Option<Function<'ir>>>,
     pub(super) parked_instructions: Vec<Inst<'ir>>,
     pub(super) parked_functions: Vec<Function<'ir>>,
+    pub(super) unrollings: Vec<(Block<'ir>, u32)>,
 }
 
 fn greater(a: Change, b: Change) -> Change {
@@ -35,6 +36,7 @@ impl<'ir> Editor<'ir> {
             latest_function: Cell::new(None),
             parked_instructions: Vec::new(),
             parked_functions: Vec::new(),
+            unrollings: Vec::new(),
         }
     }
 
@@ -42,7 +44,8 @@ impl<'ir> Editor<'ir> {
     ///
     /// # Safety
     /// No handle may be used afterwards.
-    pub unsafe fn finish(self) -> Change {
+    pub unsafe fn finish(mut self) -> Change {
+        unsafe { self.unroll_now() };
         // Invalidation leaves the IR as it is, so hash order does no harm.
         for (function, change) in self.unreported.into_inner() {
             unsafe { ferrule_invalidate(self.analyses, function.raw(), change) };
@@ -99,6 +102,44 @@ impl<'ir> Editor<'ir> {
         assert!(!inst.is_erased() && !inst.is_terminator());
         self.note_edit_of(before);
         Inst(unsafe { Value::from_raw(ferrule_insert_copy(inst.raw(), before.raw())) })
+    }
+
+    pub fn set_operand(&mut self, inst: Inst<'ir>, index: usize, value: Value<'ir>) {
+        assert_eq!(inst.operand(index).ty(), value.ty());
+        self.note_edit_of(inst);
+        unsafe { LLVMSetOperand(inst.raw(), index as u32, value.raw()) };
+    }
+
+    pub fn add_incoming(&mut self, phi: Inst<'ir>, value: Value<'ir>, from: Block<'ir>) {
+        assert!(phi.opcode() == Opcode::PHI && phi.ty() == value.ty());
+        self.note_edit_of(phi);
+        unsafe { LLVMAddIncoming(phi.raw(), &mut value.raw(), &mut from.raw().cast(), 1) };
+    }
+
+    /// For a load or store, plain or masked.
+    pub fn set_alignment(&mut self, access: Inst<'ir>, alignment: u64) {
+        assert!(alignment.is_power_of_two() && alignment < 1 << 32);
+        let slot = AttributeSlot::Parameter(access.address_index().expect("not a load or store"));
+        self.note_edit_of(access);
+        match access.as_call() {
+            Some(call) => unsafe { LLVMSetInstrParamAlignment(call.raw(), slot.raw(), alignment as u32) },
+            None => unsafe { LLVMSetAlignment(access.raw(), alignment as u32) },
+        }
+    }
+
+    pub fn copy_alias_tags(&mut self, from: Inst<'ir>, to: Inst<'ir>) {
+        self.note_edit_of(to);
+        unsafe { ferrule_copy_alias_tags(from.raw(), to.raw()) };
+    }
+
+    /// Attaches empty metadata, for [`Inst::has_mark`].
+    pub fn mark(&mut self, inst: Inst<'ir>, name: &str) {
+        self.note_edit_of(inst);
+        unsafe {
+            let context = inst.ty().context();
+            let node = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, std::ptr::null_mut(), 0));
+            LLVMSetMetadata(inst.raw(), inst.metadata_kind(name), node);
+        }
     }
 
     pub fn drop_poison_flags(&mut self, inst: Inst<'ir>) {

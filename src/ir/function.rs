@@ -62,6 +62,10 @@ impl<'ir> Function<'ir> {
         self.signature().element()
     }
 
+    pub fn int_type(self, width: u32) -> Type<'ir> {
+        self.ty().with_int_width(width)
+    }
+
     pub fn is_variadic(self) -> bool {
         unsafe { LLVMIsFunctionVarArg(self.signature().raw()) != 0 }
     }

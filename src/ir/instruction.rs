@@ -127,6 +127,51 @@ impl<'ir> Inst<'ir> {
         unsafe { ferrule_has_side_effects(self.raw()) }
     }
 
+    pub fn may_write(self) -> bool {
+        unsafe { ferrule_may_write(self.raw()) }
+    }
+
+    pub fn touches_memory(self) -> bool {
+        self.may_write() || unsafe { ferrule_may_read(self.raw()) }
+    }
+
+    /// Whether the next instruction is certain to run after this one.
+    pub fn always_continues(self) -> bool {
+        unsafe { ferrule_always_continues(self.raw()) }
+    }
+
+    /// Whether it may be computed anywhere, on any operands, with no effect but its result.
+    pub fn is_pure(self) -> bool {
+        !self.touches_memory() && unsafe { ferrule_is_speculatable(self.raw()) }
+    }
+
+    /// Whether the two differ at most in the values of their operands.
+    pub fn is_same_operation(self, other: Inst<'ir>) -> bool {
+        unsafe { ferrule_is_same_operation(self.raw(), other.raw()) }
+    }
+
+    /// Which operand is the address, for a load or store, plain or masked.
+    pub fn address_index(self) -> Option<usize> {
+        match (self.opcode(), self.intrinsic()) {
+            (Opcode::Load, _) | (_, Intrinsic::MaskedLoad) => Some(0),
+            (Opcode::Store, _) | (_, Intrinsic::MaskedStore) => Some(1),
+            _ => None,
+        }
+    }
+
+    pub fn alignment(self) -> u64 {
+        assert!(self.address_index().is_some());
+        unsafe { ferrule_access_alignment(self.raw()) }
+    }
+
+    pub(super) fn metadata_kind(self, name: &str) -> u32 {
+        unsafe { LLVMGetMDKindIDInContext(self.ty().context(), name.as_ptr().cast(), name.len() as u32) }
+    }
+
+    pub fn has_mark(self, name: &str) -> bool {
+        !unsafe { LLVMGetMetadata(self.raw(), self.metadata_kind(name)) }.is_null()
+    }
+
     pub fn predicate(self) -> Predicate {
         assert_eq!(self.opcode(), Opcode::ICmp);
         let raw = usize::from(self.subclass_data() & 0x3f);
@@ -174,6 +219,11 @@ impl<'ir> Call<'ir> {
 
     pub fn argument_count(self) -> usize {
         unsafe { LLVMGetNumArgOperands(self.raw()) as usize }
+    }
+
+    /// Whether this is one of LLVM's own intrinsics whose lanes are independent.
+    pub fn is_lanewise_intrinsic(self) -> bool {
+        unsafe { ferrule_is_lanewise_intrinsic(self.raw()) }
     }
 
     pub fn is_must_tail(self) -> bool {

@@ -8,8 +8,10 @@ mod analyses;
 mod block;
 mod builder;
 mod constant;
+mod control_flow;
 mod delete;
 mod editor;
+mod evolution;
 mod function;
 mod instruction;
 mod numbering;
@@ -25,9 +27,11 @@ pub use crate::sys::{
     FerruleArch as Arch, FerruleAttribute as Attribute, FerruleChange as Change, FerruleIntrinsic as Intrinsic,
     FerruleOpcode as Opcode, FerruleValueKind as ValueKind,
 };
-pub use analyses::Dominators;
+pub use analyses::{AliasTags, Dominators};
 pub use block::Block;
+pub use builder::Builder;
 pub use editor::Editor;
+pub use evolution::{Evolution, Scev, ScevView, TripCount};
 pub use function::{Argument, Function, Module};
 pub use instruction::{AttributeSlot, Call, Inst, Predicate};
 pub use numbering::Numbering;

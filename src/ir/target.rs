@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Call, Editor, Function, Inst, Intrinsic, Opcode, Value};
+use super::{Call, Editor, Function, Inst, Intrinsic, Opcode, Type, Value};
 use crate::sys::*;
 
 /// A function's `TargetTransformInfo`, which no edit invalidates.
@@ -14,6 +14,11 @@ fn known(space: u32) -> Option<u32> {
 }
 
 impl<'ir> Target<'ir> {
+    /// Whether the type fits one of the target's registers.
+    pub fn is_legal(self, ty: Type<'ir>) -> bool {
+        ty.bits().is_some() && unsafe { ferrule_is_legal_type(self.0, ty.raw()) }
+    }
+
     pub fn flat_space(self) -> Option<u32> {
         known(unsafe { ferrule_flat_space(self.0) })
     }

@@ -50,6 +50,28 @@ impl<'ir> Type<'ir> {
         self.data_if(FerruleTypeKind::Integer)
     }
 
+    /// The length of a vector of fixed length.
+    pub fn lanes(self) -> Option<u32> {
+        self.is(FerruleTypeKind::FixedVector).then(|| unsafe { LLVMGetVectorSize(self.0) })
+    }
+
+    /// The size of an integer, of a half, float or double, or of a vector of them.
+    pub fn bits(self) -> Option<u64> {
+        let scalar = self.scalar().int_width().or_else(|| match unsafe { LLVMGetTypeKind(self.scalar().0) } {
+            LLVMTypeKind::LLVMHalfTypeKind | LLVMTypeKind::LLVMBFloatTypeKind => Some(16),
+            LLVMTypeKind::LLVMFloatTypeKind => Some(32),
+            LLVMTypeKind::LLVMDoubleTypeKind => Some(64),
+            _ => None,
+        })?;
+        Some(u64::from(scalar) * u64::from(if self.is_vector() { self.lanes()? } else { 1 }))
+    }
+
+    /// A vector of this type's scalar.
+    pub fn vector(self, lanes: u32) -> Type<'ir> {
+        assert!(lanes > 0 && (self.scalar().bits().is_some() || self.address_space().is_some()));
+        unsafe { Type::from_raw(LLVMVectorType(self.scalar().0, lanes)) }
+    }
+
     pub fn array_length(self) -> Option<u64> {
         self.is(FerruleTypeKind::Array).then(|| unsafe { LLVMGetArrayLength2(self.0) })
     }

@@ -5,7 +5,7 @@ use std::ptr::NonNull;
 
 use smallvec::SmallVec;
 
-use super::{Argument, Function, Inst, Opcode, Type, ValueKind};
+use super::{Argument, Block, Function, Inst, Opcode, Type, ValueKind};
 use crate::sys::*;
 
 const OPERAND_COUNT: u32 = (1 << 27) - 1;
@@ -76,6 +76,16 @@ impl<'ir> Value<'ir> {
 
     pub fn as_inst(self) -> Option<Inst<'ir>> {
         (self.kind() == ValueKind::Instruction).then_some(Inst(self))
+    }
+
+    pub fn as_block(self) -> Option<Block<'ir>> {
+        (self.kind() == ValueKind::BasicBlock).then_some(Block(self))
+    }
+
+    /// The one value in all the lanes of a vector, if that is evident.
+    pub fn splat_value(self) -> Option<Value<'ir>> {
+        self.ty().lanes()?;
+        unsafe { Value::from_nullable(ferrule_splat_value(self.raw())) }
     }
 
     pub fn as_argument(self) -> Option<Argument<'ir>> {

@@ -127,9 +127,11 @@ unsafe extern "C" fn run_on_function(
     let (pass, function) = unsafe { (&*pass.cast::<Pass>(), Function::from_raw(raw)) };
     match pass.row.run {
         // A host without LLVM's standard instrumentation does not skip `optnone` for us.
-        Run::Function(body) if function.is_optimizable() => unsafe {
-            run(pass, analyses, |editor| body(function, editor, &pass.settings))
-        },
+        Run::Function(stages) if function.is_optimizable() => stages
+            .iter()
+            .map(|stage| unsafe { run(pass, analyses, |editor| stage(function, editor, &pass.settings)) })
+            .max_by_key(|&change| change as u32)
+            .unwrap_or(Change::Nothing),
         _ => Change::Nothing,
     }
 }

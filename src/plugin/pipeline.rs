@@ -4,10 +4,12 @@
 //! does not suit.
 
 /// The pipeline to append, if any. `chosen` is the user's own, from `-ferrule-passes` or `FERRULE_PASSES`.
-pub fn appended(chosen: Option<&str>, _before_link: bool) -> Option<&str> {
+pub fn appended(chosen: Option<&str>, before_link: bool) -> Option<&str> {
     match chosen.map(str::trim) {
         Some("none") => None,
-        None | Some("") => Some("ferrule-infer-as"),
+        // The other passes prepare for code generation, and a link's optimiser would undo them.
+        None | Some("") if before_link => Some("ferrule-infer-as"),
+        None | Some("") => Some("ferrule-infer-as,function(ferrule-hvx-align)"),
         chosen => chosen,
     }
 }

@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use super::parameters::{Kind, Parameter, Settings};
 use crate::ir::{Editor, Function, Module};
-use crate::passes::infer_as;
+use crate::passes::{hvx_align, infer_as};
 
 pub struct Row {
     pub name: &'static CStr,
@@ -13,7 +13,8 @@ pub struct Row {
 }
 
 pub enum Run {
-    Function(for<'ir> fn(Function<'ir>, &mut Editor<'ir>, &Settings)),
+    /// Each stage is a run of its own, so it sees what the editor did when the one before ended.
+    Function(&'static [for<'ir> fn(Function<'ir>, &mut Editor<'ir>, &Settings)]),
     Module(for<'ir> fn(Module<'ir>, &mut Editor<'ir>, &Settings)),
 }
 
@@ -37,9 +38,17 @@ pub const PASSES: &[Row] = &[
     Row {
         name: c"ferrule-infer-as-local",
         parameters: &[FLAT],
-        run: Run::Function(|function, editor, settings| {
+        run: Run::Function(&[|function, editor, settings| {
             infer_as::run_on_function(function, editor, settings.number("flat"));
-        }),
+        }]),
+    },
+    Row {
+        name: c"ferrule-hvx-align",
+        parameters: &[flag("force", false)],
+        run: Run::Function(&[
+            |function, editor, _| hvx_align::unroll(function, editor),
+            |function, editor, settings| hvx_align::realign(function, editor, settings.flag("force")),
+        ]),
     },
 ];
 

@@ -189,7 +189,7 @@ impl<'ir> Flow<'ir> {
             | Opcode::ExtractElement
             | Opcode::InsertElement
             | Opcode::ShuffleVector => (Origin::Derived, Pointer::NOWHERE),
-            Opcode::Call if inst.intrinsic() == Intrinsic::PtrMask => (Origin::Derived, Pointer::STRAY),
+            Opcode::Call if inst.intrinsic() == Intrinsic::PtrMask => (Origin::Derived, Pointer::MASKED),
             _ => (Origin::Opaque, self.connect_opaque(node, inst, boundary)),
         };
         if matches!(self.nodes[node].origin, Origin::Opaque) {

@@ -19,11 +19,13 @@ mod versions;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
-use crate::ir::{Attribute, Editor, Function, Module};
+use crate::ir::{Attribute, Editor, Function, Inst, Module, Opcode};
 use flow::{Boundary, Flow};
 use plan::Plan;
 use rules::Rules;
 pub use versions::DEFAULT_BUDGET;
+
+const MOST_ROUNDS: usize = 4;
 
 pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>) {
     if let Some(rules) = Rules::new(function, editor, flat) {
@@ -31,17 +33,43 @@ pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, f
     }
 }
 
-fn narrow<'ir>(function: Function<'ir>, rules: Rules<'ir>, boundary: Boundary<'_, 'ir>, editor: &mut Editor<'ir>) {
-    let mut flow = Flow::solve(function, rules, boundary, editor);
-    if flow.fold_integer_round_trips(editor) {
-        flow = Flow::solve(function, rules, boundary, editor);
+/// Says whether the function turned out to know more than it seemed to.
+fn narrow<'ir>(
+    function: Function<'ir>,
+    rules: Rules<'ir>,
+    boundary: Boundary<'_, 'ir>,
+    editor: &mut Editor<'ir>,
+) -> bool {
+    let mut has_revealed = false;
+    loop {
+        let flow = Flow::solve(function, rules, boundary, editor);
+        if flow.fold_integer_round_trips(editor) {
+            continue;
+        }
+        let plan = Plan::new(&flow);
+        plan.explain(rules, editor);
+        rewrite::apply(&plan, rules, editor);
+        // The target may assume a space for a pointer once it sees what kind of memory that is loaded from.
+        let reveals =
+            |inst: Inst<'ir>| inst.opcode() == Opcode::Load && rules.is_flat(*inst) && rules.assumed(*inst).is_some();
+        if !plan.steps.iter().any(|step| reveals(step.site.inst)) {
+            return has_revealed;
+        }
+        has_revealed = true;
     }
-    let plan = Plan::new(&flow);
-    plan.explain(rules, editor);
-    rewrite::apply(&plan, rules, editor);
 }
 
+/// A copy can say more than the function that it was made from, so this goes on until a round makes none.
 pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) {
+    for _ in 0..MOST_ROUNDS {
+        if !run_round(module, editor, flat, budget) {
+            break;
+        }
+    }
+}
+
+/// Says whether another round may find more.
+fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) -> bool {
     let mut functions: Vec<_> = module.functions().filter(|function| function.is_optimizable()).collect();
     functions.retain(|&function| Rules::new(function, editor, flat).is_some());
     // Where null is an address, it cannot be passed to or from a function for which it is none.
@@ -59,10 +87,11 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: O
 
     // Callees come first: narrowing one's parameters puts casts in its callers, which their turn then folds away.
     let mut pending = Worklist::with_all(bodies.len());
+    let mut may_find_more = bodies.len() > linked.len();
     while let Some(at) = pending.pop() {
         let body = &mut bodies[at];
         let boundary = Boundary { inputs: &body.inputs, results: Some(&results) };
-        narrow(body.function, rules_for(body.function, editor), boundary, editor);
+        may_find_more |= narrow(body.function, rules_for(body.function, editor), boundary, editor);
         if let Some(moved) = signature::narrow_parameters(body.function, &body.inputs, editor) {
             if let Some(result) = results.remove(&body.function) {
                 results.insert(moved, result);
@@ -71,4 +100,5 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: O
             body.callers.iter().for_each(|&caller| pending.push(caller));
         }
     }
+    may_find_more
 }

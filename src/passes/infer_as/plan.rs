@@ -111,7 +111,14 @@ impl<'ir> Planner<'_, 'ir> {
             Purpose::Query if site.inst.intrinsic() == Intrinsic::ObjectSize => {
                 !fact.may_be_null && rules.is_exact(fact, space)
             }
-            Purpose::Cast => site.inst.ty().address_space() == Some(space) && self.has_better_form(site, space),
+            Purpose::Cast => {
+                site.inst.ty().address_space() == Some(space)
+                    && rules.cast_agrees(fact, space)
+                    && self.has_better_form(site, space)
+            }
+            Purpose::Offer => {
+                rules.is_exact(fact, space) && rules.allows_access(site.inst, site.inst.may_write(), space)
+            }
             _ => rules.is_exact(fact, space),
         };
         if is_allowed {

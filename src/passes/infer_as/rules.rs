@@ -1,7 +1,7 @@
 //! What each target's address spaces allow. LLVM's hooks answer where there is one; the rest is stated here.
 
 use crate::domain::space::Pointer;
-use crate::ir::{Arch, Attribute, Editor, Function, Inst, Module, Opcode, Target, Value, ValueKind};
+use crate::ir::{Arch, Attribute, Editor, Function, Inst, Intrinsic, Module, Opcode, Target, Value, ValueKind};
 
 // AMDGPU and NVPTX number these alike.
 const GLOBAL: u32 = 1;
@@ -10,6 +10,9 @@ const CONSTANT: u32 = 4;
 const STACK: u32 = 5;
 const AMDGPU_CONSTANT_32: u32 = 6;
 const NVPTX_PARAMETER: u32 = 101;
+
+/// Walks back along a pointer are bounded, to keep time linear and to end on unreachable cycles.
+const MOST_STEPS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Rules<'ir> {
@@ -59,7 +62,9 @@ impl<'ir> Rules<'ir> {
         let object = strip_inbounds_offsets(narrow);
         let is_object = object.operator() == Some(Opcode::Alloca)
             || (object.kind() == ValueKind::GlobalVariable && !object.is_extern_weak());
-        Pointer { may_be_null: self.casts_keep_null() && !is_object, ..Pointer::in_space(space) }
+        // These casts add the function's own high bits, to null as well, so only an access may go through one.
+        let may_stray = self.arch == Arch::Amdgpu && space == AMDGPU_CONSTANT_32;
+        Pointer { may_be_null: self.casts_keep_null() && !is_object, may_stray, ..Pointer::in_space(space) }
     }
 
     pub fn assumed(&self, pointer: Value<'ir>) -> Option<Pointer> {
@@ -80,6 +85,12 @@ impl<'ir> Rules<'ir> {
     /// Whether casting the narrow form gives back the very bits of the flat one.
     pub fn is_exact(&self, pointer: Pointer, space: u32) -> bool {
         (!pointer.may_stray && (!pointer.may_be_null || self.casts_keep_null())) || self.is_noop(space)
+    }
+
+    /// Whether casting the flat form gives the narrow one. Outside its window a cast means nothing, but arithmetic on
+    /// null can stay null in the flat form alone.
+    pub fn cast_agrees(&self, pointer: Pointer, space: u32) -> bool {
+        !(pointer.may_be_masked && pointer.may_be_null) || self.is_noop(space)
     }
 
     /// Whether the flat form may be dropped, and made again from the narrow one where it is needed.
@@ -103,9 +114,12 @@ impl<'ir> Rules<'ir> {
         let is_gpu = matches!(self.arch, Arch::Amdgpu | Arch::Nvptx);
         let is_read_only = (is_gpu && space == CONSTANT)
             || matches!((self.arch, space), (Arch::Amdgpu, AMDGPU_CONSTANT_32) | (Arch::Nvptx, NVPTX_PARAMETER));
-        let lacks_atomics = self.arch == Arch::Nvptx && (is_read_only || space == STACK);
+        let lacks_atomics = is_read_only || (self.arch == Arch::Nvptx && space == STACK);
+        // The code generator compares the two pointers of a memmove, which it cannot do with this space.
+        let is_incomparable = self.arch == Arch::Amdgpu && space == AMDGPU_CONSTANT_32;
         !(writes && is_read_only)
             && !(lacks_atomics && access.is_atomic())
+            && !(is_incomparable && access.intrinsic() == Intrinsic::Memmove)
             && (!access.is_volatile() || self.target.has_volatile_variant(access, space))
     }
 
@@ -130,7 +144,7 @@ impl<'ir> Rules<'ir> {
         let source = (integer.operator() == Some(Opcode::PtrToInt)).then(|| integer.operand(0))?;
         let (space, width) = (source.ty().address_space()?, integer.ty().scalar().int_width()?);
         let keeps_bits = [space, self.flat].iter().all(|&space| self.module.pointer_width(space) == width);
-        (keeps_bits && (space == self.flat || self.is_noop(space))).then_some(source)
+        (keeps_bits && (space == self.flat || self.is_noop(space)) && is_in_own_object(source)).then_some(source)
     }
 
     pub fn space_name(&self, space: u32) -> String {
@@ -149,13 +163,29 @@ impl<'ir> Rules<'ir> {
     }
 }
 
-/// A pointer to the same object. The walk is bounded, to keep time linear and to end on unreachable cycles.
+/// A pointer to the same object.
 pub fn strip_inbounds_offsets(mut pointer: Value<'_>) -> Value<'_> {
-    for _ in 0..8 {
+    for _ in 0..MOST_STEPS {
         if !pointer.is_inbounds_gep() || pointer.ty().is_vector() {
             break;
         }
         pointer = pointer.operand(0);
     }
     pointer
+}
+
+/// Whether a pointer is evidently not one that arithmetic has moved to another object. An integer made from such a
+/// pointer is based on both objects, and the pointer itself on only one.
+fn is_in_own_object<'ir>(pointer: Value<'ir>) -> bool {
+    let base = |pointer: &Value<'ir>| {
+        let is_plain = match pointer.operator()? {
+            Opcode::GetElementPtr => {
+                pointer.is_inbounds_gep() || pointer.operands().skip(1).all(|index| index.as_unsigned().is_some())
+            }
+            opcode => opcode == Opcode::AddrSpaceCast,
+        };
+        is_plain.then(|| pointer.operand(0))
+    };
+    let object = std::iter::successors(Some(pointer), base).take(MOST_STEPS).last().and_then(Value::operator);
+    !matches!(object, Some(Opcode::GetElementPtr | Opcode::PHI | Opcode::Select | Opcode::AddrSpaceCast))
 }

@@ -1,0 +1,89 @@
+// Scalar evolution and unrolling.
+#include "convert.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/UnrollLoop.h"
+
+using namespace llvm;
+
+static ScalarEvolution &evolution(FerruleEvolution *Opaque) { return *reinterpret_cast<ScalarEvolution *>(Opaque); }
+static const SCEV *expression(const FerruleScev *Opaque) { return reinterpret_cast<const SCEV *>(Opaque); }
+static const FerruleScev *opaque(const SCEV *Expression) { return reinterpret_cast<const FerruleScev *>(Expression); }
+
+FerruleEvolution *ferrule_evolution(FerruleAnalyses *Analyses, LLVMValueRef F) {
+  return reinterpret_cast<FerruleEvolution *>(
+      &manager(Analyses).getResult<ScalarEvolutionAnalysis>(*unwrap<Function>(F)));
+}
+
+const FerruleScev *ferrule_scev(FerruleEvolution *SE, LLVMValueRef V) {
+  return opaque(evolution(SE).getSCEV(unwrap(V)));
+}
+
+FerruleScevView ferrule_scev_view(const FerruleScev *Opaque) {
+  const SCEV *S = expression(Opaque);
+  if (auto *Constant = dyn_cast<SCEVConstant>(S); Constant && Constant->getAPInt().isSignedIntN(64))
+    return {FerruleScevKind_Constant, nullptr, nullptr, nullptr, Constant->getAPInt().getSExtValue()};
+  if (auto *Sum = dyn_cast<SCEVAddExpr>(S))
+    return {FerruleScevKind_Sum, opaque(Sum->getOperand(0)), nullptr, nullptr, 0};
+  if (auto *Series = dyn_cast<SCEVAddRecExpr>(S); Series && Series->isAffine())
+    return {FerruleScevKind_Affine, opaque(Series->getStart()), opaque(Series->getOperand(1)),
+            wrap(static_cast<Value *>(Series->getLoop()->getHeader())), 0};
+  return {FerruleScevKind_Other, nullptr, nullptr, nullptr, 0};
+}
+
+const FerruleScev *ferrule_scev_plus(FerruleEvolution *Opaque, const FerruleScev *S, int64_t Addend) {
+  ScalarEvolution &SE = evolution(Opaque);
+  return opaque(SE.getAddExpr(expression(S), SE.getConstant(expression(S)->getType(), Addend, true)));
+}
+
+LLVMValueRef ferrule_scev_base(FerruleEvolution *SE, const FerruleScev *Pointer) {
+  auto *Base = dyn_cast<SCEVUnknown>(evolution(SE).getPointerBase(expression(Pointer)));
+  return Base ? wrap(Base->getValue()) : nullptr;
+}
+
+unsigned ferrule_scev_offset_trailing_zeros(FerruleEvolution *SE, const FerruleScev *Pointer) {
+  return evolution(SE).getMinTrailingZeros(evolution(SE).removePointerBase(expression(Pointer)));
+}
+
+FerruleTripCount ferrule_trip_count(FerruleAnalyses *Analyses, LLVMValueRef Header) {
+  Function &F = *unwrap<BasicBlock>(Header)->getParent();
+  Loop *L = manager(Analyses).getResult<LoopAnalysis>(F).getLoopFor(unwrap<BasicBlock>(Header));
+  if (!L)
+    return {};
+  auto &SE = manager(Analyses).getResult<ScalarEvolutionAnalysis>(F);
+  return {SE.hasLoopInvariantBackedgeTakenCount(L), !(hasUnrollTransformation(L) & TM_Disable),
+          SE.getSmallConstantTripCount(L), SE.getSmallConstantMaxTripCount(L)};
+}
+
+void ferrule_disable_pipelining(LLVMValueRef Terminator) {
+  auto *Branch = unwrap<Instruction>(Terminator);
+  LLVMContext &Context = Branch->getContext();
+  StringRef Name = "llvm.loop.pipeline.disable";
+  MDNode *Option =
+      MDNode::get(Context, {MDString::get(Context, Name), ConstantAsMetadata::get(ConstantInt::getTrue(Context))});
+  Branch->setMetadata(LLVMContext::MD_loop,
+                      makePostTransformationMetadata(Context, Branch->getMetadata(LLVMContext::MD_loop), Name, Option));
+}
+
+void ferrule_unroll(FerruleAnalyses *Analyses, LLVMValueRef Header, unsigned Factor) {
+  Function &F = *unwrap<BasicBlock>(Header)->getParent();
+  FunctionAnalysisManager &Results = manager(Analyses);
+  auto &Loops = Results.getResult<LoopAnalysis>(F);
+  auto &SE = Results.getResult<ScalarEvolutionAnalysis>(F);
+  auto &Tree = Results.getResult<DominatorTreeAnalysis>(F);
+  auto &Assumptions = Results.getResult<AssumptionAnalysis>(F);
+  Loop *L = Loops.getLoopFor(unwrap<BasicBlock>(Header));
+  simplifyLoop(L->getOutermostLoop(), &Tree, &Loops, &SE, &Assumptions, nullptr, false);
+  formLCSSARecursively(*L->getOutermostLoop(), Tree, &Loops, &SE);
+  UnrollLoopOptions Options{};
+  Options.Count = Factor;
+  Options.Runtime = Options.AllowExpensiveTripCount = true;
+  if (UnrollLoop(L, Options, &Loops, &SE, &Tree, &Assumptions, &Results.getResult<TargetIRAnalysis>(F), nullptr,
+                 true) == LoopUnrollResult::PartiallyUnrolled)
+    L->setLoopAlreadyUnrolled();
+}

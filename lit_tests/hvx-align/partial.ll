@@ -1,0 +1,41 @@
+; The code generator would widen these to whole registers, so they are rewritten whatever that costs.
+; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes=ferrule-hvx-align -S %s -o %t && FileCheck %s < %t
+; RUN: llc %t -o - | FileCheck %s -check-prefix=ASM -implicit-check-not=vmemu
+; RUN: %opt -passes=ferrule-hvx-align -pass-remarks=ferrule -disable-output %t 2>&1 | count 0
+; ASM: vmem(
+
+; CHECK-LABEL: @half(
+; CHECK: getelementptr i8, ptr %p, i32 63
+define void @half(ptr %p, ptr %out) {
+  %a = load <64 x i8>, ptr %p, align 1
+  store <64 x i8> %a, ptr %out, align 1
+  ret void
+}
+
+; An empty mask touches no block at all.
+; CHECK-LABEL: @any_mask(
+; CHECK: br i1
+; CHECK-COUNT-2: @llvm.masked.load.v128i8.p0(ptr align 128
+; CHECK: select <32 x i1> %mask, <32 x i32> {{.*}}, <32 x i32> %other
+define <32 x i32> @any_mask(ptr %p, <32 x i32> %flags, <32 x i32> %other) {
+  %mask = icmp ne <32 x i32> %flags, zeroinitializer
+  %a = call <32 x i32> @llvm.masked.load(ptr align 4 %p, <32 x i1> %mask, <32 x i32> %other)
+  ret <32 x i32> %a
+}
+
+; CHECK-LABEL: @loop_tail(
+; CHECK-NOT: cttz
+; CHECK: br i1
+; CHECK-COUNT-2: @llvm.masked.store.v128i8.p0({{.*}}, ptr align 128
+define void @loop_tail(ptr %p, <32 x i32> %a, i32 %i, i32 %n) {
+  %mask = call <32 x i1> @llvm.get.active.lane.mask(i32 %i, i32 %n)
+  call void @llvm.masked.store(<32 x i32> %a, ptr align 4 %p, <32 x i1> %mask)
+  ret void
+}
+
+; CHECK-LABEL: @too_short_for_hvx(
+; CHECK-NEXT: load <8 x i8>, ptr %p, align 1
+define <8 x i8> @too_short_for_hvx(ptr %p) {
+  %a = load <8 x i8>, ptr %p, align 1
+  ret <8 x i8> %a
+}

@@ -1,0 +1,42 @@
+; What stays unaligned is hidden from LLVM's own realignment, at no cost in the final code.
+; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes=ferrule-hvx-align -S %s -o %t && FileCheck %s < %t
+; RUN: llc %t -o - | FileCheck %s -check-prefix=ASM
+
+; ASM-LABEL: pair:
+; ASM-NOT: valign
+; ASM-COUNT-2: vmemu(
+; CHECK-LABEL: @pair(
+; CHECK-COUNT-2: call ptr @llvm.strip.invariant.group
+define <128 x i8> @pair(ptr %p) {
+  %q = getelementptr i8, ptr %p, i32 5
+  %a = load <128 x i8>, ptr %p, align 1
+  %b = load <128 x i8>, ptr %q, align 1
+  %sum = add <128 x i8> %a, %b
+  ret <128 x i8> %sum
+}
+
+; CHECK-LABEL: @alone(
+; CHECK-NEXT: load <128 x i8>, ptr %p
+define <128 x i8> @alone(ptr %p) {
+  %a = load <128 x i8>, ptr %p, align 1
+  ret <128 x i8> %a
+}
+
+; CHECK-LABEL: @recurrence(
+; CHECK: br i1 %done, {{.*}} !llvm.loop
+; CHECK: "llvm.loop.pipeline.disable"
+define void @recurrence(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %from = getelementptr [128 x i8], ptr %p, i32 %i
+  %to = getelementptr i8, ptr %from, i32 200
+  %a = load <128 x i8>, ptr %from, align 1
+  store <128 x i8> %a, ptr %to, align 1
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

@@ -1,0 +1,45 @@
+; A short loop is unrolled before it becomes streams, unless size or the user says otherwise.
+; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes=ferrule-hvx-align -S %s | FileCheck %s
+
+; CHECK-LABEL: @fast(
+; CHECK-COUNT-4: = xor <128 x i8>
+; CHECK: load <128 x i8>, {{.*}} align 1{{$}}
+define <128 x i8> @fast(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi <128 x i8> [ zeroinitializer, %entry ], [ %more, %loop ]
+  %q = getelementptr [128 x i8], ptr %p, i32 %i
+  %a = load <128 x i8>, ptr %q, align 1
+  %more = xor <128 x i8> %sum, %a
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret <128 x i8> %more
+}
+
+; Only the last iteration's block can reach past the stream, and only there is its mask not full.
+; CHECK-LABEL: @small(
+; CHECK: loop:
+; CHECK: phi <128 x i8>
+; CHECK: select i1 {{.*}}, i32 127
+; CHECK: @llvm.masked.load
+; CHECK: = xor <128 x i8>
+; CHECK-NOT: = xor <128 x i8>
+define <128 x i8> @small(ptr %p, i32 %n) optsize {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi <128 x i8> [ zeroinitializer, %entry ], [ %more, %loop ]
+  %q = getelementptr [128 x i8], ptr %p, i32 %i
+  %a = load <128 x i8>, ptr %q, align 1
+  %more = xor <128 x i8> %sum, %a
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret <128 x i8> %more
+}
