@@ -4,9 +4,10 @@ import sys
 
 import address_spaces
 import hvx_kernels
+import sinking
 from tools import WORK, ToolFailed
 
-BENCHMARKS = {"infer-as": address_spaces.main, "hvx": hvx_kernels.main}
+BENCHMARKS = {"infer-as": address_spaces.main, "hvx": hvx_kernels.main, "sink": sinking.main}
 
 
 def main(names: list[str]) -> str | None:

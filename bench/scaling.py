@@ -74,6 +74,22 @@ def many_rows(n: int) -> Iterator[str]:
     return hvx_loop((f"%row{i} = mul i32 %n, {i}\n" + vector_copy(i, f"%row{i}") for i in range(n)), 128)
 
 
+def compare_users(n: int) -> Iterator[str]:
+    yield "define void @f(i64 %x, ptr %out) {\n%bit = and i64 %x, 8\n%set = icmp ne i64 %bit, 0\nbr label %b0"
+    for i in range(n):
+        yield f"b{i}:\n%v{i} = select i1 %set, i32 {i}, i32 -1\nstore volatile i32 %v{i}, ptr %out\nbr label %b{i + 1}"
+    yield f"b{n}:\nret void\n}}"
+
+
+def many_compares(n: int) -> Iterator[str]:
+    yield "define void @f(i64 %x, i64 %y) {"
+    yield from (f"%c{i} = icmp ult i64 %x, {i}" for i in range(n))
+    yield "br label %b0"
+    yield from (f"b{i}:\nbr i1 %c{i}, label %b{i + 1}, label %b{n}" for i in range(n))
+    yield f"b{n}:\nret void\n}}"
+
+
+SINK_SHAPES = [compare_users, many_compares]
 HVX_SHAPES = [one_long_stream, many_taps, many_rows]
 POINTER_SHAPES = [offset_chain, wide_phi, phi_web, call_chain]
 

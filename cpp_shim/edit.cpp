@@ -29,7 +29,7 @@ LLVMValueRef ferrule_insert_copy(LLVMValueRef I, LLVMValueRef Before) {
 
 void ferrule_set_type(LLVMValueRef I, LLVMTypeRef To) { unwrap(I)->mutateType(unwrap(To)); }
 
-void ferrule_drop_poison_flags(LLVMValueRef I) { unwrap<Instruction>(I)->dropPoisonGeneratingFlags(); }
+void ferrule_drop_poison_flags(LLVMValueRef I) { unwrap<Instruction>(I)->dropPoisonGeneratingAnnotations(); }
 
 bool ferrule_redeclare_intrinsic(LLVMValueRef Ref) {
   auto *Call = unwrap<CallInst>(Ref);
@@ -63,6 +63,23 @@ void ferrule_extend_debug_uses(LLVMValueRef V, unsigned FromWidth, unsigned ToWi
     for (unsigned Position : seq(Record->getNumVariableLocationOps()))
       if (Record->getVariableLocationOp(Position) == unwrap(V))
         Record->setExpression(DIExpression::appendOpsToArg(Record->getExpression(), Extension, Position, true));
+}
+
+void ferrule_move_debug_uses_by_block(LLVMValueRef From, const LLVMValueRef *Copies, size_t Count) {
+  DenseMap<const BasicBlock *, Value *> InBlock;
+  for (LLVMValueRef Copy : ArrayRef(Copies, Count))
+    InBlock[unwrap<Instruction>(Copy)->getParent()] = unwrap(Copy);
+  SmallVector<DbgVariableRecord *> Records;
+  findDbgUsers(unwrap(From), Records);
+  for (DbgVariableRecord *Record : Records)
+    if (Value *Copy = InBlock.lookup(Record->getParent()))
+      Record->replaceVariableLocationOp(unwrap(From), Copy);
+}
+
+void ferrule_move_ahead_of(LLVMValueRef I, LLVMValueRef Before) {
+  auto Point = unwrap<Instruction>(Before)->getIterator();
+  Point.setHeadBit(true);
+  unwrap<Instruction>(I)->moveBefore(Point);
 }
 
 void ferrule_park_instruction(LLVMValueRef Ref) {

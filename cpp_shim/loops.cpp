@@ -1,4 +1,4 @@
-// Scalar evolution and unrolling.
+// Loops, scalar evolution and unrolling.
 #include "convert.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -14,6 +14,14 @@ using namespace llvm;
 static ScalarEvolution &evolution(FerruleEvolution *Opaque) { return *reinterpret_cast<ScalarEvolution *>(Opaque); }
 static const SCEV *expression(const FerruleScev *Opaque) { return reinterpret_cast<const SCEV *>(Opaque); }
 static const FerruleScev *opaque(const SCEV *Expression) { return reinterpret_cast<const FerruleScev *>(Expression); }
+
+void ferrule_loop_headers(FerruleAnalyses *Analyses, LLVMValueRef Ref, LLVMValueRef *Headers) {
+  Function &F = *unwrap<Function>(Ref);
+  auto &Loops = manager(Analyses).getResult<LoopAnalysis>(F);
+  for (BasicBlock &Block : F)
+    if (Loop *L = Loops.getLoopFor(&Block))
+      Headers[Block.getNumber()] = wrap(static_cast<Value *>(L->getHeader()));
+}
 
 FerruleEvolution *ferrule_evolution(FerruleAnalyses *Analyses, LLVMValueRef F) {
   return reinterpret_cast<FerruleEvolution *>(

@@ -188,6 +188,7 @@ typedef enum {
   X(PresplitCoroutine)                                                                                                 \
   X(Range)                                                                                                             \
   X(Returned)                                                                                                          \
+  X(SExt)                                                                                                              \
   X(SwiftError)
 
 typedef enum {
@@ -205,6 +206,7 @@ bool ferrule_may_write(LLVMValueRef instruction);
 bool ferrule_may_read(LLVMValueRef instruction);
 bool ferrule_always_continues(LLVMValueRef instruction);
 bool ferrule_is_speculatable(LLVMValueRef instruction);
+bool ferrule_may_create_poison_without_flags(LLVMValueRef instruction);
 bool ferrule_is_same_operation(LLVMValueRef instruction, LLVMValueRef other);
 bool ferrule_is_lanewise_intrinsic(LLVMValueRef call);
 // Null where the lanes are not known to be one value.
@@ -217,6 +219,8 @@ bool ferrule_is_callable(LLVMValueRef function);
 // Null where the block can hold no ordinary instruction.
 LLVMValueRef ferrule_first_insertion_point(LLVMValueRef block);
 unsigned ferrule_block_number_limit(LLVMValueRef function);
+// Null where the instruction is not equal to a value that exists already.
+LLVMValueRef ferrule_simplify(LLVMValueRef instruction);
 unsigned ferrule_index_width(LLVMModuleRef, unsigned space);
 uint64_t ferrule_known_one_bits(LLVMValueRef integer, LLVMModuleRef);
 LLVMValueRef ferrule_rebase_constant_gep(LLVMValueRef gep, LLVMValueRef base, bool keep_flags);
@@ -233,6 +237,10 @@ void ferrule_set_callee(LLVMValueRef call, LLVMValueRef function);
 void ferrule_move_debug_uses(LLVMValueRef from, LLVMValueRef to);
 // Makes the debug records that take the value for `to_width` bits extend it from `from_width`.
 void ferrule_extend_debug_uses(LLVMValueRef, unsigned from_width, unsigned to_width);
+// In each block that one of `copies` heads, debug records name that copy instead of `from`.
+void ferrule_move_debug_uses_by_block(LLVMValueRef from, const LLVMValueRef *copies, size_t count);
+// Unlike the C API, this goes ahead of the debug records at `before`.
+void ferrule_move_ahead_of(LLVMValueRef instruction, LLVMValueRef before);
 // Unlinks the instruction and drops its operands, without freeing it.
 void ferrule_park_instruction(LLVMValueRef instruction);
 void ferrule_free_instruction(LLVMValueRef instruction);
@@ -279,7 +287,7 @@ FerruleEffect ferrule_effect_on(FerruleAnalyses *, LLVMValueRef instruction, LLV
 // Of the low 64 bits.
 FerruleKnownBits ferrule_known_bits_at(FerruleAnalyses *, LLVMValueRef value, LLVMValueRef context);
 
-// loops.cpp: scalar evolution and unrolling. A loop is named by its header.
+// loops.cpp: loops, scalar evolution and unrolling. A loop is named by its header.
 
 typedef struct FerruleEvolution FerruleEvolution;
 typedef struct FerruleScev FerruleScev;
@@ -308,6 +316,8 @@ typedef struct {
   unsigned most;
 } FerruleTripCount;
 
+// Fills in, by block number, the header of the innermost loop of each block that is in one.
+void ferrule_loop_headers(FerruleAnalyses *, LLVMValueRef function, LLVMValueRef *headers);
 FerruleEvolution *ferrule_evolution(FerruleAnalyses *, LLVMValueRef function);
 const FerruleScev *ferrule_scev(FerruleEvolution *, LLVMValueRef);
 FerruleScevView ferrule_scev_view(const FerruleScev *);
@@ -344,6 +354,32 @@ bool ferrule_has_volatile_variant(const FerruleTarget *, LLVMValueRef access, un
 uint64_t ferrule_flat_operands(const FerruleTarget *, LLVMValueRef call);
 LLVMValueRef ferrule_rewrite_intrinsic(const FerruleTarget *, LLVMValueRef call, LLVMValueRef flat,
                                        LLVMValueRef narrow);
+
+// lowering.cpp: questions to the code generator, which PassBuilder does not give out.
+
+typedef struct FerruleMachine FerruleMachine;
+typedef struct FerruleLowering FerruleLowering;
+
+typedef struct {
+  // Equal for types that are held alike once small integers are promoted.
+  uint64_t promoted;
+  uint64_t bits;
+  bool is_integer;
+  bool is_legal;
+  bool has_many_condition_registers;
+} FerruleMachineType;
+
+FerruleText ferrule_triple(LLVMModuleRef);
+// Null where this LLVM has no code generator for the module's triple.
+FerruleMachine *ferrule_create_machine(LLVMModuleRef);
+void ferrule_free_machine(FerruleMachine *);
+const FerruleLowering *ferrule_lowering(const FerruleMachine *, LLVMValueRef function);
+FerruleMachineType ferrule_machine_type(const FerruleLowering *, LLVMModuleRef, LLVMTypeRef);
+bool ferrule_is_free_space_cast(const FerruleLowering *, unsigned from, unsigned to);
+bool ferrule_is_free_truncation(const FerruleLowering *, LLVMTypeRef from, LLVMTypeRef to);
+bool ferrule_uses_soft_float(const FerruleLowering *);
+bool ferrule_fuses_mask_and_test(const FerruleLowering *, LLVMValueRef mask);
+bool ferrule_extracts_bit_fields(const FerruleLowering *);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,6 @@
 // Queries that LLVM's C API lacks.
 #include "shim.h"
+#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -50,6 +51,10 @@ bool ferrule_is_speculatable(LLVMValueRef I) {
   return isSafeToSpeculativelyExecuteWithVariableReplaced(unwrap<Instruction>(I));
 }
 
+bool ferrule_may_create_poison_without_flags(LLVMValueRef I) {
+  return canCreatePoison(cast<Operator>(unwrap(I)), false);
+}
+
 bool ferrule_is_same_operation(LLVMValueRef I, LLVMValueRef Other) {
   return unwrap<Instruction>(I)->isSameOperationAs(unwrap<Instruction>(Other)) &&
          unwrap(I)->hasSameSubclassOptionalData(unwrap(Other));
@@ -89,6 +94,11 @@ LLVMValueRef ferrule_first_insertion_point(LLVMValueRef Ref) {
 }
 
 unsigned ferrule_block_number_limit(LLVMValueRef F) { return unwrap<Function>(F)->getMaxBlockNumber(); }
+
+LLVMValueRef ferrule_simplify(LLVMValueRef Ref) {
+  auto *I = unwrap<Instruction>(Ref);
+  return wrap(simplifyInstruction(I, I->getDataLayout()));
+}
 
 unsigned ferrule_index_width(LLVMModuleRef M, unsigned Space) {
   return unwrap(M)->getDataLayout().getIndexSizeInBits(Space);

@@ -1,6 +1,7 @@
 """Parameters: -Dplugin=PATH tests another build, and -Dvalgrind runs opt under memcheck."""
 
 import os
+import platform
 import shlex
 import shutil
 import subprocess
@@ -41,6 +42,7 @@ config.substitutions += [
     ("%root", shlex.quote(str(root))),
 ]
 
+config.available_features.add(f"{platform.machine()}-host")
 if shutil.which("qemu-hexagon"):
     config.available_features.add("qemu-hexagon")
 if other := next(filter(shutil.which, (f"opt-{version}" for version in range(21, 15, -1))), None):

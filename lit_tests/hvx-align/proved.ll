@@ -26,7 +26,7 @@ define <128 x i8> @stride_too_short(ptr align 128 %p, i32 %i) {
 }
 
 ; CHECK-LABEL: @by_a_neighbour(
-; CHECK-NOT: ptrmask
+; CHECK-NOT: ptrtoint
 ; CHECK: @llvm.hexagon.V6.valignbi.128B({{.*}}, i32 3)
 define <128 x i8> @by_a_neighbour(ptr %p) {
   %q = getelementptr i8, ptr %p, i32 3

@@ -1,5 +1,5 @@
 ; Neighbouring loads share aligned blocks, and neighbouring stores become masked aligned ones.
-; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes='ferrule-hvx-align<force>' -S %s | FileCheck %s
+; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes='ferrule-hvx-align<force>' -S %s | FileCheck %s -implicit-check-not=ptrmask
 ; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes=ferrule-hvx-align -pass-remarks-missed=ferrule -S %s 2>&1 | FileCheck %s -check-prefix=COST
 ; COST: remark: {{.*}} vector access stays unaligned: it has too few neighbours
 declare void @unknown()

@@ -15,6 +15,19 @@ define <128 x i8> @pair(ptr %p) {
   ret <128 x i8> %sum
 }
 
+; Scalar evolution gives these no base.
+; CHECK-LABEL: @lesser(
+; CHECK-COUNT-2: call ptr @llvm.strip.invariant.group
+define <128 x i8> @lesser(ptr %x, ptr %y) {
+  %less = icmp ult ptr %x, %y
+  %p = select i1 %less, ptr %x, ptr %y
+  %q = getelementptr i8, ptr %p, i32 5
+  %a = load <128 x i8>, ptr %p, align 1
+  %b = load <128 x i8>, ptr %q, align 1
+  %sum = add <128 x i8> %a, %b
+  ret <128 x i8> %sum
+}
+
 ; CHECK-LABEL: @alone(
 ; CHECK-NEXT: load <128 x i8>, ptr %p
 define <128 x i8> @alone(ptr %p) {

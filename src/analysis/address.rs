@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Block, Editor, Evolution, Function, Inst, Scev, ScevView, Value};
+use crate::ir::{Block, Editor, Evolution, Function, Inst, Opcode, Scev, ScevView, Value};
 
 /// Past this, two offsets could be near each other in a 32-bit address though far apart as numbers.
 const LARGEST_OFFSET: i64 = 1 << 29;
@@ -58,8 +58,17 @@ impl<'a, 'ir> Addresses<'a, 'ir> {
             },
             _ => None,
         };
-        let (base, zero_bits) = self.evolution.base_and_zero_bits(rest).unwrap_or((pointer, 0));
+        let (base, zero_bits) =
+            self.evolution.base_and_zero_bits(rest).unwrap_or_else(|| (without_offsets(pointer), 0));
         let next = self.families.len();
         Address { family: *self.families.entry(rest).or_insert(next), offset, base, stride, zero_bits }
     }
+}
+
+/// For pointers to which scalar evolution gives no one base, such as the lesser of two.
+fn without_offsets(pointer: Value<'_>) -> Value<'_> {
+    let bases = std::iter::successors(Some(pointer), |step| {
+        (step.operator() == Some(Opcode::GetElementPtr)).then(|| step.operand(0))
+    });
+    bases.take(16).last().expect("it has a first")
 }

@@ -47,6 +47,13 @@ impl<'ir> Editor<'ir> {
         (!(known.zeros | known.ones) & (modulus - 1) == 0).then_some(known.ones & (modulus - 1))
     }
 
+    /// The header of the innermost loop that each block is in, by block number.
+    pub fn loop_headers(&self, function: Function<'ir>) -> Vec<Option<Block<'ir>>> {
+        let mut headers = vec![std::ptr::null_mut(); function.block_number_limit()];
+        unsafe { ferrule_loop_headers(self.analyses_for(function), function.raw(), headers.as_mut_ptr()) };
+        headers.into_iter().map(|raw| unsafe { Value::from_nullable(raw) }.map(Block)).collect()
+    }
+
     pub fn dominators(&self, function: Function<'ir>) -> Dominators {
         let mut spans = vec![UNREACHED; function.block_number_limit()];
         unsafe { ferrule_dominator_spans(self.analyses_for(function), function.raw(), spans.as_mut_ptr()) };

@@ -5,12 +5,13 @@ use std::ffi::CStr;
 
 use rustc_hash::FxHashMap;
 
-use super::{Attribute, AttributeSlot, Block, Call, Change, Function, Inst, Opcode, Value};
+use super::{Attribute, AttributeSlot, Block, Call, Change, Function, Inst, Machines, Opcode, Value};
 use crate::sys::*;
 
 pub struct Editor<'ir> {
     pub(super) pass: &'static CStr,
     analyses: *mut FerruleAnalyses,
+    pub(super) machines: &'ir Machines,
     /// Changes that LLVM's cached analyses have not yet been told of.
     unreported: RefCell<FxHashMap<Function<'ir>, Change>>,
     greatest_change: Change,
@@ -27,10 +28,11 @@ fn greater(a: Change, b: Change) -> Change {
 impl<'ir> Editor<'ir> {
     /// # Safety
     /// `analyses` is the function analysis manager for the IR that this editor is given, and outlives it.
-    pub unsafe fn new(pass: &'static CStr, analyses: *mut FerruleAnalyses) -> Self {
+    pub unsafe fn new(pass: &'static CStr, analyses: *mut FerruleAnalyses, machines: &'ir Machines) -> Self {
         Self {
             pass,
             analyses,
+            machines,
             unreported: RefCell::default(),
             greatest_change: Change::Nothing,
             latest_function: Cell::new(None),
@@ -87,21 +89,18 @@ impl<'ir> Editor<'ir> {
         self.analyses
     }
 
-    /// Puts `new` in every use of `old`, debug records included, and erases `old`. Returns what took its place.
-    pub fn replace(&mut self, old: Inst<'ir>, new: Value<'ir>) -> Value<'ir> {
-        assert_eq!(old.ty(), new.ty());
-        // In unreachable code an instruction can stand for itself.
-        let new = if new == *old { old.ty().poison() } else { new };
-        unsafe { LLVMReplaceAllUsesWith(old.raw(), new.raw()) };
-        self.erase(old);
-        new
-    }
-
     /// A copy with the flags, metadata and debug location of `inst`.
     pub fn insert_copy(&mut self, inst: Inst<'ir>, before: Inst<'ir>) -> Inst<'ir> {
         assert!(!inst.is_erased() && !inst.is_terminator());
         self.note_edit_of(before);
         Inst(unsafe { Value::from_raw(ferrule_insert_copy(inst.raw(), before.raw())) })
+    }
+
+    /// Gives an instruction the name of one that has been erased.
+    pub fn take_name(&mut self, inst: Inst<'ir>, erased: Inst<'ir>) {
+        assert!(erased.is_erased());
+        let name = erased.name();
+        unsafe { LLVMSetValueName2(inst.raw(), name.as_ptr().cast(), name.len()) };
     }
 
     pub fn set_operand(&mut self, inst: Inst<'ir>, index: usize, value: Value<'ir>) {

@@ -17,6 +17,10 @@ impl<'ir> Module<'ir> {
         Self(raw, PhantomData)
     }
 
+    pub(super) fn raw(self) -> LLVMModuleRef {
+        self.0
+    }
+
     pub fn functions(self) -> impl Iterator<Item = Function<'ir>> + use<'ir> {
         let wrap = |raw| unsafe { Value::from_nullable(raw) }.map(Function);
         let next = move |function: &Function<'ir>| wrap(unsafe { LLVMGetNextFunction(function.raw()) });
@@ -79,6 +83,10 @@ impl<'ir> Function<'ir> {
         let wrap = |raw: LLVMBasicBlockRef| unsafe { Value::from_nullable(raw.cast()) }.map(Block);
         let next = move |block: &Block<'ir>| wrap(unsafe { LLVMGetNextBasicBlock(block.raw().cast()) });
         std::iter::successors(wrap(unsafe { LLVMGetFirstBasicBlock(self.raw()) }), next)
+    }
+
+    pub fn entry(self) -> Block<'ir> {
+        self.blocks().next().expect("the function has no body")
     }
 
     pub fn block_number_limit(self) -> usize {

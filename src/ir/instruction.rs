@@ -145,6 +145,11 @@ impl<'ir> Inst<'ir> {
         !self.touches_memory() && unsafe { ferrule_is_speculatable(self.raw()) }
     }
 
+    /// Whether it may give poison for operands that are none, even without its flags.
+    pub fn may_create_poison(self) -> bool {
+        unsafe { ferrule_may_create_poison_without_flags(self.raw()) }
+    }
+
     /// Whether the two differ at most in the values of their operands.
     pub fn is_same_operation(self, other: Inst<'ir>) -> bool {
         unsafe { ferrule_is_same_operation(self.raw(), other.raw()) }
@@ -184,6 +189,11 @@ impl<'ir> Inst<'ir> {
         Block(unsafe { Value::from_raw(LLVMGetIncomingBlock(self.raw(), index as u32).cast()) })
     }
 
+    /// The block in which an operand must be available.
+    pub fn block_of_use(self, index: usize) -> Block<'ir> {
+        if self.opcode() == Opcode::PHI { self.incoming_block(index) } else { self.block() }
+    }
+
     /// The path of an `extractvalue` or `insertvalue` into its aggregate.
     pub fn aggregate_path(self) -> &'ir [u32] {
         assert!(matches!(self.opcode(), Opcode::ExtractValue | Opcode::InsertValue));
@@ -215,6 +225,11 @@ impl<'ir> Call<'ir> {
             LLVMGetCalledFunctionType(self.raw()) == callee.signature().raw()
                 && LLVMGetInstructionCallConv(self.raw()) == LLVMGetFunctionCallConv(callee.raw())
         })
+    }
+
+    /// What follows `llvm.hexagon.` in the name of one of Hexagon's intrinsics.
+    pub fn hexagon_intrinsic(self) -> Option<String> {
+        Some(self.callee()?.name().strip_prefix("llvm.hexagon.")?.to_owned())
     }
 
     pub fn argument_count(self) -> usize {

@@ -14,8 +14,10 @@ mod editor;
 mod evolution;
 mod function;
 mod instruction;
+mod lowering;
 mod numbering;
 mod remarks;
+mod replace;
 mod retype;
 mod target;
 #[cfg(test)]
@@ -34,6 +36,7 @@ pub use editor::Editor;
 pub use evolution::{Evolution, Scev, ScevView, TripCount};
 pub use function::{Argument, Function, Module};
 pub use instruction::{AttributeSlot, Call, Inst, Predicate};
+pub use lowering::{Lowering, Machines};
 pub use numbering::Numbering;
 pub use target::Target;
 pub use types::Type;

@@ -106,8 +106,8 @@ unsafe extern "C" fn spelling(pass: *const FerrulePass) -> FerruleText {
     FerruleText::new(&unsafe { &*pass.cast::<Pass>() }.spelling)
 }
 
-unsafe fn run<'ir>(pass: &Pass, analyses: *mut FerruleAnalyses, body: impl FnOnce(&mut Editor<'ir>)) -> Change {
-    let mut editor = unsafe { Editor::new(pass.row.name, analyses) };
+unsafe fn run<'ir>(pass: &'ir Pass, analyses: *mut FerruleAnalyses, body: impl FnOnce(&mut Editor<'ir>)) -> Change {
+    let mut editor = unsafe { Editor::new(pass.row.name, analyses, &pass.machines) };
     let edited = catch_unwind(AssertUnwindSafe(|| body(&mut editor)));
     let function = editor.latest_function();
     let finished = edited.and_then(|()| catch_unwind(AssertUnwindSafe(|| unsafe { editor.finish() })));

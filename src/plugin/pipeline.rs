@@ -9,7 +9,7 @@ pub fn appended(chosen: Option<&str>, before_link: bool) -> Option<&str> {
         Some("none") => None,
         // The other passes prepare for code generation, and a link's optimiser would undo them.
         None | Some("") if before_link => Some("ferrule-infer-as"),
-        None | Some("") => Some("ferrule-infer-as,function(ferrule-hvx-align)"),
+        None | Some("") => Some("ferrule-infer-as,function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)"),
         chosen => chosen,
     }
 }

@@ -3,8 +3,8 @@
 use std::ffi::CStr;
 
 use super::parameters::{Kind, Parameter, Settings};
-use crate::ir::{Editor, Function, Module};
-use crate::passes::{hvx_align, infer_as};
+use crate::ir::{Editor, Function, Machines, Module};
+use crate::passes::{hexagon_sext, hvx_align, infer_as, sink};
 
 pub struct Row {
     pub name: &'static CStr,
@@ -50,6 +50,26 @@ pub const PASSES: &[Row] = &[
             |function, editor, settings| hvx_align::realign(function, editor, settings.flag("force")),
         ]),
     },
+    Row {
+        name: c"ferrule-sink",
+        parameters: &[
+            flag("casts", true),
+            flag("compares", true),
+            flag("masks", true),
+            flag("shifts", true),
+            flag("extensions", true),
+        ],
+        run: Run::Function(&[|function, editor, settings| {
+            let [casts, compares, masks, shifts, extensions] =
+                ["casts", "compares", "masks", "shifts", "extensions"].map(|name| settings.flag(name));
+            sink::run(function, editor, sink::Rewrites { casts, compares, masks, shifts, extensions });
+        }]),
+    },
+    Row {
+        name: c"ferrule-hexagon-sext",
+        parameters: &[],
+        run: Run::Function(&[|function, editor, _| hexagon_sext::run(function, editor)]),
+    },
 ];
 
 /// A row, with the settings that one place in a pipeline gives it.
@@ -57,6 +77,7 @@ pub struct Pass {
     pub row: &'static Row,
     pub settings: Settings,
     pub spelling: String,
+    pub machines: Machines,
 }
 
 impl Pass {
@@ -69,7 +90,12 @@ impl Pass {
         let row = PASSES.iter().find(|row| row.name.to_bytes() == name.as_bytes())?;
         (matches!(row.run, Run::Module(_)) == over_module).then(|| {
             let settings = Settings::parse(row.parameters, parameters).map_err(|error| format!("{name}: {error}"))?;
-            Ok(Self { row, spelling: format!("{name}{}", settings.spelling()), settings })
+            Ok(Self {
+                row,
+                spelling: format!("{name}{}", settings.spelling()),
+                settings,
+                machines: Machines::default(),
+            })
         })
     }
 }

@@ -86,7 +86,7 @@ impl<'ir> Event<'ir> {
     }
 }
 
-/// A block that has an HVX access.
+/// A reachable block that has an unaligned or partial HVX access.
 pub struct Survey<'ir> {
     pub block: Block<'ir>,
     pub events: Vec<Event<'ir>>,
@@ -104,6 +104,10 @@ pub fn plain_size<'ir>(inst: Inst<'ir>, hvx: Hvx<'ir>) -> Option<i64> {
     hvx.size_of(vector.ty()).filter(|_| !inst.is_volatile() && !inst.is_atomic())
 }
 
+fn is_whole(inst: Inst<'_>, size: i64, hvx: Hvx<'_>) -> bool {
+    inst.opcode() != Opcode::Call && size % hvx.width == 0 && (size as u64).is_power_of_two()
+}
+
 fn describe<'ir>(inst: Inst<'ir>, size: i64, addresses: &mut Addresses<'_, 'ir>, hvx: Hvx<'ir>) -> Access<'ir> {
     let is_store = inst.address_index() == Some(1);
     let address = addresses.of(inst.operand(is_store.into()));
@@ -114,7 +118,7 @@ fn describe<'ir>(inst: Inst<'ir>, size: i64, addresses: &mut Addresses<'_, 'ir>,
         && let Some(enabled) = extent(&flags)
     {
         access.is_dense = flags[enabled.start as usize..enabled.end as usize].iter().all(|&flag| flag);
-        access.is_partial = access.mask().is_some() || size % hvx.width != 0 || !(size as u64).is_power_of_two();
+        access.is_partial = !is_whole(inst, size, hvx);
         access.bytes = address.offset + enabled.start..address.offset + enabled.end;
     }
     access
@@ -126,10 +130,17 @@ pub fn survey<'ir>(function: Function<'ir>, hvx: Hvx<'ir>, editor: &Editor<'ir>)
         (inst.operand(inst.address_index()?).ty().address_space() == Some(0) && !inst.has_mark(NEVER_EMPTY))
             .then_some(size)
     };
-    let mut addresses = None;
+    let needs_work = |inst: Inst<'ir>| {
+        candidate(inst).is_some_and(|size| inst.alignment() < hvx.width as u64 || !is_whole(inst, size, hvx))
+    };
+    let mut analyses = None;
     let mut surveys = Vec::new();
-    for block in function.blocks().filter(|block| block.instructions().any(|inst| candidate(inst).is_some())) {
-        let addresses = addresses.get_or_insert_with(|| Addresses::new(function, editor));
+    for block in function.blocks().filter(|block| block.instructions().any(needs_work)) {
+        let (addresses, dominators) =
+            analyses.get_or_insert_with(|| (Addresses::new(function, editor), editor.dominators(function)));
+        if dominators.span(block).is_none() {
+            continue;
+        }
         // What has been proved of each family by this point in the block.
         let mut remainders = FxHashMap::default();
         let mut events = Vec::new();

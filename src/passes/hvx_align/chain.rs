@@ -11,8 +11,8 @@ pub struct Chain<'ir> {
 }
 
 impl<'ir> Chain<'ir> {
-    /// Goes back from `result` through the instructions of `body` that `follows` accepts.
-    pub fn of(result: Value<'ir>, body: Block<'ir>, follows: impl Fn(Inst<'ir>) -> bool) -> Self {
+    /// Goes back from `result` through the instructions of `body` that `follows` accepts, if they are at most `most`.
+    pub fn of(result: Value<'ir>, body: Block<'ir>, most: usize, follows: impl Fn(Inst<'ir>) -> bool) -> Option<Self> {
         let (mut instructions, mut seen) = (Vec::new(), FxHashSet::default());
         let mut pending = vec![(result, false)];
         while let Some((value, is_ready)) = pending.pop() {
@@ -20,16 +20,19 @@ impl<'ir> Chain<'ir> {
             if is_ready {
                 instructions.push(inst);
             } else if seen.insert(inst) {
+                if seen.len() > most {
+                    return None;
+                }
                 pending.push((value, true));
                 pending.extend(inst.operands().map(|operand| (operand, false)));
             }
         }
-        Self { result, instructions }
+        Some(Self { result, instructions })
     }
 
     /// The chain back to the phis, if all of it can be computed early.
     pub fn pure(result: Value<'ir>, body: Block<'ir>) -> Option<Self> {
-        let chain = Self::of(result, body, |inst| inst.opcode() != Opcode::PHI);
+        let chain = Self::of(result, body, usize::MAX, |inst| inst.opcode() != Opcode::PHI)?;
         chain.instructions.iter().all(|inst| inst.is_pure()).then_some(chain)
     }
 

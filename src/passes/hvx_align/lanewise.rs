@@ -10,7 +10,10 @@ use super::access::{Access, Survey};
 use super::chain::Chain;
 use super::machine::Hvx;
 use super::streams::Stream;
-use crate::ir::{Inst, Opcode, Value};
+use crate::ir::{Attribute, AttributeSlot, Block, Call, Editor, Inst, Opcode, Value};
+
+/// Peeling computes the last vector twice, so it never pays for a longer chain.
+const LONGEST_CHAIN: usize = 32;
 
 /// Hexagon's intrinsics that treat each byte by itself.
 const BYTEWISE: [&str; 15] = [
@@ -32,8 +35,18 @@ const BYTEWISE: [&str; 15] = [
 ];
 
 fn is_bytewise(call: Inst<'_>) -> bool {
-    let name = call.operand(call.operand_count() - 1).name();
-    name.strip_prefix("llvm.hexagon.V6.").is_some_and(|name| BYTEWISE.contains(&name.trim_end_matches(".128B")))
+    let name = call.as_call().and_then(|call| call.hexagon_intrinsic()).unwrap_or_default();
+    name.strip_prefix("V6.").is_some_and(|name| BYTEWISE.contains(&name.trim_end_matches(".128B")))
+}
+
+fn insists_on_defined_lanes(call: Call<'_>) -> bool {
+    let slots = (0..call.argument_count()).map(AttributeSlot::Parameter).chain([AttributeSlot::Result]);
+    slots.into_iter().any(|slot| call.has_attribute(slot, Attribute::NoUndef))
+}
+
+/// Makes the loop's operations safe on the arbitrary bytes before the first.
+pub fn prepare<'ir>(body: Block<'ir>, editor: &mut Editor<'ir>) {
+    body.instructions().filter(|inst| inst.ty().is_vector()).for_each(|inst| editor.drop_poison_flags(inst));
 }
 
 /// The output bytes that one lane of a vector stands for.
@@ -56,13 +69,14 @@ fn granule<'ir>(inst: Inst<'ir>, hvx: Hvx<'ir>) -> Option<i64> {
     let own = match inst.opcode() {
         Opcode::Load => return is_register.then_some(1),
         Opcode::BitCast if is_register && inst.operand(0).ty().is_vector() => 1,
+        Opcode::Call if insists_on_defined_lanes(inst.as_call()?) => return None,
         Opcode::Call if is_bytewise(inst) => 1,
         Opcode::Call if !inst.as_call()?.is_lanewise_intrinsic() => return None,
         Opcode::BitCast | Opcode::PHI | Opcode::ShuffleVector | Opcode::InsertElement | Opcode::ExtractValue => {
             return None;
         }
         // It will also be run on the bytes before the first.
-        _ => lane_bytes(*inst, hvx).filter(|_| inst.is_pure())?,
+        _ => lane_bytes(*inst, hvx).filter(|_| inst.is_pure() && !inst.may_create_poison())?,
     };
     inst.operands().try_fold(own, |most, operand| {
         let is_inside = operand.as_inst().is_some_and(|operand| operand.block() == inst.block());
@@ -106,11 +120,12 @@ pub fn last_vector<'ir>(survey: &Survey<'ir>, streams: &[Stream<'_, 'ir>], hvx: 
 
     // Bytes move from one vector of an iteration into the next, so all of them must be computed alike.
     let loads: FxHashMap<_, _> = survey.accesses().map(|access| (*access.inst, access.address)).collect();
-    let chain = |store: &Access<'ir>| Chain::of(store.vector(), body, |inst| inst.ty().is_vector());
+    let chain = |store: &Access<'ir>| Chain::of(store.vector(), body, LONGEST_CHAIN, |inst| inst.ty().is_vector());
     let last = *output.run.members.iter().max_by_key(|member| member.address.offset)?;
-    let model = chain(last);
+    let model = chain(last)?;
     let is_alike = |store: &&Access<'ir>| {
-        let (own, distance) = (chain(store), last.address.offset - store.address.offset);
+        let Some(own) = chain(store) else { return false };
+        let distance = last.address.offset - store.address.offset;
         let twins: FxHashMap<_, _> =
             own.instructions.iter().zip(&model.instructions).map(|(a, b)| (**a, **b)).collect();
         let twin = |value| twins.get(&value).copied().unwrap_or(value);

@@ -147,9 +147,7 @@ pub fn replace<'ir>(load: &Access<'ir>, mut vector: Value<'ir>, editor: &mut Edi
     if let Some(mask) = load.mask().filter(|_| load.inst.operand(2) != vector.ty().poison()) {
         vector = editor.build_before(load.inst).select(mask, vector, load.inst.operand(2));
     }
-    let pointer = load.pointer().as_inst();
     editor.replace(load.inst, vector);
-    pointer.into_iter().for_each(|pointer| editor.erase_dead_chain(pointer));
 }
 
 fn replace_all<'ir>(run: &Run<'_, 'ir>, vectors: Vec<Value<'ir>>, editor: &mut Editor<'ir>) {

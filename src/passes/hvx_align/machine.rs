@@ -107,9 +107,10 @@ impl<'ir> Emitter<'_, 'ir> {
         self.binary(Opcode::And, self.address(pointer), self.hvx.word(self.hvx.width - 1))
     }
 
-    /// Going through an integer instead would lose what alias analysis knows of the pointer.
+    /// An `inttoptr` would lose what alias analysis knows of the pointer. `llvm.ptrmask` would mislead it: LLVM 22 takes
+    /// the result to have the operand's offset, and then moves loads across the stores that feed them.
     pub fn block_of(&self, pointer: Value<'ir>) -> Value<'ir> {
-        *self.intrinsic("llvm.ptrmask", &[pointer.ty(), self.hvx.word], &[pointer, self.hvx.word(-self.hvx.width)])
+        self.add_bytes(pointer, self.negate(self.lane_of(pointer)))
     }
 
     /// `smin`, `umax` and the like.

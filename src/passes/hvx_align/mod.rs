@@ -20,7 +20,8 @@ mod single;
 mod stores;
 mod streams;
 
-use crate::ir::{Attribute, Editor, Function};
+use crate::ir::{Attribute, Editor, Function, Value};
+use access::Survey;
 use machine::Hvx;
 use plan::Plan;
 
@@ -45,6 +46,10 @@ pub fn realign<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, force: bo
     for survey in blocks.iter().filter(|survey| shield::revisits_written_bytes(survey)) {
         editor.disable_pipelining(survey.block);
     }
+    let operands = blocks.iter().flat_map(Survey::accesses).flat_map(|access| access.inst.operands());
+    let operands: Vec<_> = operands.filter_map(Value::as_inst).collect();
     plans.iter().for_each(|plan| plan.apply(hvx, editor));
+    // Not sooner: one access's address may be all that keeps another, which is still to be rewritten, alive.
+    operands.into_iter().for_each(|operand| editor.erase_dead_chain(operand));
     shield::hide_leftovers(function, hvx, editor);
 }

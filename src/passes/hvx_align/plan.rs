@@ -100,6 +100,7 @@ impl<'a, 'ir> Plan<'a, 'ir> {
         let starts: Vec<_> = outputs.iter().map(|output| stores::first_byte(output, &frame, hvx, editor)).collect();
         let lag = self.peeling.as_ref().map(|vector| {
             stores::store_last_vector(outputs[0], vector, &frame, editor);
+            lanewise::prepare(self.block, editor);
             hvx.before(frame.entry, editor).lane_of(starts[0])
         });
         inputs.into_iter().for_each(|input| loads::rewrite_stream(input, &frame, lag, hvx, editor));

@@ -12,18 +12,25 @@ use super::access::{Survey, plain_size};
 use super::machine::Hvx;
 use crate::analysis::address::Addresses;
 use crate::domain::span::hull;
-use crate::ir::{Editor, Function};
+use crate::ir::{Editor, Function, Inst};
 
 pub fn hide_leftovers<'ir>(function: Function<'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir>) {
+    let accesses: Vec<_> = function.instructions().filter(|&inst| plain_size(inst, hvx).is_some()).collect();
+    let is_unaligned = |inst: &Inst<'ir>| inst.alignment() < hvx.width as u64;
+    if !accesses.iter().any(is_unaligned) {
+        return;
+    }
     let mut addresses = Addresses::new(function, editor);
-    let accesses: Vec<_> = (function.instructions().filter(|&inst| plain_size(inst, hvx).is_some()))
-        .filter_map(|inst| inst.address_index().map(|index| (inst, index, addresses.of(inst.operand(index)).base)))
-        .collect();
+    let place = |inst: Inst<'ir>| inst.address_index().map(|index| (inst, index, addresses.of(inst.operand(index))));
+    let accesses: Vec<_> = accesses.into_iter().filter_map(place).collect();
     // Blocks may still merge, and families meet, so any two loads or two stores with one base count as a group.
-    let mut counts: FxHashMap<_, usize> = FxHashMap::default();
-    accesses.iter().for_each(|&(_, index, base)| *counts.entry((index, base)).or_default() += 1);
-    for (inst, index, base) in accesses {
-        if inst.alignment() < hvx.width as u64 && counts[&(index, base)] > 1 {
+    let (mut by_base, mut by_family) = (FxHashMap::<_, usize>::default(), FxHashMap::<_, usize>::default());
+    for &(_, index, address) in &accesses {
+        *by_base.entry((index, address.base)).or_default() += 1;
+        *by_family.entry((index, address.family)).or_default() += 1;
+    }
+    for (inst, index, address) in accesses {
+        if is_unaligned(&inst) && by_base[&(index, address.base)].max(by_family[&(index, address.family)]) > 1 {
             let pointer = inst.operand(index);
             let hidden = editor.build_before(inst).intrinsic("llvm.strip.invariant.group", &[pointer.ty()], &[pointer]);
             editor.set_operand(inst, index, *hidden);

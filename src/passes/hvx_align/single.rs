@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::access::{Access, extent};
+use super::loads;
 use super::machine::{Emitter, Hvx};
-use super::{loads, stores};
 use crate::ir::{Editor, Inst, Intrinsic, Opcode, Predicate, Value};
 
 /// At most a register's worth of an access, with at least one byte enabled.
@@ -170,7 +170,7 @@ pub fn rewrite<'ir>(access: &Access<'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir
         loaded.push(value);
     }
     if access.is_store {
-        stores::erase(access, editor);
+        editor.erase(source);
     } else {
         let vector = hvx.before(source, editor).join(loaded, source.ty());
         loads::replace(access, vector, editor);

@@ -1,6 +1,5 @@
 //! Rewrites runs and streams of stores.
 
-use super::access::Access;
 use super::chain::{Chain, Frame};
 use super::machine::{Emitter, Hvx};
 use super::runs::Run;
@@ -37,12 +36,6 @@ fn for_each_window<'ir>(
             next += 1;
         }
     }
-}
-
-pub fn erase<'ir>(store: &Access<'ir>, editor: &mut Editor<'ir>) {
-    let operands: Vec<_> = store.inst.operands().filter_map(Value::as_inst).collect();
-    editor.erase(store.inst);
-    operands.into_iter().for_each(|operand| editor.erase_dead_chain(operand));
 }
 
 /// Writes the bytes of a window that spill into the next block. `end` points at its last byte. An aligned window has
@@ -82,7 +75,7 @@ pub fn rewrite_run<'ir>(run: &Run<'_, 'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'
             write_tail(window, emit.offset(start, distance + hvx.width - 1), shift, source, emit);
         }
     });
-    run.members.iter().for_each(|member| erase(member, editor));
+    run.members.iter().for_each(|member| editor.erase(member.inst));
 }
 
 /// A stream's first byte, computed before the loop.
@@ -144,5 +137,5 @@ pub fn rewrite_stream<'ir>(
         let end = emit.offset(emit.add_bytes(block, emit.lane_of(start)), stream.stride - 1);
         write_tail(window, end, shift, source, &mut emit);
     }
-    run.members.iter().for_each(|member| erase(member, editor));
+    run.members.iter().for_each(|member| editor.erase(member.inst));
 }

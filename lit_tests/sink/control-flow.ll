@@ -1,0 +1,47 @@
+; Nothing is put before a pad, in a catchswitch block, or in unreachable code.
+; RUN: %opt -mtriple=x86_64-windows-msvc -passes='ferrule-sink' -S %s | FileCheck %s -check-prefix=CHECK
+declare void @use(i64)
+declare i32 @__CxxFrameHandler3(...)
+
+; CHECK-LABEL: @pads(
+; CHECK: %i = ptrtoint
+; CHECK: catchpad within %switch [i64 %i]
+; CHECK-NEXT: [[COPY:%.*]] = ptrtoint
+; CHECK-NEXT: @use(i64 [[COPY]])
+; CHECK: phi i64 [ %i, %dispatch ]
+; CHECK: dead:
+; CHECK-NEXT: @use(i64 %i)
+define void @pads(ptr %p) personality ptr @__CxxFrameHandler3 {
+entry:
+  %i = ptrtoint ptr %p to i64
+  invoke void @use(i64 0) to label %exit unwind label %dispatch
+dispatch:
+  %switch = catchswitch within none [label %catch] unwind label %cleanup
+catch:
+  %pad = catchpad within %switch [i64 %i]
+  call void @use(i64 %i) ["funclet"(token %pad)]
+  catchret from %pad to label %exit
+cleanup:
+  %late = phi i64 [ %i, %dispatch ]
+  %clean = cleanuppad within none []
+  cleanupret from %clean unwind to caller
+dead:
+  call void @use(i64 %i)
+  br label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @asm_goto(
+; CHECK: jump:
+; CHECK-NEXT: %i = ptrtoint
+; CHECK-NEXT: callbr
+define i64 @asm_goto(ptr %p) {
+  %i = ptrtoint ptr %p to i64
+  br label %jump
+jump:
+  callbr void asm "", "!i"() to label %exit [label %exit]
+exit:
+  %r = phi i64 [ %i, %jump ], [ %i, %jump ]
+  ret i64 %r
+}
