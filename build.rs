@@ -46,7 +46,7 @@ fn compile_shim(headers: &Path, out: &Path, llvm_tools: &Path) {
         .debug(false)
         .define("NDEBUG", None)
         .flags(["-fno-rtti", "-fno-exceptions", "-fvisibility-inlines-hidden"])
-        // layout.cpp asserts the offsets of private members.
+        // The shim asserts the offsets of private members.
         .flags(["-fno-access-control", "-isystem"])
         .flag(headers)
         .files(sources)

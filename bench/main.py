@@ -4,10 +4,11 @@ import sys
 
 import address_spaces
 import hvx_kernels
+import propagation
 import sinking
 from tools import WORK, ToolFailed
 
-BENCHMARKS = {"infer-as": address_spaces.main, "hvx": hvx_kernels.main, "sink": sinking.main}
+BENCHMARKS = {"infer-as": address_spaces.main, "hvx": hvx_kernels.main, "sink": sinking.main, "sccp": propagation.main}
 
 
 def main(names: list[str]) -> str | None:

@@ -47,3 +47,13 @@ def workload_output(program: str, module: Path, *extra: object) -> bytes:
     executable = WORK / program
     run("clang", "-O1", *UNOPTIMISED, module, *extra, "-lm", "-o", executable)
     return run(executable, FOLDER / f"{program}.workload").output
+
+
+def rust_bitcode() -> Path:
+    """The crate regex-syntax, optimised by rustc, whose LLVM must be no newer than 22."""
+    module = WORK / "regex-syntax.bc"
+    if not module.exists():
+        options = ["--crate-type=lib", "--crate-name=regex_syntax", "--edition=2021", "--cap-lints=allow"]
+        options += ["-Copt-level=2", "-Ccodegen-units=1", '--cfg=feature="std"', "--emit=llvm-bc"]
+        run("rustc", *options, crate("regex-syntax") / "src/lib.rs", "-o", module)
+    return module

@@ -89,6 +89,22 @@ def many_compares(n: int) -> Iterator[str]:
     yield f"b{n}:\nret void\n}}"
 
 
+def counted_loops(n: int) -> Iterator[str]:
+    yield "define void @f(ptr %out) {\nl0:\nbr label %l1"
+    for i in range(1, n):
+        yield f"l{i}:\n%i{i} = phi i64 [0, %l{i - 1}], [%n{i}, %l{i}]\nstore i64 %i{i}, ptr %out"
+        yield f"%n{i} = add i64 %i{i}, 1\n%c{i} = icmp ult i64 %n{i}, {100 + i}\nbr i1 %c{i}, label %l{i}, label %l{i + 1}"
+    yield f"l{n}:\nret void\n}}"
+
+
+def bounds_checks(n: int) -> Iterator[str]:
+    yield "define void @f(i64 %length) {\nbr label %b0"
+    for i in range(n):
+        yield f"b{i}:\n%c{i} = icmp ugt i64 %length, {i}\nbr i1 %c{i}, label %b{i + 1}, label %b{n}"
+    yield f"b{n}:\nret void\n}}"
+
+
+SCCP_SHAPES = [wide_phi, phi_web, call_chain, counted_loops, bounds_checks]
 SINK_SHAPES = [compare_users, many_compares]
 HVX_SHAPES = [one_long_stream, many_taps, many_rows]
 POINTER_SHAPES = [offset_chain, wide_phi, phi_web, call_chain]

@@ -1,6 +1,7 @@
 // Fails to compile where LLVM's objects do not lie as shim.h says. Bit fields have no offset to assert, so
 // src/ir/tests.rs compares those with LLVM's C API.
 #include "shim.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Instructions.h"
 
 #pragma GCC diagnostic ignored "-Winvalid-offsetof"
@@ -37,7 +38,10 @@ SAME_OFFSET(FerruleBlockLayout, function, BasicBlock, Parent);
 SAME_OFFSET(FerruleArgumentLayout, function, Argument, Parent);
 SAME_OFFSET(FerruleArgumentLayout, position, Argument, ArgNo);
 
+SAME_OFFSET(FerruleConstantIntLayout, bits, ConstantInt, Val.U.VAL);
+
 #define SAME_TYPE_KIND(Name) static_assert(int(FerruleTypeKind_##Name) == int(Type::Name##TyID))
+static_assert(int(FerruleTypeKind_LastFloat) == int(Type::PPC_FP128TyID));
 SAME_TYPE_KIND(Integer);
 SAME_TYPE_KIND(Pointer);
 SAME_TYPE_KIND(Struct);

@@ -33,6 +33,7 @@ typedef enum {
 } FerruleOpcode;
 
 typedef enum {
+  FerruleTypeKind_LastFloat = 6,
   FerruleTypeKind_Integer = 12,
   FerruleTypeKind_Pointer = 14,
   FerruleTypeKind_Struct = 15,
@@ -92,6 +93,12 @@ typedef struct {
   uint32_t position;
 } FerruleArgumentLayout;
 
+typedef struct {
+  FerruleValueLayout value;
+  // For at most 64 bits.
+  uint64_t bits;
+} FerruleConstantIntLayout;
+
 // registration.cpp
 
 typedef struct FerrulePass FerrulePass;
@@ -144,6 +151,25 @@ void ferrule_remark(FerruleAnalyses *, FerruleRemark, const char *pass, const ch
 // values.cpp: queries that LLVM's C API lacks.
 
 #define FERRULE_INTRINSICS(X)                                                                                          \
+  X(Abs, abs)                                                                                                          \
+  X(Ctlz, ctlz)                                                                                                        \
+  X(Ctpop, ctpop)                                                                                                      \
+  X(Cttz, cttz)                                                                                                        \
+  X(SAddSat, sadd_sat)                                                                                                 \
+  X(SAddOverflow, sadd_with_overflow)                                                                                  \
+  X(SMax, smax)                                                                                                        \
+  X(SMin, smin)                                                                                                        \
+  X(SMulOverflow, smul_with_overflow)                                                                                  \
+  X(SSubSat, ssub_sat)                                                                                                 \
+  X(SSubOverflow, ssub_with_overflow)                                                                                  \
+  X(UAddSat, uadd_sat)                                                                                                 \
+  X(UAddOverflow, uadd_with_overflow)                                                                                  \
+  X(UMax, umax)                                                                                                        \
+  X(UMin, umin)                                                                                                        \
+  X(UMulOverflow, umul_with_overflow)                                                                                  \
+  X(USubSat, usub_sat)                                                                                                 \
+  X(USubOverflow, usub_with_overflow)                                                                                  \
+  X(VScale, vscale)                                                                                                    \
   X(Assume, assume)                                                                                                    \
   X(FakeUse, fake_use)                                                                                                 \
   X(IsConstant, is_constant)                                                                                           \
@@ -189,6 +215,7 @@ typedef enum {
   X(Range)                                                                                                             \
   X(Returned)                                                                                                          \
   X(SExt)                                                                                                              \
+  X(Speculatable)                                                                                                      \
   X(SwiftError)
 
 typedef enum {
@@ -286,6 +313,51 @@ FerruleAliasTags ferrule_alias_tags(LLVMValueRef access);
 FerruleEffect ferrule_effect_on(FerruleAnalyses *, LLVMValueRef instruction, LLVMValueRef pointer, LLVMValueRef access);
 // Of the low 64 bits.
 FerruleKnownBits ferrule_known_bits_at(FerruleAnalyses *, LLVMValueRef value, LLVMValueRef context);
+
+// facts.cpp: what the IR states of a value, constant folding, and writing down what has been proved.
+
+typedef struct {
+  bool has_range;
+  bool is_non_null;
+  uint64_t first;
+  uint64_t last;
+  uint64_t alignment;
+} FerruleStated;
+
+// By attributes and metadata, of an integer of at most 64 bits or of a pointer.
+FerruleStated ferrule_stated(LLVMValueRef, LLVMModuleRef);
+// Returns the pointer that one of an assumption's bundles speaks of, or null.
+LLVMValueRef ferrule_assumed_in_bundle(LLVMValueRef assume, unsigned bundle, FerruleStated *);
+unsigned ferrule_bundle_count(LLVMValueRef call);
+FerruleKnownBits ferrule_constant_address_bits(LLVMValueRef constant, LLVMModuleRef, bool *is_non_null);
+// The offset that constant indices add, and each operand's scale. Returns false for scalable types.
+bool ferrule_gep_scales(LLVMValueRef gep, uint64_t *fixed, uint64_t *scales);
+bool ferrule_is_well_defined(LLVMValueRef);
+bool ferrule_is_thread_dependent(LLVMValueRef constant);
+bool ferrule_is_trivially_dead(LLVMValueRef instruction);
+bool ferrule_has_definitive_initializer(LLVMValueRef global);
+bool ferrule_can_fold_call(LLVMValueRef call);
+// Each gives null where there is no answer. All the operands of the first are constants or metadata.
+LLVMValueRef ferrule_fold(FerruleAnalyses *, LLVMValueRef instruction, const LLVMValueRef *operands);
+LLVMValueRef ferrule_simplify_with(LLVMValueRef instruction, const LLVMValueRef *operands);
+LLVMValueRef ferrule_case_value(LLVMValueRef switch_, unsigned index);
+
+// The bits are those of the instruction's optional data.
+void ferrule_add_flags(LLVMValueRef instruction, unsigned bits);
+// Inserts the unsigned twin of a sext, sitofp, ashr, sdiv, srem or signed icmp, for operands that are not negative.
+LLVMValueRef ferrule_insert_unsigned_twin(LLVMValueRef instruction);
+// Returns whether the function's attributes now say more.
+bool ferrule_state(LLVMValueRef function, unsigned slot, LLVMTypeRef, FerruleStated);
+// Lets a function and its calls do to any memory what they do to their arguments'.
+void ferrule_extend_argument_effects(LLVMValueRef function);
+// `keep` has a flag for each case, and then one for the default.
+void ferrule_prune_switch(LLVMValueRef switch_, const bool *keep);
+// These free instructions and blocks.
+void ferrule_fold_terminator(LLVMValueRef block);
+void ferrule_make_unreachable(LLVMValueRef block, bool wholly);
+void ferrule_delete_unreachable_blocks(LLVMValueRef function);
+// Tells the debugger that the variable always has its initial value.
+void ferrule_free_constant_global(LLVMValueRef global);
 
 // loops.cpp: loops, scalar evolution and unrolling. A loop is named by its header.
 

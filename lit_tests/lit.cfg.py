@@ -43,8 +43,7 @@ config.substitutions += [
 ]
 
 config.available_features.add(f"{platform.machine()}-host")
-if shutil.which("qemu-hexagon"):
-    config.available_features.add("qemu-hexagon")
+config.available_features.update(filter(shutil.which, ["qemu-hexagon", "csmith"]))
 if other := next(filter(shutil.which, (f"opt-{version}" for version in range(21, 15, -1))), None):
     config.available_features.add("other-llvm")
     config.substitutions.append(("%other_opt", other))

@@ -2,4 +2,6 @@
 
 pub mod address;
 pub mod calls;
+pub mod cfg;
 pub mod graph;
+pub mod values;

@@ -1,5 +1,7 @@
 //! Lattices and arithmetic with no LLVM in them.
 
+pub mod address;
+pub mod int;
 pub mod space;
 pub mod span;
 

@@ -58,13 +58,15 @@ impl<'ir> Builder<'_, 'ir> {
         unsafe { Value::from_raw(LLVMBuildIntCast2(self.raw, integer.raw(), to.raw(), signed.into(), UNNAMED)) }
     }
 
-    /// `add`, `sub`, `mul`, `and`, `or` or `xor`, with no flags.
+    /// `add`, `sub`, `mul`, `urem`, `srem`, `and`, `or` or `xor`, with no flags.
     pub fn binary(&self, opcode: Opcode, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
         assert!(left.ty() == right.ty() && left.ty().scalar().int_width().is_some());
         let build = match opcode {
             Opcode::Add => LLVMBuildAdd,
             Opcode::Sub => LLVMBuildSub,
             Opcode::Mul => LLVMBuildMul,
+            Opcode::URem => LLVMBuildURem,
+            Opcode::SRem => LLVMBuildSRem,
             Opcode::And => LLVMBuildAnd,
             Opcode::Or => LLVMBuildOr,
             Opcode::Xor => LLVMBuildXor,
@@ -148,6 +150,20 @@ impl<'ir> Builder<'_, 'ir> {
             let call =
                 LLVMBuildCall2(self.raw, signature.raw(), callee, values.as_mut_ptr(), values.len() as u32, UNNAMED);
             Inst(Value::from_raw(call))
+        }
+    }
+
+    /// Calls a function that returns nothing, declaring it if need be.
+    pub fn call_external(&self, name: &std::ffi::CStr, arguments: &[Value<'ir>]) {
+        let mut types: Vec<_> = arguments.iter().map(|argument| argument.ty().raw()).collect();
+        let mut values: Vec<_> = arguments.iter().map(|argument| argument.raw()).collect();
+        let (module, count) = (self.before.module().raw(), arguments.len() as u32);
+        unsafe {
+            let signature =
+                LLVMFunctionType(LLVMVoidTypeInContext(self.before.ty().context()), types.as_mut_ptr(), count, 0);
+            let known = Some(LLVMGetNamedFunction(module, name.as_ptr())).filter(|known| !known.is_null());
+            let callee = known.unwrap_or_else(|| LLVMAddFunction(module, name.as_ptr(), signature));
+            LLVMBuildCall2(self.raw, signature, callee, values.as_mut_ptr(), count, UNNAMED);
         }
     }
 }

@@ -8,6 +8,17 @@ impl<'ir> Type<'ir> {
         unsafe { Value::from_raw(LLVMGetPoison(self.raw())) }
     }
 
+    pub fn undef(self) -> Value<'ir> {
+        unsafe { Value::from_raw(LLVMGetUndef(self.raw())) }
+    }
+
+    pub fn constant_struct(self, fields: &[Value<'ir>]) -> Value<'ir> {
+        assert!(self.is_struct() && self.contained().eq(fields.iter().map(|field| field.ty())));
+        let mut raw: Vec<_> =
+            fields.iter().inspect(|field| assert!(field.is_constant())).map(|field| field.raw()).collect();
+        unsafe { Value::from_raw(LLVMConstNamedStruct(self.raw(), raw.as_mut_ptr(), raw.len() as u32)) }
+    }
+
     /// An integer, or a vector with it in every lane. It is truncated or sign-extended to fit.
     pub fn int(self, value: i64) -> Value<'ir> {
         let width = self.scalar().int_width().expect("not an integer type");
@@ -36,7 +47,16 @@ impl<'ir> Value<'ir> {
     /// The value of an integer constant of at most 64 bits.
     pub fn as_unsigned(self) -> Option<u64> {
         (self.kind() == ValueKind::ConstantInt && self.ty().int_width()? <= 64)
-            .then(|| unsafe { LLVMConstIntGetZExtValue(self.raw()) })
+            .then(|| unsafe { (*self.raw().cast::<FerruleConstantIntLayout>()).bits })
+    }
+
+    /// Whether this is a variable or function that no other module can name.
+    pub fn is_local(self) -> bool {
+        matches!(self.kind(), ValueKind::GlobalVariable | ValueKind::Function)
+            && matches!(
+                unsafe { LLVMGetLinkage(self.raw()) },
+                LLVMLinkage::LLVMInternalLinkage | LLVMLinkage::LLVMPrivateLinkage
+            )
     }
 
     pub fn is_extern_weak(self) -> bool {

@@ -25,21 +25,10 @@ impl<'ir> Editor<'ir> {
         unsafe { ferrule_disable_pipelining(body.terminator().raw()) };
     }
 
-    /// Has a loop of one block unrolled when the run ends. It cannot be done sooner, since LLVM frees instructions.
-    pub fn unroll_afterwards(&mut self, body: Block<'ir>, factor: u32) {
-        assert!(factor > 1 && body.is_loop() && self.trip_count(body).is_computable);
-        self.unrollings.push((body, factor));
-    }
-
-    /// # Safety
-    /// No handle on an instruction or block may be used afterwards.
-    pub(super) unsafe fn unroll_now(&mut self) {
-        let unrollings: Vec<_> =
-            self.unrollings.drain(..).map(|(body, factor)| (body.function(), body, factor)).collect();
-        // Unrolling keeps the analyses that it uses up to date.
-        for &(function, body, factor) in &unrollings {
-            unsafe { ferrule_unroll(self.analyses_for(function), body.raw(), factor) };
-        }
-        unrollings.into_iter().for_each(|(function, ..)| self.note(function, Change::ControlFlow));
+    /// Removes the cases that `keep` has no flag set for. Its last flag is the default's, which becomes unreachable.
+    pub fn prune_switch(&mut self, switch: Inst<'ir>, keep: &[bool]) {
+        assert!(switch.opcode() == Opcode::Switch && keep.len() == switch.operand_count() - 1);
+        self.note(switch.function(), Change::ControlFlow);
+        unsafe { ferrule_prune_switch(switch.raw(), keep.as_ptr()) };
     }
 }

@@ -5,7 +5,7 @@ use std::ffi::CStr;
 
 use rustc_hash::FxHashMap;
 
-use super::{Attribute, AttributeSlot, Block, Call, Change, Function, Inst, Machines, Opcode, Value};
+use super::{Attribute, AttributeSlot, Block, Call, Change, Deferred, Function, Inst, Machines, Opcode, Value};
 use crate::sys::*;
 
 pub struct Editor<'ir> {
@@ -18,7 +18,7 @@ pub struct Editor<'ir> {
     latest_function: Cell<Option<Function<'ir>>>,
     pub(super) parked_instructions: Vec<Inst<'ir>>,
     pub(super) parked_functions: Vec<Function<'ir>>,
-    pub(super) unrollings: Vec<(Block<'ir>, u32)>,
+    pub(super) deferred: Vec<Deferred<'ir>>,
 }
 
 fn greater(a: Change, b: Change) -> Change {
@@ -38,7 +38,7 @@ impl<'ir> Editor<'ir> {
             latest_function: Cell::new(None),
             parked_instructions: Vec::new(),
             parked_functions: Vec::new(),
-            unrollings: Vec::new(),
+            deferred: Vec::new(),
         }
     }
 
@@ -47,7 +47,7 @@ impl<'ir> Editor<'ir> {
     /// # Safety
     /// No handle may be used afterwards.
     pub unsafe fn finish(mut self) -> Change {
-        unsafe { self.unroll_now() };
+        unsafe { self.do_deferred() };
         // Invalidation leaves the IR as it is, so hash order does no harm.
         for (function, change) in self.unreported.into_inner() {
             unsafe { ferrule_invalidate(self.analyses, function.raw(), change) };
@@ -73,6 +73,10 @@ impl<'ir> Editor<'ir> {
         self.greatest_change = greater(self.greatest_change, change);
         let unreported = self.unreported.get_mut().entry(function).or_insert(change);
         *unreported = greater(*unreported, change);
+    }
+
+    pub(super) fn note_module_edit(&mut self) {
+        self.greatest_change = greater(self.greatest_change, Change::Instructions);
     }
 
     pub(super) fn note_edit_of(&mut self, inst: Inst<'ir>) {

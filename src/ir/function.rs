@@ -140,11 +140,6 @@ impl<'ir> Function<'ir> {
         unsafe { ferrule_is_discardable_alone(self.raw()) }
     }
 
-    pub fn is_local(self) -> bool {
-        let linkage = unsafe { LLVMGetLinkage(self.raw()) };
-        matches!(linkage, LLVMLinkage::LLVMInternalLinkage | LLVMLinkage::LLVMPrivateLinkage)
-    }
-
     /// Whether this is launched by the host, as kernels and shaders are.
     pub fn is_entry_point(self) -> bool {
         !unsafe { ferrule_is_callable(self.raw()) }

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::{Attribute, Block, Function, Intrinsic, Module, Opcode, Value, handle};
+use super::{Attribute, Block, Function, Intrinsic, Module, Opcode, Predicate, Value, handle};
 use crate::sys::*;
 
 handle!(Inst: Value);
@@ -10,30 +10,6 @@ handle!(
     /// A `call`, `invoke` or `callbr`.
     Call: Inst
 );
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Predicate {
-    Eq,
-    Ne,
-    Ugt,
-    Uge,
-    Ult,
-    Ule,
-    Sgt,
-    Sge,
-    Slt,
-    Sle,
-}
-
-impl Predicate {
-    pub fn is_equality(self) -> bool {
-        matches!(self, Self::Eq | Self::Ne)
-    }
-
-    pub fn is_signed(self) -> bool {
-        matches!(self, Self::Sgt | Self::Sge | Self::Slt | Self::Sle)
-    }
-}
 
 pub(super) const PREDICATES: [(Predicate, LLVMIntPredicate); 10] = [
     (Predicate::Eq, LLVMIntPredicate::LLVMIntEQ),

@@ -9,10 +9,13 @@ mod block;
 mod builder;
 mod constant;
 mod control_flow;
+mod deferred;
 mod delete;
 mod editor;
 mod evolution;
+mod facts;
 mod function;
+mod global;
 mod instruction;
 mod lowering;
 mod numbering;
@@ -25,6 +28,7 @@ mod tests;
 mod types;
 mod value;
 
+pub use crate::domain::int::Predicate;
 pub use crate::sys::{
     FerruleArch as Arch, FerruleAttribute as Attribute, FerruleChange as Change, FerruleIntrinsic as Intrinsic,
     FerruleOpcode as Opcode, FerruleValueKind as ValueKind,
@@ -32,15 +36,17 @@ pub use crate::sys::{
 pub use analyses::{AliasTags, Dominators};
 pub use block::Block;
 pub use builder::Builder;
+pub use deferred::Deferred;
 pub use editor::Editor;
 pub use evolution::{Evolution, Scev, ScevView, TripCount};
 pub use function::{Argument, Function, Module};
-pub use instruction::{AttributeSlot, Call, Inst, Predicate};
+pub use global::Global;
+pub use instruction::{AttributeSlot, Call, Inst};
 pub use lowering::{Lowering, Machines};
 pub use numbering::Numbering;
 pub use target::Target;
 pub use types::Type;
-pub use value::Value;
+pub use value::{Use, Value};
 
 /// Declares a handle that is a [`Value`] of a known kind, and reads as its parent handle.
 macro_rules! handle {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Block, Editor, Inst, Opcode, Value};
+use super::{Block, Change, Editor, Inst, Opcode, Value};
 use crate::sys::*;
 
 impl<'ir> Editor<'ir> {
@@ -14,6 +14,16 @@ impl<'ir> Editor<'ir> {
         unsafe { LLVMReplaceAllUsesWith(old.raw(), new.raw()) };
         self.erase(old);
         new
+    }
+
+    /// Puts a constant in every use of an argument or instruction, which stays.
+    pub fn replace_with_constant(&mut self, old: Value<'ir>, constant: Value<'ir>) {
+        assert!(old.ty() == constant.ty() && constant.is_constant());
+        let function = old.as_inst().map(Inst::function).or(old.as_argument().map(|argument| argument.function()));
+        if old.is_used() {
+            self.note(function.expect("it is in a function"), Change::Instructions);
+        }
+        unsafe { LLVMReplaceAllUsesWith(old.raw(), constant.raw()) };
     }
 
     /// Replaces `old`, then each user that this makes equal to some other value, and so on. What they leave dead goes.

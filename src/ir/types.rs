@@ -46,6 +46,16 @@ impl<'ir> Type<'ir> {
         self.is(FerruleTypeKind::FixedVector) || self.is(FerruleTypeKind::ScalableVector)
     }
 
+    /// Whether values of this type are plain data: numbers, pointers, and vectors and aggregates.
+    pub fn is_data(self) -> bool {
+        let kind = self.header().kind_and_data & 0xff;
+        kind <= FerruleTypeKind::LastFloat as u32
+            || self.is(FerruleTypeKind::Integer)
+            || self.is(FerruleTypeKind::Pointer)
+            || self.is_vector()
+            || self.is_aggregate()
+    }
+
     pub fn int_width(self) -> Option<u32> {
         self.data_if(FerruleTypeKind::Integer)
     }

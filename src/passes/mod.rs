@@ -3,4 +3,5 @@
 pub mod hexagon_sext;
 pub mod hvx_align;
 pub mod infer_as;
+pub mod sccp;
 pub mod sink;

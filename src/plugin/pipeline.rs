@@ -8,8 +8,10 @@ pub fn appended(chosen: Option<&str>, before_link: bool) -> Option<&str> {
     match chosen.map(str::trim) {
         Some("none") => None,
         // The other passes prepare for code generation, and a link's optimiser would undo them.
-        None | Some("") if before_link => Some("ferrule-infer-as"),
-        None | Some("") => Some("ferrule-infer-as,function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)"),
+        None | Some("") if before_link => Some("ferrule-ipsccp,ferrule-infer-as"),
+        None | Some("") => {
+            Some("ferrule-ipsccp,ferrule-infer-as,function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)")
+        }
         chosen => chosen,
     }
 }

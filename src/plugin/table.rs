@@ -4,7 +4,7 @@ use std::ffi::CStr;
 
 use super::parameters::{Kind, Parameter, Settings};
 use crate::ir::{Editor, Function, Machines, Module};
-use crate::passes::{hexagon_sext, hvx_align, infer_as, sink};
+use crate::passes::{hexagon_sext, hvx_align, infer_as, sccp, sink};
 
 pub struct Row {
     pub name: &'static CStr,
@@ -25,6 +25,8 @@ const fn flag(name: &'static str, default: bool) -> Parameter {
 const FLAT: Parameter = Parameter { name: "flat", kind: Kind::Number { default: None, most: (1 << 24) - 1 } };
 const BUDGET: Parameter =
     Parameter { name: "budget", kind: Kind::Number { default: Some(infer_as::DEFAULT_BUDGET), most: u32::MAX } };
+
+const CHECK: Parameter = flag("check", false);
 
 pub const PASSES: &[Row] = &[
     Row {
@@ -69,6 +71,18 @@ pub const PASSES: &[Row] = &[
         name: c"ferrule-hexagon-sext",
         parameters: &[],
         run: Run::Function(&[|function, editor, _| hexagon_sext::run(function, editor)]),
+    },
+    Row {
+        name: c"ferrule-sccp",
+        parameters: &[CHECK],
+        run: Run::Function(&[|function, editor, settings| {
+            sccp::run_on_function(function, editor, settings.flag("check"))
+        }]),
+    },
+    Row {
+        name: c"ferrule-ipsccp",
+        parameters: &[CHECK],
+        run: Run::Module(|module, editor, settings| sccp::run_on_module(module, editor, settings.flag("check"))),
     },
 ];
 

@@ -86,7 +86,7 @@ impl<'ir> Event<'ir> {
     }
 }
 
-/// A reachable block that has an unaligned or partial HVX access.
+/// A reachable block that has HVX accesses that need looking at.
 pub struct Survey<'ir> {
     pub block: Block<'ir>,
     pub events: Vec<Event<'ir>>,
@@ -133,9 +133,15 @@ pub fn survey<'ir>(function: Function<'ir>, hvx: Hvx<'ir>, editor: &Editor<'ir>)
     let needs_work = |inst: Inst<'ir>| {
         candidate(inst).is_some_and(|size| inst.alignment() < hvx.width as u64 || !is_whole(inst, size, hvx))
     };
+    // Even an aligned loop may have to be kept from the pipeliner.
+    let reads_and_writes = |block: Block<'ir>| {
+        let has =
+            |index| block.instructions().any(|inst| inst.address_index() == Some(index) && candidate(inst).is_some());
+        block.is_loop() && has(0) && has(1)
+    };
     let mut analyses = None;
     let mut surveys = Vec::new();
-    for block in function.blocks().filter(|block| block.instructions().any(needs_work)) {
+    for block in function.blocks().filter(|&block| block.instructions().any(needs_work) || reads_and_writes(block)) {
         let (addresses, dominators) =
             analyses.get_or_insert_with(|| (Addresses::new(function, editor), editor.dominators(function)));
         if dominators.span(block).is_none() {

@@ -20,7 +20,7 @@ mod single;
 mod stores;
 mod streams;
 
-use crate::ir::{Attribute, Editor, Function, Value};
+use crate::ir::{Attribute, Deferred, Editor, Function, Value};
 use access::Survey;
 use machine::Hvx;
 use plan::Plan;
@@ -30,7 +30,7 @@ pub fn unroll<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>) {
     let Some(hvx) = Hvx::of(function, editor).filter(|_| !function.is(Attribute::OptimizeForSize)) else { return };
     for block in access::survey(function, hvx, editor) {
         if let Some(factor) = streams::unroll_factor(&block, hvx, editor) {
-            editor.unroll_afterwards(block.block, factor);
+            editor.defer(Deferred::Unroll(block.block, factor));
         }
     }
 }

@@ -1,0 +1,33 @@
+//! Sparse conditional constant propagation.
+//!
+//! [`Values`] proves facts that hold of each value unless it is poison. Poison may be replaced by anything, so a value
+//! whose fact is one constant may be replaced by it; and a flag or attribute that a fact implies can turn only poison
+//! into poison. An edge that no fact allows is taken only after undefined behaviour, so it may go.
+
+mod branches;
+mod check;
+mod instructions;
+mod interfaces;
+
+use crate::analysis::values::Values;
+use crate::ir::{Editor, Function, Module};
+
+pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, check: bool) {
+    apply(&Values::of_function(function, editor), editor, check);
+}
+
+pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, check: bool) {
+    apply(&Values::of_module(module, editor), editor, check);
+}
+
+fn apply<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>, check: bool) {
+    if check {
+        return check::insert_assertions(values, editor);
+    }
+    interfaces::state_attributes(values, editor);
+    for body in &values.bodies {
+        branches::remove_dead(values, body, editor);
+        instructions::improve(values, body, editor);
+    }
+    interfaces::remove_constant_variables(values, editor);
+}
