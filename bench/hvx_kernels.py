@@ -89,7 +89,7 @@ def main() -> None:
         for kernel in sorted((FOLDER / "kernels").glob("*.c")):
             stock, bare, ours = (measure(kernel, kernel, flags, folder) for flags in BUILDS.values())
             tuned = [measure(file, kernel, [], folder) for file in (FOLDER / "tuned").glob(f"{kernel.stem}.*.c")]
-            rows.append([kernel.stem, stock, bare, ours, *(tuned or [""])])
+            rows.append([kernel.stem, stock, bare, ours, tuned[0] if tuned else ""])
             ratios[kernel.stem] = (ours.long.cost / stock.long.cost, ours.short.cost / stock.short.cost)
     print_table(f"Packets / vector memory accesses, for {LONG_ROW} elements", ["kernel", *BUILDS, "tuned"], rows)
     means = ["geometric mean", *map(geometric_mean, zip(*ratios.values(), strict=True))]

@@ -3,12 +3,21 @@
 import sys
 
 import address_spaces
+import gpu_run
 import hvx_kernels
+import machine_code
 import propagation
 import sinking
 from tools import WORK, ToolFailed
 
-BENCHMARKS = {"infer-as": address_spaces.main, "hvx": hvx_kernels.main, "sink": sinking.main, "sccp": propagation.main}
+BENCHMARKS = {
+    "infer-as": address_spaces.main,
+    "machine-code": machine_code.main,
+    "gpu": gpu_run.main,
+    "hvx": hvx_kernels.main,
+    "sink": sinking.main,
+    "sccp": propagation.main,
+}
 
 
 def main(names: list[str]) -> str | None:

@@ -93,7 +93,8 @@ def counted_loops(n: int) -> Iterator[str]:
     yield "define void @f(ptr %out) {\nl0:\nbr label %l1"
     for i in range(1, n):
         yield f"l{i}:\n%i{i} = phi i64 [0, %l{i - 1}], [%n{i}, %l{i}]\nstore i64 %i{i}, ptr %out"
-        yield f"%n{i} = add i64 %i{i}, 1\n%c{i} = icmp ult i64 %n{i}, {100 + i}\nbr i1 %c{i}, label %l{i}, label %l{i + 1}"
+        yield f"%n{i} = add i64 %i{i}, 1\n%c{i} = icmp ult i64 %n{i}, {100 + i}"
+        yield f"br i1 %c{i}, label %l{i}, label %l{i + 1}"
     yield f"l{n}:\nret void\n}}"
 
 
@@ -107,7 +108,18 @@ def bounds_checks(n: int) -> Iterator[str]:
 SCCP_SHAPES = [wide_phi, phi_web, call_chain, counted_loops, bounds_checks]
 SINK_SHAPES = [compare_users, many_compares]
 HVX_SHAPES = [one_long_stream, many_taps, many_rows]
-POINTER_SHAPES = [offset_chain, wide_phi, phi_web, call_chain]
+
+
+def stack_objects(n: int) -> Iterator[str]:
+    yield SHARED_POINTER
+    for i in range(n):
+        yield f"%s{i} = alloca [4 x ptr], addrspace(5)\n%e{i} = getelementptr inbounds ptr, ptr addrspace(5) %s{i}, i32 %x"
+        yield f"store ptr %p{i}, ptr addrspace(5) %e{i}\n%p{i + 1} = load ptr, ptr addrspace(5) %s{i}"
+        yield f"store i32 0, ptr %p{i + 1}"
+    yield "ret void\n}"
+
+
+POINTER_SHAPES = [offset_chain, wide_phi, phi_web, call_chain, stack_objects]
 
 
 def report(passes: str, triple: str, shapes: Sequence[Shape], size: int = 4000) -> None:

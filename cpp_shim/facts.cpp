@@ -63,9 +63,9 @@ FerruleKnownBits ferrule_constant_address_bits(LLVMValueRef Constant, LLVMModule
   return {Known.Zero.getZExtValue(), Known.One.getZExtValue()};
 }
 
-bool ferrule_gep_scales(LLVMValueRef Ref, uint64_t *Fixed, uint64_t *Scales) {
-  auto *Gep = unwrap<GetElementPtrInst>(Ref);
-  const DataLayout &Layout = Gep->getDataLayout();
+bool ferrule_gep_scales(LLVMValueRef Ref, LLVMModuleRef M, uint64_t *Fixed, uint64_t *Scales) {
+  auto *Gep = cast<GEPOperator>(unwrap(Ref));
+  const DataLayout &Layout = unwrap(M)->getDataLayout();
   if (Gep->getSourceElementType()->isScalableTy())
     return false;
   for (auto Step = gep_type_begin(Gep); Step != gep_type_end(Gep); ++Step) {

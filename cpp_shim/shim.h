@@ -173,6 +173,8 @@ void ferrule_remark(FerruleAnalyses *, FerruleRemark, const char *pass, const ch
   X(Assume, assume)                                                                                                    \
   X(FakeUse, fake_use)                                                                                                 \
   X(IsConstant, is_constant)                                                                                           \
+  X(LifetimeEnd, lifetime_end)                                                                                         \
+  X(LifetimeStart, lifetime_start)                                                                                     \
   X(MaskedGather, masked_gather)                                                                                       \
   X(MaskedLoad, masked_load)                                                                                           \
   X(MaskedScatter, masked_scatter)                                                                                     \
@@ -248,6 +250,8 @@ LLVMValueRef ferrule_first_insertion_point(LLVMValueRef block);
 unsigned ferrule_block_number_limit(LLVMValueRef function);
 // Null where the instruction is not equal to a value that exists already.
 LLVMValueRef ferrule_simplify(LLVMValueRef instruction);
+// Of an alloca, a variable or a byval argument. Zero where it is not fixed.
+uint64_t ferrule_object_size(LLVMValueRef, LLVMModuleRef);
 unsigned ferrule_index_width(LLVMModuleRef, unsigned space);
 uint64_t ferrule_known_one_bits(LLVMValueRef integer, LLVMModuleRef);
 LLVMValueRef ferrule_rebase_constant_gep(LLVMValueRef gep, LLVMValueRef base, bool keep_flags);
@@ -331,7 +335,7 @@ LLVMValueRef ferrule_assumed_in_bundle(LLVMValueRef assume, unsigned bundle, Fer
 unsigned ferrule_bundle_count(LLVMValueRef call);
 FerruleKnownBits ferrule_constant_address_bits(LLVMValueRef constant, LLVMModuleRef, bool *is_non_null);
 // The offset that constant indices add, and each operand's scale. Returns false for scalable types.
-bool ferrule_gep_scales(LLVMValueRef gep, uint64_t *fixed, uint64_t *scales);
+bool ferrule_gep_scales(LLVMValueRef gep, LLVMModuleRef, uint64_t *fixed, uint64_t *scales);
 bool ferrule_is_well_defined(LLVMValueRef);
 bool ferrule_is_thread_dependent(LLVMValueRef constant);
 bool ferrule_is_trivially_dead(LLVMValueRef instruction);

@@ -100,6 +100,16 @@ LLVMValueRef ferrule_simplify(LLVMValueRef Ref) {
   return wrap(simplifyInstruction(I, I->getDataLayout()));
 }
 
+uint64_t ferrule_object_size(LLVMValueRef Ref, LLVMModuleRef M) {
+  const DataLayout &Layout = unwrap(M)->getDataLayout();
+  if (auto *Parameter = dyn_cast<Argument>(unwrap(Ref)))
+    return Parameter->getPassPointeeByValueCopySize(Layout);
+  auto *Slot = dyn_cast<AllocaInst>(unwrap(Ref));
+  auto Size =
+      Slot ? Slot->getAllocationSize(Layout) : Layout.getTypeAllocSize(unwrap<GlobalVariable>(Ref)->getValueType());
+  return Size && Size->isFixed() ? Size->getFixedValue() : 0;
+}
+
 unsigned ferrule_index_width(LLVMModuleRef M, unsigned Space) {
   return unwrap(M)->getDataLayout().getIndexSizeInBits(Space);
 }

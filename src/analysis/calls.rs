@@ -67,6 +67,10 @@ impl<'ir> CallGraph<'ir> {
         Self { members, numbers }
     }
 
+    pub fn contains(&self, function: Function<'ir>) -> bool {
+        self.numbers.contains_key(&function)
+    }
+
     /// The member that a member's call reaches.
     pub fn callee(&self, call: Call<'ir>) -> Option<usize> {
         self.numbers.get(&redirectable_callee(call)?).copied()

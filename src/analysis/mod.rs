@@ -4,4 +4,5 @@ pub mod address;
 pub mod calls;
 pub mod cfg;
 pub mod graph;
+pub mod logic;
 pub mod values;

@@ -2,6 +2,7 @@
 
 pub mod address;
 pub mod int;
+pub mod offsets;
 pub mod space;
 pub mod span;
 

@@ -28,6 +28,43 @@ impl<'ir> Module<'ir> {
         stated.has_range.then(|| Int::wrapping_range(stated.first, stated.last, width))
     }
 
+    /// A GEP's offset is the first number, plus each operand times its number in the list.
+    pub fn gep_scales(self, gep: Value<'ir>) -> Option<(u64, SmallVec<[u64; 4]>)> {
+        assert!(gep.operator() == Some(Opcode::GetElementPtr) && !gep.ty().is_vector());
+        let (mut fixed, mut scales) = (0, SmallVec::from_elem(0, gep.operand_count()));
+        unsafe { ferrule_gep_scales(gep.raw(), self.raw(), &mut fixed, scales.as_mut_ptr()) }.then_some((fixed, scales))
+    }
+
+    /// The size of an alloca, a variable or a `byval` argument, if it is fixed.
+    pub fn object_size(self, object: Value<'ir>) -> Option<u64> {
+        assert!(
+            matches!(object.kind(), ValueKind::Argument | ValueKind::GlobalVariable)
+                || object.operator() == Some(Opcode::Alloca)
+        );
+        Some(unsafe { ferrule_object_size(object.raw(), self.raw()) }).filter(|&size| size > 0)
+    }
+
+    /// The bytes that a load or store of the type touches, if that is fixed.
+    pub fn store_size(self, ty: Type<'ir>) -> Option<u64> {
+        let is_fixed = ty.is_data()
+            && (!ty.is_vector() || ty.lanes().is_some())
+            && ty.contained().all(|part| !part.is_vector() || part.lanes().is_some());
+        is_fixed.then(|| unsafe { LLVMStoreSizeOfType(LLVMGetModuleDataLayout(self.raw()), ty.raw()) })
+    }
+
+    /// Where a field or element lies in an aggregate.
+    pub fn offset_of(self, aggregate: Type<'ir>, index: u32) -> u64 {
+        let layout = unsafe { LLVMGetModuleDataLayout(self.raw()) };
+        assert!(
+            aggregate.array_length().is_some()
+                || (aggregate.is_struct() && (index as usize) < aggregate.contained().len())
+        );
+        match aggregate.array_length() {
+            Some(_) => u64::from(index) * unsafe { LLVMABISizeOfType(layout, aggregate.element().raw()) },
+            None => unsafe { LLVMOffsetOfElement(layout, aggregate.raw(), index) },
+        }
+    }
+
     /// What attributes, metadata or allocations say of a pointer.
     pub fn stated_address(self, pointer: Value<'ir>) -> Address {
         assert!(is_scalar_pointer(pointer.ty()));
@@ -90,14 +127,6 @@ impl<'ir> Inst<'ir> {
             }
             _ => Flags::default(),
         }
-    }
-
-    /// A GEP's offset is the first number, plus each operand times its number in the list.
-    pub fn gep_scales(self) -> Option<(u64, SmallVec<[u64; 4]>)> {
-        assert!(self.opcode() == Opcode::GetElementPtr && !self.ty().is_vector());
-        let (mut fixed, mut scales) = (0, smallvec::smallvec![0; self.operand_count()]);
-        let slots: &mut SmallVec<[u64; 4]> = &mut scales;
-        unsafe { ferrule_gep_scales(self.raw(), &mut fixed, slots.as_mut_ptr()) }.then_some((fixed, scales))
     }
 
     /// A switch's case values, with their destinations.

@@ -70,6 +70,18 @@ impl<'ir> Value<'ir> {
         }
     }
 
+    /// `file:line` of an instruction, function or variable that has debug information.
+    pub fn source_line(self) -> Option<String> {
+        let has_one = matches!(self.kind(), ValueKind::Instruction | ValueKind::Function | ValueKind::GlobalVariable);
+        let (line, mut length) =
+            (has_one.then(|| unsafe { LLVMGetDebugLocLine(self.raw()) }).filter(|&line| line > 0)?, 0);
+        let file = unsafe {
+            let data = LLVMGetDebugLocFilename(self.raw(), &mut length);
+            FerruleText { data, length: length as usize }.read()
+        };
+        Some(format!("{}:{line}", file.rsplit('/').next()?))
+    }
+
     pub fn is_constant(self) -> bool {
         self.header().kind < ValueKind::Argument as u8
     }

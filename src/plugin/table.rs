@@ -45,6 +45,11 @@ pub const PASSES: &[Row] = &[
         }]),
     },
     Row {
+        name: c"print<ferrule-address-spaces>",
+        parameters: &[],
+        run: Run::Module(|module, editor, _| infer_as::print(module, editor)),
+    },
+    Row {
         name: c"ferrule-hvx-align",
         parameters: &[flag("force", false)],
         run: Run::Function(&[
@@ -97,7 +102,7 @@ pub struct Pass {
 impl Pass {
     /// `None` where the text names no pass of ours over that unit.
     pub fn parse(text: &str, over_module: bool) -> Option<Result<Self, String>> {
-        let (name, parameters) = match text.split_once('<') {
+        let (name, parameters) = match text.split_once('<').filter(|&(name, _)| name != "print") {
             Some((name, rest)) => (name, rest.strip_suffix('>')?),
             None => (text, ""),
         };

@@ -8,6 +8,7 @@ use super::build::{Builder, is_refinable};
 use super::fact::Fact;
 use super::transfer::{binary_of, cast_of};
 use super::{ANYTHING, Id, Kind};
+use crate::analysis::logic::implied_conditions;
 use crate::domain::address::Address;
 use crate::domain::int::{Bits, Int, Predicate};
 use crate::ir::{Block, Call, Inst, Opcode, Value};
@@ -145,19 +146,11 @@ impl<'ir> Builder<'_, 'ir> {
 
     fn given_truth(&mut self, condition: Value<'ir>, truth: bool, depth: u32) {
         let inst = condition.as_inst().filter(|_| depth > 0);
-        let is_constant = |index: usize, value: bool| condition.operand(index).as_unsigned() == Some(value.into());
-        let follows: &[(usize, bool)] = match (inst.map(Inst::opcode), truth) {
-            (Some(Opcode::And), true) => &[(0, true), (1, true)],
-            (Some(Opcode::Or), false) => &[(0, false), (1, false)],
-            (Some(Opcode::Xor), _) if is_constant(1, true) => &[(0, !truth)],
-            (Some(Opcode::Select), _) if is_constant(2, !truth) => &[(0, true), (1, truth)],
-            (Some(Opcode::Select), _) if is_constant(1, !truth) => &[(0, false), (2, truth)],
-            _ => &[],
-        };
-        if follows.is_empty() || condition.has_more_uses_than(1) {
+        let parts = implied_conditions(condition, truth).take(if depth > 0 { 2 } else { 0 });
+        if parts.len() == 0 || condition.has_more_uses_than(1) {
             self.given(condition, Fact::of_truth(Some(truth)));
         }
-        follows.iter().for_each(|&(index, truth)| self.given_truth(condition.operand(index), truth, depth - 1));
+        parts.for_each(|(part, truth)| self.given_truth(part, truth, depth - 1));
 
         let Some(compare) = inst.filter(|inst| inst.opcode() == Opcode::ICmp) else { return };
         let predicate = if truth { compare.predicate() } else { compare.predicate().negated() };

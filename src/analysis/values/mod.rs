@@ -8,6 +8,7 @@ mod build;
 mod conditions;
 mod fact;
 mod interfaces;
+mod ranges;
 mod solve;
 mod transfer;
 
@@ -16,6 +17,7 @@ use std::ops::Range;
 pub use fact::Fact;
 use fact::Facts;
 pub use interfaces::Interface;
+pub use ranges::Ranges;
 pub use transfer::{binary_of, is_case_possible, is_default_possible};
 
 use crate::domain::int::Predicate;

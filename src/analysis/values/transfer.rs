@@ -205,7 +205,7 @@ impl<'ir> Transfer<'_, 'ir> {
 
     fn on_pointers(&self, inst: Inst<'ir>) -> Option<Fact<'ir>> {
         let (source, module) = (inst.operand(0).ty(), self.values.module);
-        if !is_pointer(source) && !(inst.opcode() == Opcode::IntToPtr && is_pointer(inst.ty())) {
+        if !is_pointer(if inst.opcode() == Opcode::IntToPtr { inst.ty() } else { source }) {
             return None;
         }
         let is_poison = |index| self.fact(index) == Nothing;
@@ -244,7 +244,9 @@ impl<'ir> Transfer<'_, 'ir> {
         let null_is_no_object =
             || gep.ty().address_space() == Some(0) && !gep.function().is(Attribute::NullPointerIsValid);
         let is_non_null = base.is_non_null && (flags.no_unsigned_wrap || (flags.strict && null_is_no_object()));
-        let Some((fixed, scales)) = (base.bits().known_low() > 0).then(|| gep.gep_scales()).flatten() else {
+        let Some((fixed, scales)) =
+            (base.bits().known_low() > 0).then(|| self.values.module.gep_scales(*gep)).flatten()
+        else {
             return Address::new(Bits::UNKNOWN, is_non_null);
         };
         let exactly = |number| Bits::of(number, u64::MAX);

@@ -7,10 +7,12 @@ use rustc_hash::FxHashMap;
 
 use super::constants::Constants;
 use super::guards::{Guard, Guards, Test};
+use super::integers;
 use super::leaves::Leaves;
-use super::rules::Rules;
-use super::sites::{self, Site};
+use super::rules::{Rules, is_in_own_object};
+use super::sites::{self, Purpose, Site};
 use crate::analysis::graph::Graph;
+use crate::analysis::values::Ranges;
 use crate::domain::space::Pointer;
 use crate::ir::{Call, Editor, Function, Inst, Intrinsic, Numbering, Opcode, Value};
 
@@ -30,15 +32,19 @@ pub struct Returned {
 
 pub type Results<'ir> = FxHashMap<Function<'ir>, Returned>;
 
+/// The loads of pointers that can only give what was stored in one space.
+pub type Loaded<'ir> = FxHashMap<Inst<'ir>, Pointer>;
+
 /// What is known from outside the function.
 #[derive(Clone, Copy)]
 pub struct Boundary<'a, 'ir> {
     pub inputs: &'a [(Input, Pointer)],
     pub results: Option<&'a Results<'ir>>,
+    pub loaded: Option<&'a Loaded<'ir>>,
 }
 
 impl Boundary<'_, '_> {
-    pub const UNKNOWN: Self = Self { inputs: &[], results: None };
+    pub const UNKNOWN: Self = Self { inputs: &[], results: None, loaded: None };
 }
 
 /// How the narrow form of a pointer is had.
@@ -77,6 +83,7 @@ pub struct Flow<'ir> {
     edges: Vec<(u32, u32)>,
     round_trips: Vec<Inst<'ir>>,
     guards: Option<Guards<'ir>>,
+    ranges: Option<Ranges<'ir>>,
     constants: RefCell<Constants<'ir>>,
     leaves: RefCell<Leaves<'ir>>,
 }
@@ -110,6 +117,12 @@ impl<'ir> Flow<'ir> {
             flow.nodes[node].is_settled = true;
             match value.as_inst() {
                 Some(inst) => {
+                    if flow.ranges.is_none()
+                        && inst.opcode() == Opcode::IntToPtr
+                        && integers::may_be_near_a_pointer(inst)
+                    {
+                        flow.ranges = Some(Ranges::new(function, editor));
+                    }
                     flow.facts[node] = Pointer::NOWHERE;
                     flow.connect(node, inst, boundary);
                 }
@@ -149,7 +162,11 @@ impl<'ir> Flow<'ir> {
                 _ => {}
             }
         }
+        if sites.iter().any(|site| site.purpose == Purpose::Offer && site.inst.ty().int_width() == Some(1)) {
+            tests.extend(function.blocks().flat_map(|block| Test::on_entering(block, &rules)));
+        }
         Self {
+            ranges: None,
             guards: (!tests.is_empty()).then(|| Guards::new(&tests, editor.dominators(function), &numbering)),
             facts: vec![Pointer::ANY; nodes.len()],
             rules,
@@ -235,8 +252,11 @@ impl<'ir> Flow<'ir> {
                     self.nodes[node].origin = Origin::Widened(source);
                     return self.rules.widened(source);
                 }
-                None => return Pointer::ANY,
+                None => return self.connect_arithmetic(node, inst).unwrap_or(Pointer::ANY),
             },
+            Opcode::Load => {
+                return self.assumed(*inst).or_else(|| boundary.loaded?.get(&inst).copied()).unwrap_or(Pointer::ANY);
+            }
             _ => {
                 let callee = inst.as_call().filter(|call| !call.is_must_tail()).and_then(Call::callee);
                 let Some(returned) = callee.and_then(|callee| boundary.results?.get(&callee)) else {
@@ -249,6 +269,19 @@ impl<'ir> Flow<'ir> {
             }
         }
         Pointer::NOWHERE
+    }
+
+    /// For an `inttoptr` of arithmetic that stays near one pointer.
+    fn connect_arithmetic(&mut self, node: usize, inst: Inst<'ir>) -> Option<Pointer> {
+        let reach = integers::reach(inst, self.ranges.as_ref()?, &self.rules)?;
+        let pointer = reach.from.operand(0);
+        let is_settled = self.node(pointer).is_none_or(|source| source < node && self.nodes[source].is_settled);
+        let known = Some(self.fact(pointer, 0)).filter(|fact| is_settled && fact.inputs == 0);
+        let is_at_home = is_in_own_object(pointer) || known.is_some_and(|fact| !fact.may_stray);
+        (is_at_home && reach.stays_in(known.and_then(Pointer::single_space), &self.rules)).then(|| {
+            self.feed(node, reach.from, 0, 0);
+            Pointer::MASKED
+        })
     }
 
     fn feed(&mut self, node: usize, user: Inst<'ir>, index: usize, leaf: usize) {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::rules::{Rules, strip_inbounds_offsets};
+use crate::analysis::logic::implied_conditions;
 use crate::ir::{Block, Dominators, Inst, Numbering, Opcode, Value};
 
 /// A block's place in the walk of the dominator tree, and an instruction's number. What a place dominates is a range.
@@ -40,6 +41,51 @@ impl<'ir> Test<'ir> {
     pub fn assumed(assume: Inst<'ir>, rules: &Rules<'ir>) -> Option<Self> {
         let (pointer, space) = rules.target.predicated_space(assume.operand(0))?;
         (rules.is_flat(pointer) && !pointer.is_constant()).then_some(Self { pointer, space, start: assume.next()? })
+    }
+
+    /// What the branches on the way into a block have found. Only a block with one way in can rely on them.
+    pub fn on_entering(block: Block<'ir>, rules: &Rules<'ir>) -> Vec<Self> {
+        let only_way_in = |block: &Block<'ir>| (!block.has_more_uses_than(1)).then(|| block.predecessors().next())?;
+        let mut outcomes = Vec::new();
+        let mut own = 0;
+        for (to, step) in std::iter::successors(Some(block), only_way_in).zip(0..DEPTH) {
+            let branch = only_way_in(&to)
+                .map(Block::terminator)
+                .filter(|branch| branch.opcode() == Opcode::Br && branch.operand_count() == 3);
+            branch.into_iter().for_each(|branch| {
+                collect_outcomes(branch.operand(0), branch.operand(2) == *to, DEPTH, rules, &mut outcomes)
+            });
+            own = if step == 0 { outcomes.len() } else { own };
+        }
+        let test = |&(pointer, space, is_in): &Outcome<'ir>| {
+            let excluded = outcomes.iter().filter(|other| other.0 == pointer && !other.2).map(|other| other.1);
+            let space = if is_in { space } else { rules.space_by_exclusion(&excluded.collect::<Vec<_>>())? };
+            Some(Self { pointer, space, start: block.first_insertion_point()? })
+        };
+        outcomes[..own].iter().filter_map(test).collect()
+    }
+}
+
+/// How many branches, and how much logic in each, are followed.
+const DEPTH: u32 = 4;
+
+/// A pointer, a space, and whether it is in there.
+type Outcome<'ir> = (Value<'ir>, u32, bool);
+
+fn collect_outcomes<'ir>(
+    condition: Value<'ir>,
+    truth: bool,
+    depth: u32,
+    rules: &Rules<'ir>,
+    outcomes: &mut Vec<Outcome<'ir>>,
+) {
+    let tested = rules
+        .target
+        .predicated_space(condition)
+        .filter(|&(pointer, _)| rules.is_flat(pointer) && !pointer.is_constant());
+    outcomes.extend(tested.map(|(pointer, space)| (pointer, space, truth)));
+    for (part, truth) in implied_conditions(condition, truth).filter(|_| depth > 0) {
+        collect_outcomes(part, truth, depth - 1, rules, outcomes);
     }
 }
 

@@ -4,11 +4,15 @@
 //! can be based on lies in one space, the access may name that space, and the pointer's arithmetic may be done there.
 //! Every step from object to pointer is a join, so one walk over a function's pointers solves it ([`flow`]), for known
 //! inputs or for symbolic ones. The symbolic answers ([`summary`]) say which callers can share a body ([`versions`]).
+//! What loads of pointers can give is worked out beforehand, for the whole module ([`memory`]).
 
 mod constants;
+mod explain;
 mod flow;
 mod guards;
+mod integers;
 mod leaves;
+mod memory;
 mod plan;
 mod rewrite;
 mod rules;
@@ -21,6 +25,7 @@ use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
 use crate::ir::{Attribute, Editor, Function, Inst, Module, Opcode};
 use flow::{Boundary, Flow};
+use memory::Memory;
 use plan::Plan;
 use rules::Rules;
 pub use versions::DEFAULT_BUDGET;
@@ -66,31 +71,46 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: O
             break;
         }
     }
+    if module.functions().next().is_some_and(|function| editor.wants_remarks(*function)) {
+        explain::remark_on_generic_accesses(&with_flat_space(module, editor, flat), flat, editor);
+    }
+}
+
+pub fn print<'ir>(module: Module<'ir>, editor: &Editor<'ir>) {
+    eprint!("{}", explain::report(&with_flat_space(module, editor, None), editor));
+}
+
+fn with_flat_space<'ir>(module: Module<'ir>, editor: &Editor<'ir>, flat: Option<u32>) -> Vec<Function<'ir>> {
+    module
+        .functions()
+        .filter(|&function| function.is_optimizable() && Rules::new(function, editor, flat).is_some())
+        .collect()
+}
+
+/// Where null is an address, it cannot be passed to or from a function for which it is none.
+fn stands_alone(function: &Function<'_>) -> bool {
+    function.is(Attribute::NullPointerIsValid) || function.is(Attribute::PresplitCoroutine)
 }
 
 /// Says whether another round may find more.
 fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) -> bool {
-    let mut functions: Vec<_> = module.functions().filter(|function| function.is_optimizable()).collect();
-    functions.retain(|&function| Rules::new(function, editor, flat).is_some());
-    // Where null is an address, it cannot be passed to or from a function for which it is none.
-    let (alone, linked): (Vec<_>, Vec<_>) = functions
-        .into_iter()
-        .partition(|function| function.is(Attribute::NullPointerIsValid) || function.is(Attribute::PresplitCoroutine));
+    let (alone, linked): (Vec<_>, Vec<_>) = with_flat_space(module, editor, flat).into_iter().partition(stands_alone);
     for function in alone {
         run_on_function(function, editor, flat);
     }
 
     let rules_for = |function, editor: &Editor<'ir>| Rules::new(function, editor, flat).expect("it has a flat space");
     let graph = CallGraph::new(&linked);
-    let (summaries, mut results) = summary::summarise(&graph, editor, rules_for);
-    let mut bodies = versions::specialise(&graph, &summaries, &mut results, budget, editor);
+    let mut loaded = Memory::loaded_pointers(&graph, flat, editor);
+    let (summaries, mut results) = summary::summarise(&graph, &loaded, editor, rules_for);
+    let mut bodies = versions::specialise(&graph, &summaries, &mut results, &mut loaded, budget, editor);
 
     // Callees come first: narrowing one's parameters puts casts in its callers, which their turn then folds away.
     let mut pending = Worklist::with_all(bodies.len());
     let mut may_find_more = bodies.len() > linked.len();
     while let Some(at) = pending.pop() {
         let body = &mut bodies[at];
-        let boundary = Boundary { inputs: &body.inputs, results: Some(&results) };
+        let boundary = Boundary { inputs: &body.inputs, results: Some(&results), loaded: Some(&loaded) };
         may_find_more |= narrow(body.function, rules_for(body.function, editor), boundary, editor);
         if let Some(moved) = signature::narrow_parameters(body.function, &body.inputs, editor) {
             if let Some(result) = results.remove(&body.function) {

@@ -93,7 +93,7 @@ impl<'ir> Plan<'ir> {
                 Purpose::Write => "write to",
                 _ => continue,
             };
-            let message = || format!("generic access became a {access} {}", rules.space_name(step.space));
+            let message = || format!("generic access became a {access} {} memory", rules.space_name(step.space));
             editor.remark_passed(c"Narrowed", *step.site.inst, message);
         }
     }

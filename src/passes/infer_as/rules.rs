@@ -18,7 +18,7 @@ const MOST_STEPS: usize = 8;
 pub struct Rules<'ir> {
     pub flat: u32,
     pub target: Target<'ir>,
-    module: Module<'ir>,
+    pub module: Module<'ir>,
     arch: Arch,
     null_is_an_address: bool,
 }
@@ -117,10 +117,46 @@ impl<'ir> Rules<'ir> {
         let lacks_atomics = is_read_only || (self.arch == Arch::Nvptx && space == STACK);
         // The code generator compares the two pointers of a memmove, which it cannot do with this space.
         let is_incomparable = self.arch == Arch::Amdgpu && space == AMDGPU_CONSTANT_32;
-        !(writes && is_read_only)
-            && !(lacks_atomics && access.is_atomic())
-            && !(is_incomparable && access.intrinsic() == Intrinsic::Memmove)
-            && (!access.is_volatile() || self.target.has_volatile_variant(access, space))
+        let is_lacking = (writes && is_read_only)
+            || (lacks_atomics && access.is_atomic())
+            || (is_incomparable && access.intrinsic() == Intrinsic::Memmove)
+            || self.matrix_access(access).is_some_and(|(_, spaces)| !spaces.contains(&space));
+        !is_lacking && (!access.is_volatile() || self.target.has_volatile_variant(access, space))
+    }
+
+    /// For the matrix loads and stores that LLVM's hooks miss: whether it writes, and the spaces that it exists for.
+    /// The pointer is its first operand.
+    pub fn matrix_access(&self, inst: Inst<'ir>) -> Option<(bool, &'static [u32])> {
+        let call = inst.as_call().filter(|call| {
+            self.arch == Arch::Nvptx && call.argument_count() > 0 && call.operand(0).ty().address_space().is_some()
+        })?;
+        let name = call.callee()?.name();
+        let mut words = name.strip_prefix("llvm.nvvm.")?.split('.');
+        match (words.next()?, words.nth(1)) {
+            ("wmma", Some(action @ ("load" | "store"))) => Some((action == "store", &[GLOBAL, SHARED])),
+            (action @ ("ldmatrix" | "stmatrix"), _) => Some((action == "stmatrix", &[SHARED])),
+            _ => None,
+        }
+    }
+
+    /// How many low bits of an address can change without taking it out of its space, since windows are so aligned.
+    pub fn window_bits(&self) -> Option<u32> {
+        match self.arch {
+            Arch::Amdgpu => Some(32),
+            Arch::Nvptx => Some(10),
+            _ => None,
+        }
+    }
+
+    /// Whether no object of another space can lie a short way above, or below, one in `space`. The shared and stack
+    /// windows are far larger than their memories, and AMDGPU keeps them far from all other addresses.
+    pub fn has_margin(&self, space: Option<u32>, above: bool) -> bool {
+        self.arch == Arch::Amdgpu || (self.arch == Arch::Nvptx && above && matches!(space, Some(SHARED | STACK)))
+    }
+
+    /// The space of a pointer that tests have found to be in none of `excluded`.
+    pub fn space_by_exclusion(&self, excluded: &[u32]) -> Option<u32> {
+        (self.arch == Arch::Amdgpu && excluded.contains(&SHARED) && excluded.contains(&STACK)).then_some(GLOBAL)
     }
 
     /// Whether `llvm.ptrmask` with this mask clears the same bits of an address in both forms.
@@ -129,12 +165,7 @@ impl<'ir> Rules<'ir> {
         if self.is_noop(space) {
             return width == self.module.index_width(space);
         }
-        // A window's base is aligned, so the low bits of both forms agree.
-        let agreeing_bits = match self.arch {
-            Arch::Amdgpu => 32,
-            Arch::Nvptx => 10,
-            _ => return false,
-        };
+        let Some(agreeing_bits) = self.window_bits() else { return false };
         width <= 64 && (self.module.known_one_bits(mask) >> agreeing_bits).trailing_ones() + agreeing_bits >= width
     }
 
@@ -159,7 +190,7 @@ impl<'ir> Rules<'ir> {
             (Arch::Amdgpu, STACK) | (Arch::Spirv, 0) => Some("private"),
             _ => None,
         };
-        name.map_or_else(|| format!("address space {space}"), |name| format!("{name} memory"))
+        name.map_or_else(|| format!("addrspace({space})"), str::to_owned)
     }
 }
 
@@ -176,7 +207,7 @@ pub fn strip_inbounds_offsets(mut pointer: Value<'_>) -> Value<'_> {
 
 /// Whether a pointer is evidently not one that arithmetic has moved to another object. An integer made from such a
 /// pointer is based on both objects, and the pointer itself on only one.
-fn is_in_own_object<'ir>(pointer: Value<'ir>) -> bool {
+pub fn is_in_own_object<'ir>(pointer: Value<'ir>) -> bool {
     let base = |pointer: &Value<'ir>| {
         let is_plain = match pointer.operator()? {
             Opcode::GetElementPtr => {

@@ -26,12 +26,22 @@ pub struct Site<'ir> {
 
 #[inline]
 pub fn collect<'ir>(inst: Inst<'ir>, intrinsic: Intrinsic, rules: &Rules<'ir>, sites: &mut Vec<Site<'ir>>) {
-    use Purpose::*;
-    let mut add = |index, purpose| {
+    for_each_operand(inst, intrinsic, rules, |index, purpose| {
         if rules.is_flat(inst.operand(index)) {
             sites.push(Site { inst, index, purpose });
         }
-    };
+    });
+}
+
+/// In any space.
+#[inline]
+pub fn for_each_operand<'ir>(
+    inst: Inst<'ir>,
+    intrinsic: Intrinsic,
+    rules: &Rules<'ir>,
+    mut add: impl FnMut(usize, Purpose),
+) {
+    use Purpose::*;
     match inst.opcode() {
         Opcode::Load => add(0, Read),
         Opcode::Store => add(1, Write),
@@ -49,6 +59,7 @@ pub fn collect<'ir>(inst: Inst<'ir>, intrinsic: Intrinsic, rules: &Rules<'ir>, s
             Intrinsic::ObjectSize | Intrinsic::IsConstant => add(0, Query),
             Intrinsic::FakeUse => (0..inst.operand_count() - 1).for_each(|index| add(index, Query)),
             Intrinsic::Other => {
+                rules.matrix_access(inst).into_iter().for_each(|(writes, _)| add(0, if writes { Write } else { Read }));
                 rules.target.flat_operands(inst.as_call().expect("it is a call")).for_each(|index| add(index, Offer));
             }
             _ => {}

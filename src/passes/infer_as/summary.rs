@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::flow::{Boundary, Flow, Input, Results, Returned};
+use super::flow::{Boundary, Flow, Input, Loaded, Results, Returned};
 use super::leaves::Leaves;
 use super::rules::Rules;
 use super::sites::Purpose;
@@ -69,7 +69,7 @@ fn inputs_of<'ir>(function: Function<'ir>, leaves: &mut Leaves<'ir>) -> Vec<Inpu
 }
 
 /// Whether a call runs this very body, or will once the function has been made internal.
-fn body_is_final(member: &Member<'_>) -> bool {
+pub fn body_is_final(member: &Member<'_>) -> bool {
     let function = member.function;
     !function.is_interposable()
         && !function.is_entry_point()
@@ -78,6 +78,7 @@ fn body_is_final(member: &Member<'_>) -> bool {
 
 pub fn summarise<'ir>(
     graph: &CallGraph<'ir>,
+    loaded: &Loaded<'ir>,
     editor: &Editor<'ir>,
     rules_for: impl Fn(Function<'ir>, &Editor<'ir>) -> Rules<'ir>,
 ) -> (Vec<Summary>, Results<'ir>) {
@@ -96,7 +97,7 @@ pub fn summarise<'ir>(
     while let Some(at) = pending.pop() {
         let function = graph.members[at].function;
         let inputs: Vec<_> = summaries[at].inputs.iter().copied().zip((0..).map(Pointer::input)).collect();
-        let boundary = Boundary { inputs: &inputs, results: Some(&results) };
+        let boundary = Boundary { inputs: &inputs, results: Some(&results), loaded: Some(loaded) };
         let flow = Flow::solve(function, rules_for(function, editor), boundary, editor);
         let mut changed = update(at, &flow, graph, &mut summaries);
         for (leaf, returned) in

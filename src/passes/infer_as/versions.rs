@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use super::flow::{Input, Results};
+use super::flow::{Input, Loaded, Results};
 use super::summary::{Facts, Summary};
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Graph;
@@ -117,6 +117,7 @@ pub fn specialise<'ir>(
     graph: &CallGraph<'ir>,
     summaries: &[Summary],
     results: &mut Results<'ir>,
+    loaded: &mut Loaded<'ir>,
     budget: u32,
     editor: &mut Editor<'ir>,
 ) -> Vec<Body<'ir>> {
@@ -134,10 +135,15 @@ pub fn specialise<'ir>(
         if let Some(returned) = results.get(&original).filter(|_| function != original) {
             results.insert(function, returned.clone());
         }
+        if function != original && !loaded.is_empty() {
+            let pairs = original.instructions().zip(function.instructions());
+            let copied: Vec<_> = pairs.filter_map(|(inst, copy)| Some((copy, *loaded.get(&inst)?))).collect();
+            loaded.extend(copied);
+        }
         // Another module's calls, or its definition, must not meet what is assumed of this one.
         let returns_known =
             results.get(&function).is_some_and(|returned| !returned.leaves.iter().all(|leaf| leaf.is_any()));
-        let is_relied_on = returns_known || !inputs.iter().all(|input| input.is_any());
+        let is_relied_on = returns_known || !loaded.is_empty() || !inputs.iter().all(|input| input.is_any());
         if is_relied_on && !graph.members[*member].has_unknown_callers && !function.is_local() {
             editor.make_internal(function);
         }
