@@ -1,4 +1,4 @@
-"""Generic accesses on more code: hashcat's zip kernel, NVIDIA Warp's examples, and the machine code that ptxas makes."""
+"""Generic accesses in hashcat's zip kernel, in NVIDIA Warp's examples, and in the machine code that ptxas makes."""
 
 import re
 import shutil
@@ -10,7 +10,7 @@ from tools import IN_CLANG, ROOT, WORK, print_table, run
 
 WARP = "warp-lang==1.20.1"
 WARP_EXAMPLES = [f"core.example_{name}" for name in ("dem", "mesh", "mesh_intersect", "nvdb", "raycast", "sph")]
-WARP_EXAMPLES += ["optim.example_diffray", "tile.example_tile_nbody", "tile.example_tile_stream_compaction"]
+WARP_EXAMPLES += ["optim.example_diffray", "tile.example_tile_nbody"]
 CUDA = "-x cuda --offload-device-only --offload-arch=sm_80 --cuda-feature=+ptx80 -nogpuinc -nogpulib -O3 -w".split()
 
 

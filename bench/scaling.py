@@ -113,7 +113,8 @@ HVX_SHAPES = [one_long_stream, many_taps, many_rows]
 def stack_objects(n: int) -> Iterator[str]:
     yield SHARED_POINTER
     for i in range(n):
-        yield f"%s{i} = alloca [4 x ptr], addrspace(5)\n%e{i} = getelementptr inbounds ptr, ptr addrspace(5) %s{i}, i32 %x"
+        yield f"%s{i} = alloca [4 x ptr], addrspace(5)"
+        yield f"%e{i} = getelementptr inbounds ptr, ptr addrspace(5) %s{i}, i32 %x"
         yield f"store ptr %p{i}, ptr addrspace(5) %e{i}\n%p{i + 1} = load ptr, ptr addrspace(5) %s{i}"
         yield f"store i32 0, ptr %p{i + 1}"
     yield "ret void\n}"

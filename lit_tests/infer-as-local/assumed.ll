@@ -27,7 +27,7 @@ assuming:
   %shared = call i1 @llvm.nvvm.isspacep.shared(ptr %p)
   call void @llvm.assume(i1 %shared)
   store i32 0, ptr %early
-  %late = getelementptr i32, ptr %p, i64 2
+  %late = getelementptr inbounds i32, ptr %p, i64 2
   store i32 1, ptr %late
   br label %after
 after:

@@ -189,3 +189,26 @@ define ptx_kernel void @read_as_a_number(ptr %out, i64 %i) {
   store i16 1, ptr %p
   ret void
 }
+
+; CHECK-LABEL: @pointer_to_it_is_patched(
+; CHECK: store i16 1, ptr %p
+define ptx_kernel void @pointer_to_it_is_patched(ptr %out) {
+  %object = alloca [4 x ptr], align 256
+  %box = alloca ptr
+  %second = getelementptr inbounds ptr, ptr %object, i64 1
+  store ptr %out, ptr %second
+  store ptr %object, ptr %box
+  store i8 8, ptr %box
+  %patched = load ptr, ptr %box
+  store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr %patched
+  %p = load ptr, ptr %second
+  store i16 1, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: @no_fixed_size(
+; CHECK: load [2 x [2 x <vscale x 2 x i32>]], ptr addrspace(1)
+define ptx_kernel void @no_fixed_size(ptr %out) {
+  %v = load [2 x [2 x <vscale x 2 x i32>]], ptr %out
+  ret void
+}

@@ -22,6 +22,8 @@ pub struct Pointer {
     pub may_stray: bool,
     /// Some of that arithmetic may have been a mask.
     pub may_be_masked: bool,
+    /// The space is only that of its address. If that has strayed, its object may be in any other.
+    pub is_by_address: bool,
     /// Its space was learnt from something other than a cast or a convention in this function.
     pub is_foreign: bool,
     /// It may also be any of the function's inputs, one bit each.
@@ -34,18 +36,21 @@ impl Pointer {
         may_be_null: false,
         may_stray: false,
         may_be_masked: false,
+        is_by_address: false,
         is_foreign: false,
         inputs: 0,
     };
     pub const NULL: Self = Self { may_be_null: true, ..Self::NOWHERE };
     pub const STRAY: Self = Self { may_stray: true, ..Self::NOWHERE };
     pub const MASKED: Self = Self { may_be_masked: true, ..Self::STRAY };
+    pub const BY_ADDRESS: Self = Self { is_by_address: true, ..Self::NOWHERE };
     pub const FOREIGN: Self = Self { is_foreign: true, ..Self::NOWHERE };
     pub const ANY: Self = Self {
         space: Space::Any,
         may_be_null: true,
         may_stray: true,
         may_be_masked: true,
+        is_by_address: true,
         is_foreign: true,
         inputs: 0,
     };
@@ -90,13 +95,15 @@ impl Pointer {
             (a, b) if a == b => a,
             _ => Space::Any,
         };
-        if space == Space::Any {
+        let (may_stray, is_by_address) = (self.may_stray | other.may_stray, self.is_by_address | other.is_by_address);
+        if space == Space::Any || (may_stray && is_by_address) {
             return Self::ANY;
         }
         Self {
             space,
             may_be_null: self.may_be_null | other.may_be_null,
-            may_stray: self.may_stray | other.may_stray,
+            may_stray,
+            is_by_address,
             may_be_masked: self.may_be_masked | other.may_be_masked,
             is_foreign: self.is_foreign | other.is_foreign,
             inputs: self.inputs | other.inputs,
@@ -119,9 +126,10 @@ mod tests {
 
     fn pointer() -> impl Strategy<Value = Pointer> {
         let spaces = prop::sample::select(vec![Space::Nowhere, Space::One(1), Space::One(3), Space::Any]);
-        (spaces, any::<[bool; 4]>(), 0..16u64).prop_map(
-            |(space, [may_be_null, may_stray, may_be_masked, is_foreign], inputs)| {
-                Pointer { space, may_be_null, may_stray, may_be_masked, is_foreign, inputs }.or(Pointer::NOWHERE)
+        (spaces, any::<[bool; 5]>(), 0..16u64).prop_map(
+            |(space, [may_be_null, may_stray, may_be_masked, is_by_address, is_foreign], inputs)| {
+                Pointer { space, may_be_null, may_stray, may_be_masked, is_by_address, is_foreign, inputs }
+                    .or(Pointer::NOWHERE)
             },
         )
     }

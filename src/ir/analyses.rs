@@ -35,7 +35,7 @@ impl Inst<'_> {
 impl<'ir> Editor<'ir> {
     /// What `inst` may do to any byte that `pointer` can reach under the alias tags of `access`.
     pub fn effect_on(&self, inst: Inst<'ir>, pointer: Value<'ir>, access: Inst<'ir>) -> FerruleEffect {
-        assert!(pointer.ty().address_space().is_some() && !pointer.ty().is_vector());
+        assert!(pointer.ty().is_pointer());
         unsafe { ferrule_effect_on(self.analyses_for(inst.function()), inst.raw(), pointer.raw(), access.raw()) }
     }
 

@@ -91,7 +91,7 @@ impl<'ir> Builder<'_, 'ir> {
     }
 
     pub fn address_of(&self, pointer: Value<'ir>, integer: Type<'ir>) -> Value<'ir> {
-        assert!(pointer.ty().address_space().is_some() && !pointer.ty().is_vector() && integer.int_width().is_some());
+        assert!(pointer.ty().is_pointer() && integer.int_width().is_some());
         unsafe { Value::from_raw(LLVMBuildPtrToInt(self.raw, pointer.raw(), integer.raw(), UNNAMED)) }
     }
 

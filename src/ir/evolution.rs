@@ -30,7 +30,7 @@ pub enum ScevView<'a, 'ir> {
 
 impl<'a, 'ir> Evolution<'a, 'ir> {
     pub fn of_pointer(self, pointer: Value<'ir>) -> Scev<'a> {
-        assert!(pointer.ty().address_space().is_some() && !pointer.ty().is_vector());
+        assert!(pointer.ty().is_pointer());
         Scev(unsafe { ferrule_scev(self.0, pointer.raw()) }, PhantomData)
     }
 

@@ -7,16 +7,14 @@ use crate::domain::address::Address;
 use crate::domain::int::{Bits, Flags, Int, Sign, low_mask};
 use crate::sys::*;
 
+/// A type with more parts is not measured.
+const MOST_PARTS: usize = 256;
 const GEP_NO_SIGNED_WRAP: u8 = 2;
 const GEP_NO_UNSIGNED_WRAP: u8 = 4;
 const NOTHING: FerruleStated = FerruleStated { has_range: false, is_non_null: false, first: 0, last: 0, alignment: 1 };
 
 fn address(stated: FerruleStated) -> Address {
     Address::new(Bits::of(0, stated.alignment - 1), stated.is_non_null)
-}
-
-fn is_scalar_pointer(ty: Type<'_>) -> bool {
-    ty.address_space().is_some() && !ty.is_vector()
 }
 
 impl<'ir> Module<'ir> {
@@ -46,9 +44,13 @@ impl<'ir> Module<'ir> {
 
     /// The bytes that a load or store of the type touches, if that is fixed.
     pub fn store_size(self, ty: Type<'ir>) -> Option<u64> {
-        let is_fixed = ty.is_data()
-            && (!ty.is_vector() || ty.lanes().is_some())
-            && ty.contained().all(|part| !part.is_vector() || part.lanes().is_some());
+        let (mut parts, mut is_fixed): (SmallVec<[_; 8]>, _) = (smallvec::smallvec![ty], true);
+        for _ in 0..MOST_PARTS {
+            let Some(part) = parts.pop() else { break };
+            is_fixed &= part.is_data() && (!part.is_vector() || part.lanes().is_some());
+            parts.extend(part.contained());
+        }
+        is_fixed &= parts.is_empty();
         is_fixed.then(|| unsafe { LLVMStoreSizeOfType(LLVMGetModuleDataLayout(self.raw()), ty.raw()) })
     }
 
@@ -67,7 +69,7 @@ impl<'ir> Module<'ir> {
 
     /// What attributes, metadata or allocations say of a pointer.
     pub fn stated_address(self, pointer: Value<'ir>) -> Address {
-        assert!(is_scalar_pointer(pointer.ty()));
+        assert!(pointer.ty().is_pointer());
         if !pointer.is_constant() {
             return address(unsafe { ferrule_stated(pointer.raw(), self.raw()) });
         }
@@ -99,7 +101,7 @@ impl<'ir> Call<'ir> {
         (0..self.bundle_count()).filter_map(move |bundle| {
             let mut stated = NOTHING;
             let pointer = unsafe { Value::from_nullable(ferrule_assumed_in_bundle(self.raw(), bundle, &mut stated)) }?;
-            is_scalar_pointer(pointer.ty()).then(|| (pointer, address(stated)))
+            pointer.ty().is_pointer().then(|| (pointer, address(stated)))
         })
     }
 

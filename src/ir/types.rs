@@ -34,6 +34,11 @@ impl<'ir> Type<'ir> {
         self.is(kind).then(|| self.header().kind_and_data >> 8)
     }
 
+    /// One pointer, and no vector of them.
+    pub fn is_pointer(self) -> bool {
+        self.is(FerruleTypeKind::Pointer)
+    }
+
     pub fn is_struct(self) -> bool {
         self.is(FerruleTypeKind::Struct)
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::fact::{Fact, is_pointer, small_width};
+use super::fact::{Fact, small_width};
 use super::interfaces::{Links, NEW_MERGE};
 use super::transfer::overflow_of;
 use super::{ANYTHING, Body, FIXED, Id, Kind, Region, Values};
@@ -114,7 +114,7 @@ impl<'ir> Builder<'_, 'ir> {
     }
 
     fn stated(&mut self, value: Value<'ir>) -> Id {
-        let fact = if is_pointer(value.ty()) {
+        let fact = if value.ty().is_pointer() {
             self.values.module.stated_address(value).into()
         } else {
             self.values.module.stated_range(value).map_or(Fact::Anything, |range| Some(range).into())
@@ -467,5 +467,5 @@ pub fn add_function<'ir>(values: &mut Values<'ir>, function: Function<'ir>, link
 }
 
 pub fn is_refinable(value: Value<'_>) -> bool {
-    !value.is_constant() && (small_width(value.ty()).is_some() || is_pointer(value.ty()))
+    !value.is_constant() && (small_width(value.ty()).is_some() || value.ty().is_pointer())
 }

@@ -28,10 +28,6 @@ pub fn small_width(ty: Type<'_>) -> Option<u32> {
     ty.int_width().filter(|&width| width <= 64)
 }
 
-pub fn is_pointer(ty: Type<'_>) -> bool {
-    ty.address_space().is_some() && !ty.is_vector()
-}
-
 impl<'ir> From<Option<Int>> for Fact<'ir> {
     fn from(int: Option<Int>) -> Self {
         int.map_or(Nothing, |int| if int.is_full() { Anything } else { Int(int) })
@@ -124,7 +120,7 @@ impl<'ir> Fact<'ir> {
                     defined => defined.constant(ty).map_or(Anything, OrUndef),
                 }
             }
-            _ if is_pointer(ty) => self.as_address(module).join(other.as_address(module)).into(),
+            _ if ty.is_pointer() => self.as_address(module).join(other.as_address(module)).into(),
             _ => Anything,
         }
     }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::fact::Fact::{self, *};
-use super::fact::{is_pointer, small_width};
+use super::fact::small_width;
 use super::{Id, Kind, Node, Values};
 use crate::domain::address::Address;
 use crate::domain::int::Sign::{self, Signed, Unsigned};
@@ -205,7 +205,7 @@ impl<'ir> Transfer<'_, 'ir> {
 
     fn on_pointers(&self, inst: Inst<'ir>) -> Option<Fact<'ir>> {
         let (source, module) = (inst.operand(0).ty(), self.values.module);
-        if !is_pointer(if inst.opcode() == Opcode::IntToPtr { inst.ty() } else { source }) {
+        if !(if inst.opcode() == Opcode::IntToPtr { inst.ty() } else { source }).is_pointer() {
             return None;
         }
         let is_poison = |index| self.fact(index) == Nothing;
@@ -273,7 +273,7 @@ impl<'ir> Transfer<'_, 'ir> {
         }
         let is_known = |fact: &Fact<'ir>| fact.is_constant() || *fact == Nothing || (*fact == Undef && !is_strict);
         let is_binary = inst.opcode() != Opcode::Call && binary_of(inst).is_some();
-        let is_simple = small_width(inst.operand(0).ty()).is_some() || is_pointer(inst.operand(0).ty());
+        let is_simple = small_width(inst.operand(0).ty()).is_some() || inst.operand(0).ty().is_pointer();
         let may_be_decided =
             !is_simple && (is_binary || matches!(inst.opcode(), ICmp | FCmp | FAdd | FSub | FMul | FDiv | FRem));
         let all_known = facts()

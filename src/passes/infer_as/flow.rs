@@ -9,7 +9,7 @@ use super::constants::Constants;
 use super::guards::{Guard, Guards, Test};
 use super::integers;
 use super::leaves::Leaves;
-use super::rules::{Rules, is_in_own_object};
+use super::rules::{Rules, is_in_own_object, strip_inbounds_offsets};
 use super::sites::{self, Purpose, Site};
 use crate::analysis::graph::Graph;
 use crate::analysis::values::Ranges;
@@ -247,6 +247,10 @@ impl<'ir> Flow<'ir> {
                         None => self.feed_value(node, source, 0),
                     }
                     self.round_trips.push(inst);
+                    // What is evident here says nothing of what was done to an argument or a loaded pointer.
+                    if strip_inbounds_offsets(source).operator() != Some(Opcode::GetElementPtr) {
+                        return Pointer::BY_ADDRESS;
+                    }
                 }
                 Some(source) => {
                     self.nodes[node].origin = Origin::Widened(source);
@@ -276,9 +280,9 @@ impl<'ir> Flow<'ir> {
         let reach = integers::reach(inst, self.ranges.as_ref()?, &self.rules)?;
         let pointer = reach.from.operand(0);
         let is_settled = self.node(pointer).is_none_or(|source| source < node && self.nodes[source].is_settled);
-        let known = Some(self.fact(pointer, 0)).filter(|fact| is_settled && fact.inputs == 0);
-        let is_at_home = is_in_own_object(pointer) || known.is_some_and(|fact| !fact.may_stray);
-        (is_at_home && reach.stays_in(known.and_then(Pointer::single_space), &self.rules)).then(|| {
+        let known = Some(self.fact(pointer, 0)).filter(|fact| is_settled && fact.inputs == 0)?;
+        let is_at_home = !known.may_stray || (!known.is_foreign && is_in_own_object(pointer));
+        (is_at_home && reach.stays_in(known.single_space(), &self.rules)).then(|| {
             self.feed(node, reach.from, 0, 0);
             Pointer::MASKED
         })
@@ -349,7 +353,12 @@ impl<'ir> Flow<'ir> {
 
     fn guarded(&self, guard: Guard<'ir>) -> Pointer {
         // Null passes for global where that is whatever is in no window.
-        Pointer { may_be_null: self.rules.is_noop(guard.space), ..Pointer::in_space(guard.space) }.or(Pointer::FOREIGN)
+        Pointer {
+            may_be_null: self.rules.is_noop(guard.space),
+            is_by_address: true,
+            is_foreign: true,
+            ..Pointer::in_space(guard.space)
+        }
     }
 
     pub fn narrow_constant(&self, constant: Value<'ir>, space: u32) -> Value<'ir> {

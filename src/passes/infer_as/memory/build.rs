@@ -29,7 +29,7 @@ struct Builder<'a, 'ir> {
 }
 
 fn is_pointer(value: Value<'_>) -> bool {
-    value.ty().address_space().is_some() && !value.ty().is_vector()
+    value.ty().is_pointer()
 }
 
 impl<'ir> Builder<'_, 'ir> {

@@ -112,6 +112,11 @@ impl<'ir> Round<'_, 'ir> {
             place.is_none_or(|(_, offsets)| offsets.is_aligned(width))
                 && length.is_some_and(|length| length.is_multiple_of(width))
         };
+        if matches!(action, Action::Store(_) | Action::Zero | Action::Write) && !is_whole(place) {
+            // Changing part of a pointer may move it anywhere in its object.
+            let changed = place.map(|(class, offsets)| self.port(class, offsets, length, false));
+            self.leaks.extend(changed.map(|changed| (changed, at)));
+        }
         let mut port = |writes| place.map(|(class, offsets)| self.port(class, offsets, length, writes));
         let (foreign, overwritten) =
             (at.as_inst().map_or(Origin::Escape(at), Origin::ForeignMemory), Fact::unknown(Origin::Overwritten(at)));
