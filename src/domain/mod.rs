@@ -12,6 +12,22 @@ pub trait Lattice {
     fn join(&mut self, other: &Self) -> bool;
 }
 
+fn gcd(mut a: u128, mut b: u128) -> u128 {
+    if a == 1 || b == 1 {
+        return 1;
+    }
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+/// The positions of the set bits, lowest first.
+pub fn set_bits(bits: u128) -> impl Iterator<Item = u32> {
+    let remaining = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+    remaining.take_while(|&bits| bits != 0).map(u128::trailing_zeros)
+}
+
 #[cfg(test)]
 fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};

@@ -18,7 +18,7 @@ const WRAPPING_STEP: u64 = 1 << 30;
 pub type Slots = u128;
 
 fn gcd(a: u64, b: u64) -> u64 {
-    if b == 0 { a } else { gcd(b, a % b) }
+    super::gcd(a.into(), b.into()) as u64
 }
 
 impl Offsets {

@@ -76,8 +76,7 @@ impl Pointer {
     }
 
     pub fn input_positions(self) -> impl Iterator<Item = usize> {
-        let remaining = std::iter::successors(Some(self.inputs), |bits| Some(bits & bits.wrapping_sub(1)));
-        remaining.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
+        super::set_bits(self.inputs.into()).map(|position| position as usize)
     }
 
     pub fn without_inputs(self) -> Self {

@@ -1,5 +1,7 @@
 //! Sets of mathematical integers: bounds, and a remainder by an odd modulus. Nothing here wraps.
 
+use crate::domain::gcd;
+
 /// Larger moduli are forgotten.
 const LARGEST_MODULUS: u128 = u16::MAX as u128;
 
@@ -8,16 +10,6 @@ const LARGEST_MODULUS: u128 = u16::MAX as u128;
 pub struct Congruence {
     pub modulus: u16,
     pub remainder: u16,
-}
-
-fn gcd(mut a: u128, mut b: u128) -> u128 {
-    if a == 1 || b == 1 {
-        return 1;
-    }
-    while b != 0 {
-        (a, b) = (b, a % b);
-    }
-    a
 }
 
 impl Congruence {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{Access, Action, Fact, Memory, Origin};
 use crate::analysis::graph::{Graph, Worklist};
 use crate::domain::offsets::{Offsets, Slots};
+use crate::domain::set_bits;
 use crate::domain::space::{Pointer, Space};
 use crate::ir::Value;
 
@@ -89,9 +90,8 @@ impl<'ir> Round<'_, 'ir> {
             return hub;
         }
         let hub = self.memory.add_node(Fact::NOTHING);
-        let remaining = std::iter::successors(Some(touched), |bits| Some(bits & bits.wrapping_sub(1)));
-        for bits in remaining.take_while(|&bits| bits != 0) {
-            let slot = *self.slots.entry((class, bits.trailing_zeros())).or_insert_with(|| {
+        for position in set_bits(touched) {
+            let slot = *self.slots.entry((class, position)).or_insert_with(|| {
                 self.contents[class as usize].push(self.memory.nodes.len() as u32);
                 self.memory.add_node(Fact::NOTHING)
             });
