@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PLUGIN = Path(os.environ.get("FERRULE_PLUGIN", ROOT / "target/release/libferrule.so"))
 WORK = ROOT / "target/bench"
 IN_CLANG = [f"-fpass-plugin={PLUGIN}"]
+IN_LINKER = [f"-Wl,--load-pass-plugin={PLUGIN}"]
 IN_OPT = [f"-load-pass-plugin={PLUGIN}"]
 BIN = Path(subprocess.check_output([ROOT / "scripts/llvm-bindir"], text=True).strip())
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from programs import FOLDER, UNOPTIMISED
 from seeds import run_campaign
-from tools import IN_CLANG, IN_OPT, run
+from tools import IN_CLANG, IN_LINKER, IN_OPT, run
 
 OPTIONS = ["-w", "-I/usr/include/csmith"]
-LEVELS = [["-O1"], ["-O2"], ["-O3"], ["-Os"], ["-O2", "-g"]]
+LEVELS = [["-O1"], ["-O2"], ["-O3"], ["-Os"], ["-O2", "-g"], ["-O2", "-flto"], ["-O2", "-flto=thin"]]
 
 
 def output(folder: Path, *arguments: object, seconds: float = 30) -> str | None:
@@ -34,7 +34,7 @@ def trial(seed: int, folder: Path) -> str | None:
 
     level = rng.choice(LEVELS)
     outputs = {passes: after(passes) for passes in ("ferrule-ipsccp<check>", "ferrule-ipsccp,function(ferrule-sink)")}
-    outputs[" ".join(level)] = output(folder, *level, *IN_CLANG, source)
+    outputs[" ".join(level)] = output(folder, *level, *IN_CLANG, *IN_LINKER, source)
     return "; ".join(f"{way} gives {got!r}" for way, got in outputs.items() if got != wanted) or None
 
 

@@ -1,4 +1,4 @@
-"""Parameters: -Dplugin=PATH tests another build, and -Dvalgrind runs opt under memcheck."""
+"""Parameters: -Dplugin=PATH tests another build, and -Dvalgrind runs opt and ferrule-spirv under memcheck."""
 
 import os
 import platform
@@ -18,7 +18,7 @@ tools = subprocess.check_output([root / "scripts/llvm-bindir"], text=True).strip
 
 config.name = "Ferrule"
 config.test_format = lit.formats.ShTest(execute_external=False)
-config.suffixes = [".ll", ".c", ".cu", ".test"]
+config.suffixes = [".ll", ".c", ".cu", ".cl", ".spvasm", ".test"]
 config.excludes = ["Inputs"]
 config.test_source_root = str(root / "lit_tests")
 config.test_exec_root = str(plugin.parent / "lit")
@@ -36,6 +36,7 @@ quoted = shlex.quote(str(plugin))
 honest = "-verify-analysis-invalidation"
 config.substitutions += [
     ("%opt", f"{checker}opt -load-pass-plugin={quoted} {honest}"),
+    ("%spirv", checker + shlex.quote(str(plugin.parent / "ferrule-spirv"))),
     ("%clang", f"clang -fpass-plugin={quoted}"),
     ("%plugin", quoted),
     ("%python", shlex.quote(sys.executable)),

@@ -1,0 +1,49 @@
+//! Reading the input and writing the output.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use ferrule_spirv::MAX_BYTES;
+
+pub fn is_stream(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// Stops just past the limit, which the reader then reports.
+pub fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let (limit, mut bytes) = (MAX_BYTES as u64 + 1, Vec::new());
+    if is_stream(path) {
+        io::stdin().take(limit).read_to_end(&mut bytes)?;
+        return Ok(bytes);
+    }
+    let file = File::open(path)?;
+    match file.metadata()?.len() {
+        // Zeros that are never read take no memory.
+        size if size >= limit => return Ok(vec![0; limit as usize]),
+        size => bytes.reserve(size as usize + 1),
+    }
+    file.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A file is replaced whole or not at all.
+pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if is_stream(path) {
+        let mut stream = io::stdout().lock();
+        return stream.write_all(bytes).and_then(|()| stream.flush());
+    }
+    let existing = fs::metadata(path).ok();
+    if existing.as_ref().is_some_and(|found| !found.is_file()) {
+        return fs::write(path, bytes);
+    }
+    // A link keeps pointing at the file.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let draft = path.with_file_name(format!(".ferrule-spirv-{}", std::process::id()));
+    File::create_new(&draft).and_then(|mut file| {
+        let outcome = file
+            .write_all(bytes)
+            .and_then(|()| existing.map_or(Ok(()), |found| file.set_permissions(found.permissions())));
+        outcome.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    })
+}

@@ -1,0 +1,82 @@
+//! The `ferrule-spirv` command.
+
+mod arguments;
+mod files;
+mod specialization;
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use arguments::{Arguments, Task};
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    files::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+/// In llvm-spirv's words, for the scripts that read them.
+fn list_constants(bytes: &[u8]) -> Result<String, ferrule_spirv::Error> {
+    let constants = ferrule_spirv::specialization_constants(bytes)?;
+    let lines = constants
+        .iter()
+        .map(|(id, ty)| format!("Spec const id = {id}, size in bytes = {}, type = {ty}\n", ty.bits().div_ceil(8)));
+    Ok(format!(
+        "Number of scalar specialization constants in the module = {}\n{}",
+        constants.len(),
+        lines.collect::<String>()
+    ))
+}
+
+fn run(Arguments { task, input, output, as_text, options }: Arguments) -> Result<(), String> {
+    let stream = PathBuf::from("-");
+    match task {
+        Task::Help => return write(&stream, arguments::HELP.as_bytes()),
+        Task::Version => {
+            return write(&stream, concat!("ferrule-spirv ", env!("CARGO_PKG_VERSION"), ", for LLVM 22\n").as_bytes());
+        }
+        _ if input.is_none() && std::io::stdin().is_terminal() => return Err("there is no input; see --help".into()),
+        _ => {}
+    }
+    let input = input.unwrap_or(stream.clone());
+    let name = if files::is_stream(&input) { "<stdin>".into() } else { input.to_string_lossy() };
+    let bytes = files::read(&input).map_err(|error| format!("cannot read {name}: {error}"))?;
+    if task == Task::ListConstants {
+        return write(&stream, list_constants(&bytes).map_err(|error| format!("{name}: {error}"))?.as_bytes());
+    }
+    let output = output.unwrap_or_else(|| {
+        if files::is_stream(&input) { stream } else { input.with_extension(if as_text { "ll" } else { "bc" }) }
+    });
+    if !files::is_stream(&output)
+        && output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output))
+    {
+        return Err(format!("the output would replace the input, {name}"));
+    }
+    let translation = ferrule_spirv::translate(&bytes, &options).map_err(|error| format!("{name}: {error}"))?;
+    if files::is_stream(&output) && !as_text && std::io::stdout().is_terminal() {
+        return Err("bitcode is not for a terminal; use -S or -o".into());
+    }
+    write(&output, &if as_text { translation.text().into_bytes() } else { translation.bitcode() })?;
+    translation.warnings().iter().for_each(|warning| eprintln!("ferrule-spirv: warning: {name}: {warning}"));
+    if options.target.is_some() || !options.libraries.is_empty() {
+        let unresolved = translation.unresolved();
+        if !unresolved.is_empty() {
+            eprintln!(
+                "ferrule-spirv: warning: {name}: these builtins and imports are unresolved:\n  {}",
+                unresolved.join("\n  ")
+            );
+        }
+    }
+    // Freeing a large module takes a tenth of the whole time.
+    std::mem::forget(translation);
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    match arguments::parse(std::env::args_os().skip(1)).and_then(run) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("ferrule-spirv: error: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}

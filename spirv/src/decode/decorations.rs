@@ -1,0 +1,75 @@
+//! The decorations of each id, with groups resolved.
+
+use rustc_hash::FxHashMap;
+use spirv::{Decoration, LinkageType};
+
+use super::{Instruction, Operands};
+use crate::error::Result;
+use crate::limits::DECORATIONS_PER_ID;
+
+/// The others are hints, or describe what OpenCL does not have.
+fn has_meaning(kind: Decoration) -> bool {
+    use Decoration::*;
+    matches!(kind, SpecId | CPacked | BuiltIn | Restrict | Volatile | Constant | NonWritable | SaturatedConversion)
+        || matches!(kind, FuncParamAttr | FPRoundingMode | FPFastMathMode | LinkageAttributes | Alignment)
+        || matches!(kind, AlignmentId | NoSignedWrap | NoUnsignedWrap)
+}
+
+#[derive(Default)]
+pub struct Decorations<'a> {
+    by_id: FxHashMap<u32, Vec<(Decoration, Operands<'a>)>>,
+    /// Each `OpDecorate` that gives an id a linkage.
+    pub(super) linked: Vec<(u32, Instruction<'a>)>,
+}
+
+impl<'a> Decorations<'a> {
+    fn add(&mut self, target: u32, decoration: (Decoration, Operands<'a>)) -> Result<()> {
+        let list = self.by_id.entry(target).or_default();
+        ensure!(
+            list.len() < DECORATIONS_PER_ID,
+            "%{target} has more than the limit of {DECORATIONS_PER_ID} decorations"
+        );
+        list.push(decoration);
+        Ok(())
+    }
+
+    pub(super) fn decorate(&mut self, instruction: Instruction<'a>, operands: &mut Operands<'a>) -> Result<()> {
+        let (target, kind) = (operands.word()?, operands.choice("decoration", Decoration::from_u32)?);
+        if has_meaning(kind) {
+            self.add(target, (kind, *operands))?;
+        }
+        if kind == Decoration::LinkageAttributes {
+            self.linked.push((target, instruction));
+        }
+        operands.rest();
+        Ok(())
+    }
+
+    pub(super) fn apply_group(&mut self, operands: &mut Operands<'a>) -> Result<()> {
+        let group = self.by_id.get(&operands.word()?).cloned().unwrap_or_default();
+        operands.rest().iter().try_for_each(|&target| group.iter().try_for_each(|&one| self.add(target, one)))
+    }
+
+    pub fn all(&self, id: u32, kind: Decoration) -> impl Iterator<Item = Operands<'a>> {
+        self.by_id.get(&id).into_iter().flatten().filter(move |one| one.0 == kind).map(|one| one.1)
+    }
+
+    pub fn has_any(&self, id: u32) -> bool {
+        self.by_id.contains_key(&id)
+    }
+
+    pub fn has(&self, id: u32, kind: Decoration) -> bool {
+        self.all(id, kind).next().is_some()
+    }
+
+    /// The decoration's first operand.
+    pub fn number(&self, id: u32, kind: Decoration) -> Result<Option<u32>> {
+        let operand = |mut one: Operands| one.optional().ok_or_else(|| error!("its {kind:?} decoration has no value"));
+        self.all(id, kind).next().map(operand).transpose()
+    }
+
+    pub fn linkage(&self, id: u32) -> Result<Option<(String, LinkageType)>> {
+        let Some(mut operands) = self.all(id, Decoration::LinkageAttributes).next() else { return Ok(None) };
+        Ok(Some((operands.string()?, operands.choice("linkage type", LinkageType::from_u32)?)))
+    }
+}

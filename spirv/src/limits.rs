@@ -1,0 +1,14 @@
+//! Input past one of these is refused. `docs/spirv.md` lists them.
+
+/// The size of the largest module that is read.
+pub const MAX_BYTES: usize = 1 << 28;
+pub(crate) const ID_BOUND: u32 = 1 << 24;
+pub(crate) const ARRAY_LENGTH: u64 = 1 << 32;
+pub(crate) const TYPE_BYTES: u64 = 1 << 48;
+pub(crate) const LANES: u32 = 256;
+/// Of types, and of constants. LLVM recurses on both.
+pub(crate) const NESTING: u32 = 255;
+/// Constants share their parts, so a short module can hold one that is far too long to print.
+pub(crate) const CONSTANT_PARTS: u64 = 1 << 26;
+/// Counts only the decorations that have a meaning here.
+pub(crate) const DECORATIONS_PER_ID: usize = 64;

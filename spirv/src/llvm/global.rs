@@ -1,0 +1,189 @@
+//! Functions, their attributes, and global variables.
+
+use std::ops::Deref;
+
+use llvm_sys::core::*;
+use llvm_sys::prelude::*;
+use llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
+
+use super::value::wrap;
+use super::{Convention, Linkage, Module, Type, Value, c_string, types};
+use crate::error::Result;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Function<'m>(pub(super) Value<'m>);
+
+#[derive(Clone, Copy)]
+pub struct Variable<'m>(Value<'m>);
+
+impl<'m> Deref for Function<'m> {
+    type Target = Value<'m>;
+
+    fn deref(&self) -> &Value<'m> {
+        &self.0
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Slot {
+    Function,
+    Result,
+    Parameter(u32),
+}
+
+impl Slot {
+    pub(super) fn raw(self) -> u32 {
+        match self {
+            Self::Function => LLVMAttributeFunctionIndex,
+            Self::Result => LLVMAttributeReturnIndex,
+            Self::Parameter(position) => position + 1,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Attribute<'m> {
+    Flag(&'static str),
+    Number(&'static str, u64),
+    Type(&'static str, Type<'m>),
+    Text(&'static str, String),
+}
+
+impl Attribute<'_> {
+    pub const NOT_CAPTURED: Self = Self::Number("captures", 0);
+    pub const NO_MEMORY: Self = Self::Number("memory", 0);
+    /// Two bits for each of six kinds of memory, of which the lower allows reading.
+    pub const ONLY_READS: Self = Self::Number("memory", 0b01_01_01_01_01_01);
+
+    pub(super) fn raw(&self, context: LLVMContextRef) -> LLVMAttributeRef {
+        let kind = |name: &str| {
+            let kind = unsafe { LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len()) };
+            assert!(kind != 0, "no attribute is named {name}");
+            kind
+        };
+        match self {
+            Self::Flag(name) => unsafe { LLVMCreateEnumAttribute(context, kind(name), 0) },
+            Self::Number(name, number) => unsafe { LLVMCreateEnumAttribute(context, kind(name), *number) },
+            Self::Type(name, ty) => unsafe { LLVMCreateTypeAttribute(context, kind(name), ty.0) },
+            Self::Text(key, text) => unsafe {
+                let (key_length, length) = (key.len() as u32, text.len() as u32);
+                LLVMCreateStringAttribute(context, key.as_ptr().cast(), key_length, text.as_ptr().cast(), length)
+            },
+        }
+    }
+}
+
+pub(super) fn functions_of<'m>(module: LLVMModuleRef) -> impl Iterator<Item = Function<'m>> {
+    let present = |raw: LLVMValueRef| (!raw.is_null()).then(|| Function(wrap(raw)));
+    let next = move |function: &Function| present(unsafe { LLVMGetNextFunction(function.raw()) });
+    std::iter::successors(present(unsafe { LLVMGetFirstFunction(module) }), next)
+}
+
+impl Module {
+    pub(super) fn functions(&self) -> impl Iterator<Item = Function<'_>> {
+        functions_of(self.raw)
+    }
+
+    /// The function or variable of that name.
+    pub fn symbol(&self, name: &str) -> Option<Value<'_>> {
+        let (start, length) = (name.as_ptr().cast(), name.len());
+        let found = unsafe {
+            [
+                LLVMGetNamedFunctionWithLength(self.raw, start, length),
+                LLVMGetNamedGlobalWithLength(self.raw, start, length),
+            ]
+        };
+        found.into_iter().find(|raw| !raw.is_null()).map(wrap)
+    }
+
+    /// Where the name is taken, the new function's gets a suffix.
+    pub fn add_function<'m>(&'m self, name: &str, signature: Type<'m>, convention: Convention) -> Function<'m> {
+        assert!(signature.is_function());
+        unsafe {
+            let raw = LLVMAddFunction(self.raw, c_string(name).as_ptr(), signature.0);
+            LLVMSetFunctionCallConv(raw, convention as u32);
+            Function(wrap(raw))
+        }
+    }
+
+    pub fn add_variable<'m>(&'m self, name: &str, ty: Type<'m>, space: u32) -> Result<Variable<'m>> {
+        if !ty.is_struct() {
+            ty.expect_sized()?;
+        }
+        Ok(Variable(wrap(unsafe { LLVMAddGlobalInAddressSpace(self.raw, ty.0, c_string(name).as_ptr(), space) })))
+    }
+}
+
+impl<'m> Value<'m> {
+    pub fn as_function(self) -> Option<Function<'m>> {
+        (!unsafe { LLVMIsAFunction(self.raw()) }.is_null()).then_some(Function(self))
+    }
+
+    fn expect_global(self) -> LLVMValueRef {
+        let global = unsafe { LLVMIsAGlobalValue(self.raw()) };
+        assert!(!global.is_null());
+        global
+    }
+
+    /// Of a function or variable.
+    pub fn set_linkage(self, linkage: Linkage) {
+        unsafe { LLVMSetLinkage(self.expect_global(), linkage) };
+    }
+
+    /// Of a function or variable.
+    pub fn is_internal(self) -> bool {
+        let linkage = unsafe { LLVMGetLinkage(self.expect_global()) };
+        matches!(linkage, Linkage::LLVMInternalLinkage | Linkage::LLVMPrivateLinkage)
+    }
+
+    /// Of a function or variable.
+    pub fn is_defined(self) -> bool {
+        unsafe { LLVMIsDeclaration(self.expect_global()) == 0 }
+    }
+
+    /// Frees the name of a function or variable for another.
+    pub fn give_up_name(self) {
+        let name = self.name() + ".internal";
+        unsafe { LLVMSetValueName2(self.expect_global(), name.as_ptr().cast(), name.len()) };
+    }
+}
+
+impl<'m> Function<'m> {
+    pub fn signature(self) -> Type<'m> {
+        types::wrap(unsafe { LLVMGlobalGetValueType(self.raw()) })
+    }
+
+    pub fn parameter(self, position: u32) -> Value<'m> {
+        assert!(position < unsafe { LLVMCountParams(self.raw()) });
+        wrap(unsafe { LLVMGetParam(self.raw(), position) })
+    }
+
+    pub fn convention(self) -> u32 {
+        unsafe { LLVMGetFunctionCallConv(self.raw()) }
+    }
+
+    pub fn add(self, slot: Slot, attribute: &Attribute<'m>) {
+        unsafe { LLVMAddAttributeAtIndex(self.raw(), slot.raw(), attribute.raw(self.ty().context())) };
+    }
+}
+
+impl<'m> Variable<'m> {
+    pub fn address(self) -> Value<'m> {
+        self.0
+    }
+
+    pub fn initialize(self, value: Value<'m>) -> Result<()> {
+        ensure!(value.is_constant(), "the initializer is not a constant that LLVM can express");
+        value.expect_type(types::wrap(unsafe { LLVMGlobalGetValueType(self.0.raw()) }))?;
+        unsafe { LLVMSetInitializer(self.0.raw(), value.raw()) };
+        Ok(())
+    }
+
+    pub fn make_constant(self) {
+        unsafe { LLVMSetGlobalConstant(self.0.raw(), 1) };
+    }
+
+    pub fn align(self, alignment: u32) -> Result<()> {
+        super::memory::align(self.0, alignment).map(drop)
+    }
+}

@@ -1,0 +1,72 @@
+//! Metadata.
+
+use std::marker::PhantomData;
+
+use llvm_sys::core::*;
+use llvm_sys::debuginfo::{LLVMMetadataReplaceAllUsesWith, LLVMTemporaryMDNode};
+use llvm_sys::prelude::*;
+
+use super::{Function, Module, Value, c_string};
+
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct Metadata<'m>(LLVMMetadataRef, PhantomData<&'m Module>);
+
+/// Metadata that is a list, and so can be attached.
+#[derive(Clone, Copy)]
+pub struct Node<'m>(pub Metadata<'m>);
+
+impl Module {
+    pub fn string(&self, text: &str) -> Metadata<'_> {
+        Metadata(unsafe { LLVMMDStringInContext2(self.context, text.as_ptr().cast(), text.len()) }, PhantomData)
+    }
+
+    pub fn number(&self, number: u32) -> Metadata<'_> {
+        Metadata(unsafe { LLVMValueAsMetadata(LLVMConstInt(self.int(32).0, number.into(), 0)) }, PhantomData)
+    }
+
+    pub fn constant<'m>(&'m self, value: Value<'m>) -> Metadata<'m> {
+        assert!(value.is_constant());
+        Metadata(unsafe { LLVMValueAsMetadata(value.raw()) }, PhantomData)
+    }
+
+    pub fn node<'m>(&'m self, parts: &[Metadata<'m>]) -> Node<'m> {
+        let raw = unsafe { LLVMMDNodeInContext2(self.context, parts.as_ptr().cast_mut().cast(), parts.len()) };
+        Node(Metadata(raw, PhantomData))
+    }
+
+    /// A node that starts with itself, as a loop's must.
+    pub fn loop_node<'m>(&'m self, hints: &[Metadata<'m>]) -> Node<'m> {
+        let itself = Metadata(unsafe { LLVMTemporaryMDNode(self.context, std::ptr::null_mut(), 0) }, PhantomData);
+        let node = self.node(&[&[itself], hints].concat());
+        unsafe { LLVMMetadataReplaceAllUsesWith(itself.0, node.0.0) };
+        node
+    }
+
+    fn kind(&self, name: &str) -> u32 {
+        unsafe { LLVMGetMDKindIDInContext(self.context, name.as_ptr().cast(), name.len() as u32) }
+    }
+
+    pub fn attach<'m>(&'m self, instruction: Value<'m>, kind: &str, node: Node<'m>) {
+        assert!(instruction.opcode().is_some());
+        unsafe { LLVMSetMetadata(instruction.raw(), self.kind(kind), LLVMMetadataAsValue(self.context, node.0.0)) };
+    }
+
+    pub fn attach_to_function<'m>(&'m self, function: Function<'m>, kind: &str, node: Node<'m>) {
+        unsafe { LLVMGlobalSetMetadata(function.raw(), self.kind(kind), node.0.0) };
+    }
+
+    /// Makes a named list if there is none, and adds the node to it.
+    pub fn add_named<'m>(&'m self, name: &str, node: Option<Node<'m>>) {
+        unsafe {
+            LLVMGetOrInsertNamedMetadata(self.raw, name.as_ptr().cast(), name.len());
+            if let Some(node) = node {
+                LLVMAddNamedMetadataOperand(
+                    self.raw,
+                    c_string(name).as_ptr(),
+                    LLVMMetadataAsValue(self.context, node.0.0),
+                );
+            }
+        }
+    }
+}

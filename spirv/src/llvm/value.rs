@@ -1,0 +1,142 @@
+//! Values and constants.
+
+use std::marker::PhantomData;
+
+use llvm_sys::core::*;
+use llvm_sys::prelude::*;
+
+use super::{Module, Type, types};
+use crate::error::Result;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Value<'m>(LLVMValueRef, PhantomData<&'m Module>);
+
+pub(super) fn wrap<'m>(raw: LLVMValueRef) -> Value<'m> {
+    Value(raw, PhantomData)
+}
+
+/// LLVM takes lists by mutable pointer, but only reads them.
+pub(super) fn list(values: &[Value]) -> *mut LLVMValueRef {
+    values.as_ptr().cast_mut().cast()
+}
+
+impl<'m> Value<'m> {
+    pub(super) fn raw(self) -> LLVMValueRef {
+        self.0
+    }
+
+    pub fn ty(self) -> Type<'m> {
+        types::wrap(unsafe { LLVMTypeOf(self.0) })
+    }
+
+    pub fn expect_type(self, wanted: Type<'m>) -> Result<Self> {
+        ensure!(self.ty() == wanted, "a value has the type {}, where {wanted} is needed", self.ty());
+        Ok(self)
+    }
+
+    pub fn is_constant(self) -> bool {
+        unsafe { LLVMIsConstant(self.0) != 0 }
+    }
+
+    pub fn is_zero(self) -> bool {
+        unsafe { LLVMIsNull(self.0) != 0 }
+    }
+
+    pub fn is_used(self) -> bool {
+        !self.is_plain_constant() && !unsafe { LLVMGetFirstUse(self.0) }.is_null()
+    }
+
+    fn is_plain_constant(self) -> bool {
+        self.is_constant() && unsafe { LLVMIsAGlobalValue(self.0) }.is_null()
+    }
+
+    /// Whether this is a constant number, or vector of them, that refers to no other value.
+    pub fn is_plain_number(self) -> bool {
+        let tests = [LLVMIsAConstantInt, LLVMIsAConstantFP, LLVMIsAConstantDataVector, LLVMIsAUndefValue];
+        tests.iter().any(|test| !unsafe { test(self.0) }.is_null())
+    }
+
+    pub fn as_unsigned(self) -> Option<u64> {
+        let is_small_integer = !unsafe { LLVMIsAConstantInt(self.0) }.is_null() && self.ty().bits() <= 64;
+        is_small_integer.then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
+    }
+
+    /// What this allocates, if it is an `alloca`.
+    pub fn allocated_type(self) -> Option<Type<'m>> {
+        (!unsafe { LLVMIsAAllocaInst(self.0) }.is_null()).then(|| types::wrap(unsafe { LLVMGetAllocatedType(self.0) }))
+    }
+
+    pub fn name(self) -> String {
+        let mut length = 0;
+        let start = unsafe { LLVMGetValueName2(self.0, &mut length) };
+        let bytes = if length == 0 { &[] } else { unsafe { std::slice::from_raw_parts(start.cast(), length) } };
+        String::from_utf8_lossy(bytes).into_owned()
+    }
+
+    /// Names an instruction, argument or block that has no name yet.
+    pub fn suggest_name(self, name: &str) {
+        if !self.is_constant() && !self.ty().is_void() && self.name().is_empty() {
+            unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) };
+        }
+    }
+}
+
+impl<'m> Type<'m> {
+    pub fn zero(self) -> Result<Value<'m>> {
+        self.expect_sized()?;
+        Ok(wrap(unsafe { LLVMConstNull(self.0) }))
+    }
+
+    pub fn undef(self) -> Result<Value<'m>> {
+        self.expect_sized()?;
+        Ok(wrap(unsafe { LLVMGetUndef(self.0) }))
+    }
+
+    pub fn poison(self) -> Result<Value<'m>> {
+        self.expect_sized()?;
+        Ok(wrap(unsafe { LLVMGetPoison(self.0) }))
+    }
+
+    fn splat(self, scalar: LLVMValueRef) -> Value<'m> {
+        wrap(
+            self.lanes()
+                .map_or(scalar, |lanes| unsafe { LLVMConstVector(vec![scalar; lanes as usize].as_mut_ptr(), lanes) }),
+        )
+    }
+
+    /// A number with the low bits of this pattern, in every lane.
+    pub fn with_bits(self, pattern: u64) -> Result<Value<'m>> {
+        let bits = self.bits();
+        ensure!(bits > 0, "{self} is not a number");
+        let pattern = if bits < 64 { pattern & ((1 << bits) - 1) } else { pattern };
+        Ok(self.splat(unsafe {
+            LLVMConstBitCast(LLVMConstInt(LLVMIntTypeInContext(self.context(), bits), pattern, 0), self.scalar().0)
+        }))
+    }
+
+    /// The nearest float, in every lane.
+    pub fn with_real(self, number: f64) -> Result<Value<'m>> {
+        ensure!(self.is_float(), "{self} is not a float");
+        Ok(self.splat(unsafe { LLVMConstReal(self.scalar().0, number) }))
+    }
+
+    /// `None` unless every part is a constant.
+    pub fn constant_from(self, parts: &[Value<'m>]) -> Result<Option<Value<'m>>> {
+        let count = parts.len() as u32;
+        ensure!(self.part_count() == Some(count.into()), "{self} does not have {count} parts");
+        for (index, part) in (0..).zip(parts) {
+            part.expect_type(self.part(index)?)?;
+        }
+        if !parts.iter().all(|part| part.is_constant()) {
+            return Ok(None);
+        }
+        Ok(Some(wrap(if self.is_struct() {
+            unsafe { LLVMConstNamedStruct(self.0, list(parts), count) }
+        } else if self.lanes().is_some() {
+            unsafe { LLVMConstVector(list(parts), count) }
+        } else {
+            unsafe { LLVMConstArray2(self.element()?.0, list(parts), count.into()) }
+        })))
+    }
+}

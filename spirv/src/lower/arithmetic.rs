@@ -1,0 +1,278 @@
+//! Arithmetic, shifts, logic and comparisons.
+
+use spirv::{Decoration, FPFastMathMode, Op};
+
+use super::Lowering;
+use super::operations::{Choice, Operation};
+use crate::error::Result;
+use crate::llvm::FloatPredicate::{self, *};
+use crate::llvm::IntPredicate::{self, *};
+use crate::llvm::Opcode::{self, *};
+use crate::llvm::{FastMath, Value};
+
+/// The instructions that are one of LLVM's.
+enum Simple {
+    Binary(Opcode),
+    Shift(Opcode),
+    Compare(IntPredicate),
+    CompareFloats(FloatPredicate),
+}
+
+fn simple(op: Op) -> Option<Simple> {
+    use Simple::*;
+    Some(match op {
+        Op::IAdd => Binary(LLVMAdd),
+        Op::ISub => Binary(LLVMSub),
+        Op::IMul => Binary(LLVMMul),
+        Op::UDiv => Binary(LLVMUDiv),
+        Op::SDiv => Binary(LLVMSDiv),
+        Op::UMod => Binary(LLVMURem),
+        Op::SRem => Binary(LLVMSRem),
+        Op::FAdd => Binary(LLVMFAdd),
+        Op::FSub => Binary(LLVMFSub),
+        Op::FMul => Binary(LLVMFMul),
+        Op::FDiv => Binary(LLVMFDiv),
+        Op::FRem => Binary(LLVMFRem),
+        Op::BitwiseOr | Op::LogicalOr => Binary(LLVMOr),
+        Op::BitwiseAnd | Op::LogicalAnd => Binary(LLVMAnd),
+        Op::BitwiseXor => Binary(LLVMXor),
+        Op::ShiftLeftLogical => Shift(LLVMShl),
+        Op::ShiftRightLogical => Shift(LLVMLShr),
+        Op::ShiftRightArithmetic => Shift(LLVMAShr),
+        Op::IEqual | Op::LogicalEqual => Compare(LLVMIntEQ),
+        Op::INotEqual | Op::LogicalNotEqual => Compare(LLVMIntNE),
+        Op::UGreaterThan => Compare(LLVMIntUGT),
+        Op::SGreaterThan => Compare(LLVMIntSGT),
+        Op::UGreaterThanEqual => Compare(LLVMIntUGE),
+        Op::SGreaterThanEqual => Compare(LLVMIntSGE),
+        Op::ULessThan => Compare(LLVMIntULT),
+        Op::SLessThan => Compare(LLVMIntSLT),
+        Op::ULessThanEqual => Compare(LLVMIntULE),
+        Op::SLessThanEqual => Compare(LLVMIntSLE),
+        Op::FOrdEqual => CompareFloats(LLVMRealOEQ),
+        Op::FUnordEqual => CompareFloats(LLVMRealUEQ),
+        Op::FOrdNotEqual | Op::LessOrGreater => CompareFloats(LLVMRealONE),
+        Op::FUnordNotEqual => CompareFloats(LLVMRealUNE),
+        Op::FOrdLessThan => CompareFloats(LLVMRealOLT),
+        Op::FUnordLessThan => CompareFloats(LLVMRealULT),
+        Op::FOrdGreaterThan => CompareFloats(LLVMRealOGT),
+        Op::FUnordGreaterThan => CompareFloats(LLVMRealUGT),
+        Op::FOrdLessThanEqual => CompareFloats(LLVMRealOLE),
+        Op::FUnordLessThanEqual => CompareFloats(LLVMRealULE),
+        Op::FOrdGreaterThanEqual => CompareFloats(LLVMRealOGE),
+        Op::FUnordGreaterThanEqual => CompareFloats(LLVMRealUGE),
+        Op::Ordered => CompareFloats(LLVMRealORD),
+        Op::Unordered => CompareFloats(LLVMRealUNO),
+        _ => return None,
+    })
+}
+
+pub(super) fn handler<'a>(op: Op) -> Choice<'a> {
+    Some(match op {
+        _ if simple(op).is_some() => Lowering::two_operands,
+        Op::SNegate | Op::FNegate | Op::Not | Op::LogicalNot | Op::BitCount | Op::BitReverse => Lowering::one_operand,
+        Op::SMod | Op::FMod => Lowering::modulo,
+        Op::Select => Lowering::select,
+        Op::IsNan | Op::IsInf | Op::IsFinite | Op::IsNormal | Op::SignBitSet => Lowering::classify,
+        Op::Any | Op::All | Op::Dot | Op::VectorTimesScalar => Lowering::across_lanes,
+        Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended => Lowering::two_results,
+        Op::BitFieldInsert | Op::BitFieldSExtract | Op::BitFieldUExtract => Lowering::bit_field,
+        Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat => Lowering::integer_dot,
+        _ => return None,
+    })
+}
+
+impl<'a> Lowering<'a> {
+    /// Gives a value that was just computed the flags of the instruction's decorations.
+    pub(super) fn flagged(&self, id: u32, value: Value<'a>) -> Result<Value<'a>> {
+        let decorations = &self.source.decorations;
+        if !decorations.has_any(id) {
+            return Ok(value);
+        }
+        value.set_no_wrap(
+            decorations.has(id, Decoration::NoSignedWrap),
+            decorations.has(id, Decoration::NoUnsignedWrap),
+        );
+        let mode = FPFastMathMode::from_bits_retain(decorations.number(id, Decoration::FPFastMathMode)?.unwrap_or(0));
+        let flags = [
+            (FPFastMathMode::NOT_NAN, FastMath::NO_NANS),
+            (FPFastMathMode::NOT_INF, FastMath::NO_INFINITIES),
+            (FPFastMathMode::NSZ, FastMath::NO_SIGNED_ZEROS),
+            (FPFastMathMode::ALLOW_RECIP, FastMath::RECIPROCALS),
+            (FPFastMathMode::FAST, FastMath::ALL),
+        ];
+        value.set_fast_math(
+            flags.iter().filter(|(given, _)| mode.contains(*given)).fold(0, |all, (_, flag)| all | flag),
+        );
+        Ok(value)
+    }
+
+    /// Too large a shift gives some value in SPIR-V, but poison in LLVM. This takes the amount modulo the width.
+    fn shift(&self, opcode: Opcode, base: Value<'a>, amount: Value<'a>) -> Result<Value<'a>> {
+        let (amount, bits) = (self.build.resize(amount, base.ty(), false)?, u64::from(base.ty().bits()));
+        let (reduce, by) = if bits.is_power_of_two() { (LLVMAnd, bits - 1) } else { (LLVMURem, bits) };
+        self.build.binary(opcode, base, self.build.binary_with(reduce, amount, by)?)
+    }
+
+    fn two_operands(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (left, right) = (self.next_value(it.operands)?, self.next_value(it.operands)?);
+        let value = match simple(it.op).expect("it chose this handler") {
+            Simple::Binary(opcode) => self.build.binary(opcode, left, right),
+            Simple::Shift(opcode) => self.shift(opcode, left, right),
+            Simple::Compare(predicate) => self.build.compare(predicate, left, right),
+            Simple::CompareFloats(predicate) => self.build.compare_floats(predicate, left, right),
+        };
+        self.flagged(it.id, value?)
+    }
+
+    fn one_operand(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (value, build) = (self.next_value(it.operands)?, &self.build);
+        let ty = value.ty();
+        ensure!(it.op == Op::FNegate || ty.is_int(), "{ty} is not an integer");
+        match it.op {
+            Op::SNegate => self.flagged(it.id, build.binary(LLVMSub, ty.zero()?, value)?),
+            Op::FNegate => self.flagged(it.id, build.negate_float(value)?),
+            Op::BitCount => build.resize(build.intrinsic("llvm.ctpop", &[ty], &[value])?, it.ty.llvm, false),
+            Op::BitReverse => build.intrinsic("llvm.bitreverse", &[ty], &[value]),
+            _ => build.binary_with(LLVMXor, value, u64::MAX),
+        }
+    }
+
+    /// A remainder that has the divisor's sign.
+    fn modulo(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (dividend, divisor, build) = (self.next_value(it.operands)?, self.next_value(it.operands)?, &self.build);
+        let (is_float, zero) = (it.op == Op::FMod, divisor.ty().zero()?);
+        let test = |on_ints, on_floats, value| match is_float {
+            true => build.compare_floats(on_floats, value, zero),
+            false => build.compare(on_ints, value, zero),
+        };
+        let remainder = build.binary(if is_float { LLVMFRem } else { LLVMSRem }, dividend, divisor)?;
+        let signs_differ = build.binary(
+            LLVMXor,
+            test(LLVMIntSLT, LLVMRealOLT, remainder)?,
+            test(LLVMIntSLT, LLVMRealOLT, divisor)?,
+        )?;
+        let must_move = build.binary(LLVMAnd, signs_differ, test(LLVMIntNE, LLVMRealONE, remainder)?)?;
+        build.select(must_move, build.binary(if is_float { LLVMFAdd } else { LLVMAdd }, remainder, divisor)?, remainder)
+    }
+
+    fn select(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (condition, yes, no) =
+            (self.next_value(it.operands)?, self.next_object(it.operands)?, self.next_object(it.operands)?);
+        it.origin = yes.origin.or(no.origin);
+        self.build.select(condition, yes.value, no.value)
+    }
+
+    fn classify(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let value = self.next_value(it.operands)?;
+        let ty = value.ty();
+        ensure!(ty.is_float(), "{ty} is not a float");
+        // The masks of `llvm.is.fpclass`.
+        let classes = match it.op {
+            Op::IsNan => return self.build.compare_floats(LLVMRealUNO, value, value),
+            Op::IsInf => 0x204,
+            Op::IsFinite => 0x1f8,
+            Op::IsNormal => 0x108,
+            _ => {
+                let bits = self.build.cast(LLVMBitCast, value, ty.with_scalar(self.module.int(ty.bits())))?;
+                return self.build.compare(LLVMIntSLT, bits, bits.ty().zero()?);
+            }
+        };
+        self.build.intrinsic("llvm.is.fpclass", &[ty], &[value, self.word(classes)])
+    }
+
+    /// From the first lane to the last.
+    fn reduce(&self, opcode: Opcode, vector: Value<'a>) -> Result<Value<'a>> {
+        let Some(lanes) = vector.ty().lanes() else { return Ok(vector) };
+        (1..lanes).try_fold(self.build.extract(vector, 0)?, |total, lane| {
+            self.build.binary(opcode, total, self.build.extract(vector, lane)?)
+        })
+    }
+
+    fn across_lanes(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let vector = self.next_value(it.operands)?;
+        if matches!(it.op, Op::Any | Op::All) {
+            // clang leaves OpenCL C's integers here, whose top bit is their truth.
+            let truths = match vector.ty().is_bool() {
+                true => vector,
+                false => self.build.compare(LLVMIntSLT, vector, vector.ty().zero()?)?,
+            };
+            return self.reduce(if it.op == Op::Any { LLVMOr } else { LLVMAnd }, truths);
+        }
+        let factor = self.next_value(it.operands)?;
+        let product =
+            self.flagged(it.id, self.build.binary(LLVMFMul, vector, self.build.broadcast(factor, vector.ty())?)?)?;
+        if it.op == Op::Dot { self.reduce(LLVMFAdd, product) } else { Ok(product) }
+    }
+
+    fn two_results(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (left, right, build) = (self.next_value(it.operands)?, self.next_value(it.operands)?, &self.build);
+        let ty = left.ty();
+        let low = build.binary(
+            if it.op == Op::IAddCarry {
+                LLVMAdd
+            } else if it.op == Op::ISubBorrow {
+                LLVMSub
+            } else {
+                LLVMMul
+            },
+            left,
+            right,
+        )?;
+        let high = match it.op {
+            Op::IAddCarry => build.compare(LLVMIntULT, low, left)?,
+            Op::ISubBorrow => build.compare(LLVMIntULT, left, right)?,
+            _ => {
+                let widen = |value| {
+                    build.resize(value, ty.with_scalar(self.module.int(2 * ty.bits())), it.op == Op::SMulExtended)
+                };
+                build.binary_with(LLVMLShr, build.binary(LLVMMul, widen(left)?, widen(right)?)?, ty.bits().into())?
+            }
+        };
+        build.assemble(it.ty.llvm, &[low, build.resize(high, ty, false)?])
+    }
+
+    fn bit_field(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let base = self.next_value(it.operands)?;
+        let inserted = (it.op == Op::BitFieldInsert).then(|| self.next_value(it.operands)).transpose()?;
+        let (offset, count, build) = (self.next_value(it.operands)?, self.next_value(it.operands)?, &self.build);
+        let ty = base.ty();
+        let spread = |scalar| build.broadcast(build.resize(scalar, ty.scalar(), false)?, ty);
+        let (offset, count) = (spread(offset)?, spread(count)?);
+        let unused = build.binary(LLVMSub, ty.with_bits(ty.bits().into())?, count)?;
+        let (value, when_empty) = if let Some(inserted) = inserted {
+            let mask = self.shift(LLVMShl, self.shift(LLVMLShr, ty.with_bits(u64::MAX)?, unused)?, offset)?;
+            let changed = build.binary(LLVMXor, base, self.shift(LLVMShl, inserted, offset)?)?;
+            (build.binary(LLVMXor, base, build.binary(LLVMAnd, changed, mask)?)?, base)
+        } else {
+            let at_top = self.shift(LLVMShl, base, build.binary(LLVMSub, unused, offset)?)?;
+            (self.shift(if it.op == Op::BitFieldSExtract { LLVMAShr } else { LLVMLShr }, at_top, unused)?, ty.zero()?)
+        };
+        build.select(build.compare(LLVMIntEQ, count, ty.zero()?)?, when_empty, value)
+    }
+
+    fn integer_dot(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (left, right) = (self.next_value(it.operands)?, self.next_value(it.operands)?);
+        let accumulates = matches!(it.op, Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat);
+        let accumulator = accumulates.then(|| self.next_value(it.operands)).transpose()?;
+        let (build, ty, _packing) = (&self.build, it.ty.llvm, it.operands.optional());
+        ensure!(ty.is_int() && ty.lanes().is_none(), "{ty} is not an integer");
+        let is_signed = !matches!(it.op, Op::UDot | Op::UDotAccSat);
+        let widen = |value: Value<'a>, signed| {
+            let lanes = if value.ty().lanes().is_some() {
+                value
+            } else {
+                build.cast(LLVMBitCast, value, self.module.int(8).vector(4)?)?
+            };
+            build.resize(lanes, lanes.ty().with_scalar(ty), signed)
+        };
+        let products = build.binary(
+            LLVMMul,
+            widen(left, is_signed)?,
+            widen(right, matches!(it.op, Op::SDot | Op::SDotAccSat))?,
+        )?;
+        let total = self.reduce(LLVMAdd, products)?;
+        let add = if is_signed { "llvm.sadd.sat" } else { "llvm.uadd.sat" };
+        accumulator.map_or(Ok(total), |accumulator| build.intrinsic(add, &[ty], &[total, accumulator]))
+    }
+}

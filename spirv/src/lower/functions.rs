@@ -1,0 +1,204 @@
+//! Functions: their symbols, attributes and parameters.
+
+use spirv::{Decoration, FunctionControl, FunctionParameterAttribute, LinkageType};
+
+use super::Lowering;
+use super::calls::{Callee, Role, Signature};
+use super::control::Body;
+use super::ids::{Entry, Object};
+use super::operations::Operation;
+use super::types::{Kind, Ty};
+use super::variables::{llvm_linkage, unreserved};
+use crate::decode;
+use crate::error::Result;
+use crate::llvm::{Attribute, Linkage, Slot, Value};
+
+pub struct Declared<'a> {
+    pub callee: Callee<'a>,
+    /// The id and the type of each parameter.
+    pub parameters: Vec<(u32, u32)>,
+    /// The function itself if it is a kernel, or else the kernels that call it.
+    pub kernels: Vec<Callee<'a>>,
+    callees: Vec<usize>,
+    is_convergent: bool,
+}
+
+impl<'a> Lowering<'a> {
+    /// The attributes of a parameter, or of a function's result. One that does not suit the type is left out.
+    fn value_attributes(&self, id: u32, ty: Ty<'a>, slot: Slot, all: &mut Vec<(Slot, Attribute<'a>)>) -> Result<()> {
+        use FunctionParameterAttribute::*;
+        let decorations = &self.source.decorations;
+        let is_integer = ty.llvm.is_int() && ty.llvm.lanes().is_none();
+        let is_pointer = matches!(ty.kind, Kind::Pointer { .. }) && slot != Slot::Result;
+        let mut given = Vec::new();
+        for mut operands in decorations.all(id, Decoration::FuncParamAttr) {
+            given.push(operands.choice("parameter attribute", FunctionParameterAttribute::from_u32)?);
+        }
+        let has = |attribute| given.contains(&attribute);
+        let mut add = |applies: bool, attribute| all.extend(applies.then_some((slot, attribute)));
+        add(is_integer && has(Zext), Attribute::Flag("zeroext"));
+        add(is_integer && has(Sext) && !has(Zext), Attribute::Flag("signext"));
+        if !is_pointer {
+            return Ok(());
+        }
+        if has(ByVal) || has(Sret) {
+            let contents = self.ty(ty.pointee()?)?.stored;
+            contents.expect_sized()?;
+            add(true, Attribute::Type(if has(ByVal) { "byval" } else { "sret" }, contents));
+        }
+        add(has(NoAlias) || decorations.has(id, Decoration::Restrict), Attribute::Flag("noalias"));
+        add(has(NoCapture), Attribute::NOT_CAPTURED);
+        add(has(NoReadWrite), Attribute::Flag("readnone"));
+        // NoWrite is not `readonly`: clang gives it to every pointer to const, and C may cast that away.
+        if let Some(bytes) = self.alignment(id)? {
+            add(true, Attribute::Number("align", bytes.into()));
+        }
+        Ok(())
+    }
+
+    fn signature(&self, function: &decode::Function<'a>) -> Result<(Signature<'a>, Vec<(u32, u32)>, FunctionControl)> {
+        let [result, _, control, ty] =
+            function.header.read(|it| Ok([it.word()?, it.word()?, it.word()?, it.word()?]))?;
+        let Kind::Function { result: returned, parameters: types } = self.ty(ty)?.kind else {
+            bail!("%{ty} is not a function type")
+        };
+        let result = self.ty(result)?;
+        ensure!(self.ty(returned)?.llvm == result.llvm, "its result type is not that of its function type");
+        let given = function.parameters.len();
+        // Some producers give an import no parameters.
+        ensure!(
+            given == types.len() || given == 0 && function.blocks.is_empty(),
+            "it has {given} parameters, and its type {}",
+            types.len()
+        );
+        let (mut signature, mut parameters) = (Signature::of(&[], result.llvm), Vec::new());
+        self.value_attributes(function.id, result, Slot::Result, &mut signature.attributes)?;
+        for (position, &type_id) in types.iter().enumerate() {
+            let ty = self.ty(type_id)?;
+            signature.parameters.push(ty.llvm);
+            let Some(parameter) = function.parameters.get(position) else { continue };
+            parameters.push(parameter.read(|operands| {
+                let (own_type, id) = (operands.word()?, operands.word()?);
+                ensure!(self.ty(own_type)?.llvm == ty.llvm, "its type is not the one in the function's type");
+                self.value_attributes(
+                    id,
+                    self.ty(own_type)?,
+                    Slot::Parameter(position as u32),
+                    &mut signature.attributes,
+                )?;
+                Ok((id, own_type))
+            })?);
+        }
+        Ok((signature, parameters, FunctionControl::from_bits_retain(control)))
+    }
+
+    pub(super) fn declare_function(&mut self, function: &'a decode::Function<'a>) -> Result<()> {
+        let (signature, parameters, control) = self.signature(function)?;
+        let (id, index, has_body) = (function.id, self.functions.len(), !function.blocks.is_empty());
+        let mut kernels = Vec::new();
+        for name in self.source.kernel_names.get(&id).into_iter().flatten().map(|name| unreserved(name)) {
+            ensure!(has_body && signature.result.is_void(), "the kernel {name} must have a body, and return nothing");
+            ensure!(self.claim(&name).is_none(), "two symbols have the name {name}");
+            kernels.push(self.add_function(&name, self.shape(&signature, Role::Kernel)?));
+        }
+        let linkage = self.linkage(id)?.filter(|(name, _)| !has_body || !self.kernel_names.contains(name.as_str()));
+        let linkage = linkage.or_else(|| (!has_body).then(|| (self.private_name(id), LinkageType::Import)));
+        // A GPU cannot call a kernel. One that is called, or has several names, is a function with kernels around it.
+        let callee = match (&kernels[..], linkage) {
+            ([kernel], linkage) if !self.source.called.contains(&id) && linkage.is_none() => kernel.clone(),
+            (_, Some((name, linkage))) => {
+                let shape = self.shape(&signature, Role::External)?;
+                let callee = if self.claim(&name).is_none() {
+                    self.symbols.insert(name.clone(), id);
+                    self.add_function(&name, shape)
+                } else {
+                    let earlier = self.symbols.get(&name).map(|&id| self.function_index(id)).transpose()?;
+                    let may_share = |&index: &usize| !has_body || self.source.functions[index].blocks.is_empty();
+                    let shared = earlier.filter(may_share).map(|index| self.functions[index].callee.clone());
+                    self.symbols.extend(has_body.then(|| (name.clone(), id)));
+                    shared
+                        .filter(|callee| callee.shape.agrees_with(&shape))
+                        .ok_or_else(|| error!("two symbols have the name {name}"))?
+                };
+                if has_body {
+                    callee.function.set_linkage(llvm_linkage(Some(linkage)));
+                }
+                callee
+            }
+            (_, None) => {
+                let callee = self.add_function(&self.private_name(id), self.shape(&signature, Role::Internal)?);
+                callee.function.set_linkage(Linkage::LLVMInternalLinkage);
+                callee
+            }
+        };
+        let is_unoptimized = control.contains(FunctionControl::OPT_NONE_EXT);
+        let stays_a_call = is_unoptimized || control.contains(FunctionControl::DONT_INLINE);
+        // LLVM's producers swap Pure and Const, so both mean the weaker of the two.
+        let only_reads =
+            control.intersects(FunctionControl::PURE | FunctionControl::CONST) && !callee.shape.uses_memory();
+        for (applies, attribute) in [
+            (is_unoptimized, Attribute::Flag("optnone")),
+            (stays_a_call, Attribute::Flag("noinline")),
+            (!stays_a_call && has_body && control.contains(FunctionControl::INLINE), Attribute::Flag("alwaysinline")),
+            (only_reads, Attribute::ONLY_READS),
+        ] {
+            if applies {
+                callee.function.add(Slot::Function, &attribute);
+            }
+        }
+        // What another module defines may hold a barrier.
+        let (callee, is_convergent) = (Callee { index: Some(index), ..callee }, !has_body);
+        self.functions.push(Declared { callee, parameters, kernels, callees: Vec::new(), is_convergent });
+        self.ids.define(id, Entry::Function(index))
+    }
+
+    pub(super) fn define_function(&mut self, index: usize) -> Result<()> {
+        let (function, callee) = (&self.source.functions[index], self.functions[index].callee.clone());
+        if function.blocks.is_empty() {
+            return Ok(());
+        }
+        let globals = self.ids.count();
+        self.begin_body(function, &callee)?;
+        self.begin_lines(function, callee.function)?;
+        for (position, value) in self.receive(&callee)?.into_iter().enumerate() {
+            let (id, ty) = self.functions[index].parameters[position];
+            self.name(value, id);
+            self.ids.define(id, Entry::Object(Object { value, ty, origin: self.declared_origin(id) }))?;
+        }
+        self.lower_body(function, &callee)?;
+        self.ids.truncate(globals);
+        let Body { callees, is_convergent, .. } = std::mem::take(&mut self.body);
+        for kernel in self.functions[index].kernels.clone().iter().filter(|kernel| kernel.function != callee.function) {
+            self.build.begin_function(kernel.function.add_block());
+            self.begin_lines(function, kernel.function)?;
+            self.call(&callee, &self.receive(kernel)?)?;
+            self.leave(kernel, None)?;
+        }
+        (self.functions[index].callees, self.functions[index].is_convergent) = (callees, is_convergent);
+        Ok(())
+    }
+
+    pub(super) fn call_function(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let callee = self.functions[self.function_index(it.operands.word()?)?].callee.clone();
+        let arguments = it.operands.rest().iter().map(|&id| Ok(self.object(id)?.value));
+        let arguments = arguments.collect::<Result<smallvec::SmallVec<[_; 8]>>>()?;
+        self.call(&callee, &arguments)
+    }
+
+    /// Those that may reach a barrier or a group operation.
+    pub(super) fn mark_convergent_functions(&mut self) {
+        let mut callers = vec![Vec::new(); self.functions.len()];
+        for (caller, declared) in self.functions.iter().enumerate() {
+            declared.callees.iter().for_each(|&callee| callers[callee].push(caller));
+        }
+        let mut pending: Vec<_> = (0..callers.len()).filter(|&index| self.functions[index].is_convergent).collect();
+        while let Some(index) = pending.pop() {
+            let declared = &self.functions[index];
+            for callee in declared.kernels.iter().chain([&declared.callee]) {
+                callee.function.add(Slot::Function, &Attribute::Flag("convergent"));
+            }
+            let is_news = |&caller: &usize| !std::mem::replace(&mut self.functions[caller].is_convergent, true);
+            pending.extend(callers[index].iter().copied().filter(is_news));
+        }
+    }
+}

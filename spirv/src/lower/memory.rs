@@ -1,0 +1,148 @@
+//! Loads, stores, copies and addresses.
+
+use smallvec::SmallVec;
+use spirv::{MemoryAccess, Op};
+
+use super::Lowering;
+use super::ids::Object;
+use super::operations::Operation;
+use super::types::{Kind, Ty};
+use crate::decode::Operands;
+use crate::error::Result;
+use crate::llvm::{Access, IntPredicate, Opcode, Value};
+
+/// Reads one set of memory operands, if any are left.
+fn memory_operands(operands: &mut Operands) -> Result<Access> {
+    let mask = MemoryAccess::from_bits_retain(operands.optional().unwrap_or(0));
+    let known = MemoryAccess::VOLATILE | MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL;
+    ensure!(known.contains(mask), "the memory operands {:#x} are not supported", mask.bits());
+    let alignment =
+        mask.contains(MemoryAccess::ALIGNED).then(|| operands.word()).transpose()?.filter(|&bytes| bytes != 0);
+    Ok(Access {
+        alignment,
+        volatile: mask.contains(MemoryAccess::VOLATILE),
+        nontemporal: mask.contains(MemoryAccess::NONTEMPORAL),
+    })
+}
+
+fn through(pointer: Object, access: Access) -> Access {
+    let alignment = access.alignment.or(pointer.origin.in_packed_struct.then_some(1));
+    Access { alignment, volatile: access.volatile || pointer.origin.volatile, ..access }
+}
+
+impl<'a> Lowering<'a> {
+    fn pointee(&self, pointer: Object<'a>) -> Result<Ty<'a>> {
+        self.ty(self.ty(pointer.ty)?.pointee()?)
+    }
+
+    pub(super) fn load(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (pointer, access) = (it.operands.word()?, memory_operands(it.operands)?);
+        if let Some(value) = self.load_builtin_variable(pointer, it.ty.llvm)? {
+            return Ok(value);
+        }
+        let pointer = self.object(pointer)?;
+        self.reform(self.build.load(it.ty.stored, pointer.value, through(pointer, access))?, it.ty.llvm)
+    }
+
+    pub(super) fn store(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (pointer, object) = (self.next_object(it.operands)?, self.next_object(it.operands)?);
+        self.build.store(self.to_stored(object)?, pointer.value, through(pointer, memory_operands(it.operands)?))
+    }
+
+    pub(super) fn copy_memory(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (target, source) = (self.next_object(it.operands)?, self.next_object(it.operands)?);
+        let size = match it.op {
+            Op::CopyMemorySized => self.next_value(it.operands)?,
+            _ => self.size_type().with_bits(self.module.size_of(self.pointee(target)?.stored)?)?,
+        };
+        let writing = memory_operands(it.operands)?;
+        let reading = if it.operands.is_empty() { writing } else { memory_operands(it.operands)? };
+        // The specification does not forbid an overlap, and clang makes this of `memmove` too.
+        let may_overlap = self.may_share_memory(target, source)?;
+        self.build.copy(
+            (target.value, through(target, writing)),
+            (source.value, through(source, reading)),
+            size,
+            may_overlap,
+        )
+    }
+
+    fn may_share_memory(&self, first: Object<'a>, second: Object<'a>) -> Result<bool> {
+        let spaces = [self.ty(first.ty)?.space()?, self.ty(second.ty)?.space()?];
+        Ok(spaces[0] == spaces[1] || spaces.contains(&crate::target::Space::Generic))
+    }
+
+    pub(super) fn access_chain(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let base = self.next_object(it.operands)?;
+        let (start, mut indices) = (self.pointee(base)?, SmallVec::<[_; 4]>::new());
+        ensure!(self.ty(base.ty)?.space()? == it.ty.space()?, "its storage class is not that of its base");
+        let inbounds = matches!(it.op, Op::InBoundsAccessChain | Op::InBoundsPtrAccessChain);
+        indices.push(match it.op {
+            Op::PtrAccessChain | Op::InBoundsPtrAccessChain => self.next_value(it.operands)?,
+            _ => self.word(0),
+        });
+        it.origin = base.origin;
+        let mut reached = start;
+        while !it.operands.is_empty() {
+            let mut index = self.next_value(it.operands)?;
+            let next = match reached.kind {
+                Kind::Array(element) => element,
+                // One producer reaches into a builtin with a byte offset, and says so only by the result's type.
+                Kind::Vector(_) if base.origin.is_builtin && self.ty(it.ty.pointee()?)?.llvm == self.module.int(8) => {
+                    let vector = self.build.element_address(start.stored, base.value, &indices, inbounds)?;
+                    return self.build.element_address(self.module.int(8), vector, &[index], inbounds);
+                }
+                Kind::Vector(lane) => lane,
+                Kind::Struct { members, packed } => {
+                    let Some(position) = index.as_unsigned() else { bail!("an index into a struct is not a constant") };
+                    let Some(&member) = members.get(position as usize) else {
+                        bail!("{} has no member {position}", reached.llvm)
+                    };
+                    it.origin.in_packed_struct |= packed;
+                    index = self.word(position as u32);
+                    member
+                }
+                _ => bail!("it indexes into {}", reached.llvm),
+            };
+            indices.push(index);
+            reached = self.ty(next)?;
+        }
+        // A pointer to void counts in bytes.
+        let unit = if matches!(start.kind, Kind::Void) { self.module.int(8) } else { start.stored };
+        self.build.element_address(unit, base.value, &indices, inbounds)
+    }
+
+    pub(super) fn compare_pointers(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (left, right, build) = (self.next_object(it.operands)?, self.next_value(it.operands)?, &self.build);
+        if it.op != Op::PtrDiff {
+            return build.compare(
+                if it.op == Op::PtrEqual { IntPredicate::LLVMIntEQ } else { IntPredicate::LLVMIntNE },
+                left.value,
+                right,
+            );
+        }
+        let address = |pointer| build.cast(Opcode::LLVMPtrToInt, pointer, self.size_type());
+        let bytes = build.binary(Opcode::LLVMSub, address(left.value)?, address(right)?)?;
+        let stride = self.module.size_of(self.pointee(left)?.stored)?.max(1);
+        build.resize(build.binary_with(Opcode::LLVMSDiv, bytes, stride)?, it.ty.llvm, true)
+    }
+
+    pub(super) fn size_of(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let pointer = self.next_object(it.operands)?;
+        it.ty.llvm.with_bits(self.module.size_of(self.pointee(pointer)?.stored)?)
+    }
+
+    pub(super) fn mark_lifetime(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (pointer, size) = (self.next_object(it.operands)?, u64::from(it.operands.word()?));
+        // LLVM's markers cover all of one `alloca`.
+        let whole = pointer.value.allocated_type().map(|ty| self.module.size_of(ty)).transpose()?;
+        if whole.is_none_or(|whole| size != 0 && size < whole) {
+            self.body.lifetimes_are_inexact = true;
+            return Ok(pointer.value);
+        }
+        let name = if it.op == Op::LifetimeStart { "llvm.lifetime.start" } else { "llvm.lifetime.end" };
+        let marker = self.build.intrinsic(name, &[pointer.value.ty()], &[pointer.value])?;
+        self.body.lifetime_markers.push(marker);
+        Ok(marker)
+    }
+}

@@ -1,0 +1,158 @@
+//! Which subject lowers which instruction.
+
+use spirv::Op::{self, *};
+
+use super::Lowering;
+use super::ids::{Entry, Object, Origin};
+use super::types::{Kind, Ty};
+use crate::decode::Operands;
+use crate::error::Result;
+use crate::llvm::Value;
+
+/// An instruction in a block, or the operation of a constant.
+pub struct Operation<'a, 'o> {
+    pub op: Op,
+    /// Void, with both ids zero, where it has no result.
+    pub ty: Ty<'a>,
+    pub type_id: u32,
+    pub id: u32,
+    pub operands: &'o mut Operands<'a>,
+    pub origin: Origin,
+}
+
+type Handler<'a> = for<'o> fn(&mut Lowering<'a>, &mut Operation<'a, 'o>) -> Result<Value<'a>>;
+
+fn has_result(op: Op) -> bool {
+    !matches!(
+        op,
+        Store
+            | CopyMemory
+            | CopyMemorySized
+            | LifetimeStart
+            | LifetimeStop
+            | AssumeTrueKHR
+            | ImageWrite
+            | ControlBarrier
+            | MemoryBarrier
+            | MemoryNamedBarrier
+            | AtomicStore
+            | AtomicFlagClear
+            | GroupWaitEvents
+            | CommitReadPipe
+            | CommitWritePipe
+            | GroupCommitReadPipe
+            | GroupCommitWritePipe
+            | RetainEvent
+            | ReleaseEvent
+            | SetUserEventStatus
+            | CaptureEventProfilingInfo
+            | SubgroupBlockWriteINTEL
+            | SubgroupImageBlockWriteINTEL
+    )
+}
+
+/// Instructions that become LLVM's own, or that choose for themselves.
+fn core_handler<'a>(op: Op) -> Option<Handler<'a>> {
+    Some(match op {
+        Undef => |_, it| it.ty.llvm.undef(),
+        Variable => Lowering::local_variable,
+        Load => Lowering::load,
+        Store => Lowering::store,
+        CopyMemory | CopyMemorySized => Lowering::copy_memory,
+        AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => Lowering::access_chain,
+        PtrEqual | PtrNotEqual | PtrDiff => Lowering::compare_pointers,
+        SizeOf => Lowering::size_of,
+        LifetimeStart | LifetimeStop => Lowering::mark_lifetime,
+        FunctionCall => Lowering::call_function,
+        ExtInst => Lowering::extended_instruction,
+        AssumeTrueKHR | ExpectKHR => Lowering::assume_or_expect,
+        CompositeConstruct => Lowering::construct,
+        CompositeExtract => Lowering::extract,
+        CompositeInsert => Lowering::insert,
+        VectorExtractDynamic | VectorInsertDynamic => Lowering::dynamic_lane,
+        VectorShuffle => Lowering::shuffle,
+        CopyObject | CopyLogical => Lowering::copy_object,
+        ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert | SatConvertSToU
+        | SatConvertUToS => Lowering::convert_number,
+        QuantizeToF16 => Lowering::quantize,
+        Bitcast | ConvertPtrToU | ConvertUToPtr | PtrCastToGeneric | GenericCastToPtr => Lowering::reinterpret,
+        _ => return super::arithmetic::handler(op),
+    })
+}
+
+/// Instructions that become calls, which the environment spells.
+fn library_handler<'a>(op: Op) -> Option<Handler<'a>> {
+    Some(match op {
+        GenericCastToPtrExplicit | GenericPtrMemSemantics => Lowering::ask_space,
+        ControlBarrier => Lowering::control_barrier,
+        MemoryBarrier => Lowering::memory_barrier,
+        GroupAsyncCopy | GroupWaitEvents => Lowering::async_copy,
+        ImageSampleExplicitLod | ImageRead | ImageFetch => Lowering::read_image,
+        ImageWrite => Lowering::write_image,
+        ImageQuerySize | ImageQuerySizeLod => Lowering::image_size,
+        ImageQueryFormat | ImageQueryOrder | ImageQueryLevels | ImageQuerySamples => Lowering::image_property,
+        Image => Lowering::image_of_sampled,
+        SampledImage
+        | CreatePipeFromPipeStorage
+        | GetKernelLocalSizeForSubgroupCount
+        | GetKernelMaxNumSubgroups
+        | NamedBarrierInitialize
+        | MemoryNamedBarrier => Lowering::call_friendly,
+        _ if super::atomics::row(op).is_some() => Lowering::atomic,
+        _ if super::groups::row(op).is_some() => Lowering::group_operation,
+        _ if super::pipes::function(op).is_some() => Lowering::pipe_operation,
+        _ => return super::enqueue::handler(op),
+    })
+}
+
+pub(super) type Choice<'a> = Option<Handler<'a>>;
+
+impl<'a> Lowering<'a> {
+    pub(super) fn begin_operation<'o>(&self, op: Op, operands: &'o mut Operands<'a>) -> Result<Operation<'a, 'o>> {
+        let (type_id, id) = if has_result(op) { (operands.word()?, operands.word()?) } else { (0, 0) };
+        let ty = if has_result(op) { self.ty(type_id)? } else { Ty::new(Kind::Void, self.module.void()) };
+        Ok(Operation { op, ty, type_id, id, operands, origin: Origin::default() })
+    }
+
+    fn handler(&self, op: Op) -> Result<Handler<'a>> {
+        let library =
+            || library_handler(op).map(|opencl| if self.is_friendly() { Self::call_friendly } else { opencl });
+        core_handler(op).or_else(library).ok_or_else(|| error!("the instruction is not supported in an OpenCL kernel"))
+    }
+
+    fn run(&mut self, handler: Handler<'a>, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let value = handler(self, it)?;
+        // A pointer into the copy of a builtin variable is private, whatever its type says.
+        let keeps_space = || {
+            matches!(
+                it.op,
+                AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain | Bitcast | CopyObject
+            )
+        };
+        let suits = value.ty() == it.ty.llvm
+            || !has_result(it.op)
+            || keeps_space() && value.ty().is_pointer() && it.ty.llvm.is_pointer();
+        ensure!(suits, "its result has the type {}, not {}", value.ty(), it.ty.llvm);
+        Ok(value)
+    }
+
+    pub(super) fn compute(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        self.run(self.handler(it.op)?, it)
+    }
+
+    pub(super) fn lower_operation(&mut self, op: Op, operands: &mut Operands<'a>) -> Result<()> {
+        let handler = self.handler(op)?;
+        let mut operation = self.begin_operation(op, operands)?;
+        if op == SampledImage && !self.is_friendly() {
+            let pair = Entry::SampledImage(operation.operands.word()?, operation.operands.word()?);
+            return self.ids.define(operation.id, pair);
+        }
+        let value = self.run(handler, &mut operation)?;
+        if has_result(op) { self.define_result(&operation, value) } else { Ok(()) }
+    }
+
+    pub(super) fn define_result(&mut self, it: &Operation<'a, '_>, value: Value<'a>) -> Result<()> {
+        self.name(value, it.id);
+        self.ids.define(it.id, Entry::Object(Object { value, ty: it.type_id, origin: it.origin }))
+    }
+}

@@ -1,0 +1,263 @@
+//! Types.
+
+use spirv::{AccessQualifier, Decoration, Dim, Op, StorageClass};
+
+use super::Lowering;
+use super::ids::{Entry, Object};
+use crate::decode::Operands;
+use crate::error::Result;
+use crate::limits::{ARRAY_LENGTH, LANES, NESTING, TYPE_BYTES};
+use crate::llvm::{Opcode, Type, Value};
+use crate::target::{Family, Space};
+
+#[derive(Clone, Copy)]
+pub struct Ty<'a> {
+    pub kind: Kind<'a>,
+    /// As a value.
+    pub llvm: Type<'a>,
+    /// In memory and in aggregates. See [`Family::stored_space`].
+    pub stored: Type<'a>,
+    depth: u8,
+    /// LLVM has no null image.
+    pub holds_image: bool,
+}
+
+/// Other types are named by id.
+#[derive(Clone, Copy)]
+pub enum Kind<'a> {
+    Void,
+    Scalar,
+    Vector(u32),
+    Array(u32),
+    Struct {
+        members: &'a [u32],
+        packed: bool,
+    },
+    OpaqueStruct,
+    /// A forward pointer has no pointee yet.
+    Pointer {
+        space: Space,
+        pointee: Option<u32>,
+    },
+    Function {
+        result: u32,
+        parameters: &'a [u32],
+    },
+    Image(Image),
+    SampledImage(Image),
+    Pipe(AccessQualifier),
+    Handle(&'static Handle),
+}
+
+#[derive(Clone, Copy)]
+pub struct Image {
+    pub dim: Dim,
+    pub depth: bool,
+    pub arrayed: bool,
+    pub multisampled: bool,
+    pub access: AccessQualifier,
+}
+
+impl Image {
+    /// The parameters of the type, in SPIR-V's order.
+    pub fn numbers(self) -> [u32; 7] {
+        [self.dim as u32, self.depth.into(), self.arrayed.into(), self.multisampled.into(), 0, 0, self.access as u32]
+    }
+
+    /// As in `image2d_array_depth`.
+    pub fn stem(self) -> String {
+        let base = match self.dim {
+            Dim::Dim1D => "image1d",
+            Dim::Dim3D => "image3d",
+            Dim::DimBuffer => "image1d_buffer",
+            _ => "image2d",
+        };
+        let suffixes = [(self.arrayed, "_array"), (self.multisampled, "_msaa"), (self.depth, "_depth")];
+        suffixes.iter().filter(|(present, _)| *present).fold(base.to_owned(), |name, (_, suffix)| name + suffix)
+    }
+}
+
+/// An opaque type with no parameters.
+pub struct Handle {
+    op: Op,
+    pub name: &'static str,
+    pub in_opencl: &'static str,
+    pub mangled: &'static str,
+    /// Outside SPIR, it is a pointer into this space.
+    pub space: Space,
+}
+
+const fn handle(op: Op, name: &'static str, in_opencl: &'static str, mangled: &'static str, space: Space) -> Handle {
+    Handle { op, name, in_opencl, mangled, space }
+}
+
+const HANDLES: &[Handle] = &[
+    handle(Op::TypeSampler, "Sampler", "sampler_t", "ocl_sampler", Space::Constant),
+    handle(Op::TypeEvent, "Event", "event_t", "ocl_event", Space::Generic),
+    handle(Op::TypeDeviceEvent, "DeviceEvent", "clk_event_t", "ocl_clkevent", Space::Global),
+    handle(Op::TypeQueue, "Queue", "queue_t", "ocl_queue", Space::Global),
+    handle(Op::TypeReserveId, "ReserveId", "reserve_id_t", "ocl_reserveid", Space::Global),
+    handle(Op::TypePipeStorage, "PipeStorage", "pipe_storage", "__spirv_PipeStorage", Space::Global),
+    handle(Op::TypeNamedBarrier, "NamedBarrier", "named_barrier", "__spirv_NamedBarrier", Space::Local),
+];
+
+pub fn storage_space(operands: &mut Operands) -> Result<Space> {
+    Ok(match operands.choice("storage class", StorageClass::from_u32)? {
+        // Each function makes a private copy of the builtin variables that it reads.
+        StorageClass::Function | StorageClass::Input => Space::Private,
+        StorageClass::CrossWorkgroup => Space::Global,
+        StorageClass::UniformConstant => Space::Constant,
+        StorageClass::Workgroup => Space::Local,
+        StorageClass::Generic => Space::Generic,
+        other => bail!("the storage class {other:?} is not supported"),
+    })
+}
+
+impl<'a> Ty<'a> {
+    pub fn new(kind: Kind<'a>, llvm: Type<'a>) -> Self {
+        Self { kind, llvm, stored: llvm, depth: 0, holds_image: matches!(kind, Kind::Image(_)) }
+    }
+
+    fn holding(mut self, parts: &[Self]) -> Result<Self> {
+        let depth = parts.iter().map(|part| u32::from(part.depth) + 1).max().unwrap_or(0);
+        ensure!(depth <= NESTING, "types nest deeper than the limit of {NESTING}");
+        (self.depth, self.holds_image) = (depth as u8, parts.iter().any(|part| part.holds_image));
+        Ok(self)
+    }
+
+    pub fn space(self) -> Result<Space> {
+        let Kind::Pointer { space, .. } = self.kind else { bail!("{} is not a pointer", self.llvm) };
+        Ok(space)
+    }
+
+    pub fn pointee(self) -> Result<u32> {
+        let Kind::Pointer { pointee, .. } = self.kind else { bail!("{} is not a pointer", self.llvm) };
+        pointee.ok_or_else(|| error!("a forward pointer has no definition"))
+    }
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn define_type(&mut self, op: Op, operands: &mut Operands<'a>) -> Result<()> {
+        let (id, module) = (operands.word()?, self.module);
+        let ty = match op {
+            Op::TypeVoid => Ty::new(Kind::Void, module.void()),
+            Op::TypeBool => Ty::new(Kind::Scalar, module.int(1)),
+            Op::TypeInt => {
+                let (bits, _signed) = (operands.word()?, operands.word()?);
+                ensure!((1..=64).contains(&bits), "integers of {bits} bits are not supported");
+                Ty::new(Kind::Scalar, module.int(bits))
+            }
+            Op::TypeFloat => Ty::new(Kind::Scalar, module.float(operands.word()?)?),
+            Op::TypeVector => {
+                let (lane, lanes) = (operands.word()?, operands.word()?);
+                ensure!(lanes <= LANES, "{lanes} lanes are over the limit of {LANES}");
+                Ty::new(Kind::Vector(lane), self.ty(lane)?.llvm.vector(lanes)?)
+            }
+            Op::TypeArray => self.array(operands.word()?, self.constant_number(operands.word()?)?)?,
+            Op::TypeRuntimeArray => self.array(operands.word()?, 0)?,
+            Op::TypeStruct => self.structure(id, operands.rest())?,
+            Op::TypeOpaque => {
+                Ty::new(Kind::OpaqueStruct, module.opaque_struct(&format!("{}.opaque", operands.string()?)))
+            }
+            Op::TypeForwardPointer => self.pointer(storage_space(operands)?, None),
+            Op::TypePointer => {
+                let ty = self.pointer(storage_space(operands)?, Some(operands.word()?));
+                if let Some(Entry::Type(forward @ Ty { kind: Kind::Pointer { pointee: None, .. }, .. })) =
+                    self.ids.find_mut(id)
+                {
+                    ensure!(forward.space()? == ty.space()?, "its OpTypeForwardPointer has another storage class");
+                    *forward = ty;
+                    return Ok(());
+                }
+                ty
+            }
+            Op::TypeFunction => {
+                Ty::new(Kind::Function { result: operands.word()?, parameters: operands.rest() }, module.void())
+            }
+            Op::TypeImage => self.image(operands)?,
+            Op::TypeSampledImage => {
+                let Kind::Image(image) = self.ty(operands.word()?)?.kind else { bail!("its operand is not an image") };
+                let llvm = self.opaque("SampledImage", &[module.void()], &image.numbers(), Space::Global);
+                Ty::new(Kind::SampledImage(image), llvm)
+            }
+            Op::TypePipe => {
+                let access = operands.choice("access qualifier", AccessQualifier::from_u32)?;
+                Ty::new(Kind::Pipe(access), self.opaque("Pipe", &[], &[access as u32], Space::Global))
+            }
+            _ => {
+                let Some(handle) = HANDLES.iter().find(|handle| handle.op == op) else {
+                    bail!("the type is not supported")
+                };
+                let llvm = match op {
+                    Op::TypePipeStorage => self.pointer_type(handle.space),
+                    Op::TypeQueue if self.family() == Family::Nvptx => self.pointer_type(Space::Generic),
+                    Op::TypeNamedBarrier if self.is_native() => self.pointer_type(Space::Generic),
+                    _ => self.opaque(handle.name, &[], &[], handle.space),
+                };
+                Ty::new(Kind::Handle(handle), llvm)
+            }
+        };
+        self.ids.define(id, Entry::Type(ty))
+    }
+
+    fn opaque(&self, name: &str, types: &[Type<'a>], numbers: &[u32], space: Space) -> Type<'a> {
+        if self.is_native() {
+            self.pointer_type(space)
+        } else {
+            self.module.target_type(&format!("spirv.{name}"), types, numbers)
+        }
+    }
+
+    fn pointer(&self, space: Space, pointee: Option<u32>) -> Ty<'a> {
+        let stored = self.pointer_type(self.family().stored_space(space));
+        Ty { stored, ..Ty::new(Kind::Pointer { space, pointee }, self.pointer_type(space)) }
+    }
+
+    fn expect_small(bytes: u128) -> Result<()> {
+        ensure!(bytes <= TYPE_BYTES.into(), "the type is larger than the limit of {TYPE_BYTES} bytes");
+        Ok(())
+    }
+
+    fn array(&self, element_id: u32, length: u64) -> Result<Ty<'a>> {
+        let element = self.ty(element_id)?;
+        ensure!(length <= ARRAY_LENGTH, "the length {length} is over the limit of {ARRAY_LENGTH}");
+        Self::expect_small(u128::from(self.module.size_of(element.stored)?) * u128::from(length))?;
+        Ty::new(Kind::Array(element_id), element.stored.array(length)?).holding(&[element])
+    }
+
+    fn structure(&self, id: u32, members: &'a [u32]) -> Result<Ty<'a>> {
+        let parts = members.iter().map(|&member| self.ty(member)).collect::<Result<Vec<_>>>()?;
+        let stored: Vec<_> = parts.iter().map(|part| part.stored).collect();
+        Self::expect_small(stored.iter().map(|&part| self.module.size_of(part).map(u128::from)).sum::<Result<_>>()?)?;
+        let packed = self.source.decorations.has(id, Decoration::CPacked);
+        let name = self.source.names.get(&id).filter(|name| !name.is_empty()).map_or("structtype", String::as_str);
+        Ty::new(Kind::Struct { members, packed }, self.module.structure(name, &stored, packed)?).holding(&parts)
+    }
+
+    fn image(&self, operands: &mut Operands) -> Result<Ty<'a>> {
+        let (_sampled_type, dim) = (operands.word()?, operands.choice("dimensionality", Dim::from_u32)?);
+        ensure!(matches!(dim, Dim::Dim1D | Dim::Dim2D | Dim::Dim3D | Dim::DimBuffer), "OpenCL has no image of {dim:?}");
+        let (depth, arrayed, multisampled) = (operands.word()? == 1, operands.word()? == 1, operands.word()? == 1);
+        let (_sampled, _format) = (operands.word()?, operands.word()?);
+        let access = match operands.is_empty() {
+            true => AccessQualifier::ReadOnly,
+            false => operands.choice("access qualifier", AccessQualifier::from_u32)?,
+        };
+        let image = Image { dim, depth, arrayed, multisampled, access };
+        let space = if self.family() == Family::Amdgpu { Space::Constant } else { Space::Global };
+        Ok(Ty::new(Kind::Image(image), self.opaque("Image", &[self.module.void()], &image.numbers(), space)))
+    }
+
+    /// Between a pointer's two forms. Any other value must have the type already.
+    pub(super) fn reform(&self, value: Value<'a>, to: Type<'a>) -> Result<Value<'a>> {
+        if value.ty() != to && value.ty().is_pointer() && to.is_pointer() {
+            return self.build.cast(Opcode::LLVMAddrSpaceCast, value, to);
+        }
+        value.expect_type(to)
+    }
+
+    pub(super) fn to_stored(&self, object: Object<'a>) -> Result<Value<'a>> {
+        let ty = self.ty(object.ty)?;
+        self.reform(object.value.expect_type(ty.llvm)?, ty.stored)
+    }
+}

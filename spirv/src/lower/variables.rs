@@ -1,0 +1,111 @@
+//! Variables, and the names and linkage of symbols.
+
+use spirv::{Decoration, LinkageType};
+
+use super::Lowering;
+use super::ids::{Entry, Object, Origin};
+use super::operations::Operation;
+use super::types::storage_space;
+use crate::decode::{Instruction, Operands};
+use crate::error::Result;
+use crate::llvm::{Access, Linkage, Value, Variable};
+use crate::mangle;
+use crate::target::Space;
+
+/// LLVM keeps names that start so for itself.
+pub fn unreserved(name: &str) -> String {
+    if name.starts_with("llvm.") { format!("spirv.{name}") } else { name.to_owned() }
+}
+
+pub fn llvm_linkage(linkage: Option<LinkageType>) -> Linkage {
+    match linkage {
+        None => Linkage::LLVMInternalLinkage,
+        Some(LinkageType::LinkOnceODR) => Linkage::LLVMLinkOnceODRLinkage,
+        Some(_) => Linkage::LLVMExternalLinkage,
+    }
+}
+
+impl<'a> Lowering<'a> {
+    /// For a symbol that no other module sees.
+    pub(super) fn private_name(&self, id: u32) -> String {
+        self.source.names.get(&id).map_or(String::new(), |name| unreserved(name))
+    }
+
+    pub(super) fn linkage(&self, id: u32) -> Result<Option<(String, LinkageType)>> {
+        let Some((name, linkage)) = self.source.decorations.linkage(id)? else { return Ok(None) };
+        Ok(Some((mangle::retarget(&name, self.family()).unwrap_or_else(|| unreserved(&name)), linkage)))
+    }
+
+    /// Frees a name for a symbol that other modules see, unless another such symbol has it.
+    pub(super) fn claim(&self, name: &str) -> Option<Value<'a>> {
+        let holder = self.module.symbol(name)?;
+        if holder.is_internal() {
+            holder.give_up_name();
+            return None;
+        }
+        Some(holder)
+    }
+
+    pub(super) fn alignment(&self, id: u32) -> Result<Option<u32>> {
+        let by_id = self.source.decorations.number(id, Decoration::AlignmentId)?.map(|id| self.constant_word(id));
+        let alignment = by_id.transpose()?.or(self.source.decorations.number(id, Decoration::Alignment)?);
+        let alignment = alignment.filter(|&bytes| bytes != 0);
+        ensure!(alignment.is_none_or(u32::is_power_of_two), "the alignment of %{id} is not a power of two");
+        Ok(alignment)
+    }
+
+    pub(super) fn declared_origin(&self, id: u32) -> Origin {
+        Origin { volatile: self.source.decorations.has(id, Decoration::Volatile), ..Origin::default() }
+    }
+
+    /// Gives the variable and the id of its initializer, if it has one.
+    pub(super) fn define_global_variable(
+        &mut self,
+        instruction: Instruction<'a>,
+        operands: &mut Operands<'a>,
+    ) -> Result<Option<(Variable<'a>, u32)>> {
+        let (type_id, id, space, initializer) =
+            (operands.word()?, operands.word()?, storage_space(operands)?, operands.optional());
+        let pointer = self.ty(type_id)?;
+        ensure!(pointer.space()? == space, "its storage class is not that of its type");
+        let contents = self.ty(pointer.pointee()?)?;
+        if self.builtin_of(id)?.is_some() {
+            return self.ids.define(id, Entry::Deferred(instruction)).map(|()| None);
+        }
+        let linkage = self.linkage(id)?;
+        let name = linkage.as_ref().map_or_else(|| self.private_name(id), |(name, _)| name.clone());
+        let linkage = linkage.map(|(_, linkage)| linkage);
+        ensure!(linkage.is_none() || self.claim(&name).is_none(), "two symbols have the name {name}");
+        let variable = self.module.add_variable(&name, contents.stored, self.family().space_number(space))?;
+        variable.address().set_linkage(llvm_linkage(linkage));
+        variable.align(match self.alignment(id)? {
+            Some(alignment) => alignment,
+            None => self.module.alignment_of(contents.stored).unwrap_or(1),
+        })?;
+        if space == Space::Constant || space != Space::Local && self.source.decorations.has(id, Decoration::Constant) {
+            variable.make_constant();
+        }
+        if initializer.is_none() && linkage != Some(LinkageType::Import) {
+            let is_blank = space == Space::Local || contents.holds_image;
+            variable.initialize(if is_blank { contents.stored.undef()? } else { contents.stored.zero()? })?;
+        }
+        let object = Object { value: variable.address(), ty: type_id, origin: self.declared_origin(id) };
+        self.ids.define(id, Entry::Object(object))?;
+        Ok(initializer.map(|id| (variable, id)))
+    }
+
+    pub(super) fn local_variable(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let is_private = storage_space(it.operands)? == Space::Private && it.ty.space()? == Space::Private;
+        ensure!(is_private, "a variable in a function must have the storage class Function");
+        let contents = self.ty(it.ty.pointee()?)?.stored;
+        let slot = self.build.alloca(contents, self.alignment(it.id)?)?;
+        it.origin = self.declared_origin(it.id);
+        if let Some(initializer) = it.operands.optional() {
+            let initializer = self.object(initializer)?;
+            self.build.store(self.to_stored(initializer)?.expect_type(contents)?, slot, Access::default())?;
+            // The store would come before the variable's lifetime.
+            self.body.lifetimes_are_inexact = true;
+        }
+        Ok(slot)
+    }
+}

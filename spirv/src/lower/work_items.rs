@@ -1,0 +1,99 @@
+//! Builtin variables, which become calls to the work-item functions.
+
+use spirv::{BuiltIn, Decoration};
+
+use super::Lowering;
+use super::builtins::{Argument, Effects};
+use super::ids::{Entry, Object, Origin};
+use crate::decode::Operands;
+use crate::error::Result;
+use crate::llvm::{Type, Value};
+use crate::mangle::CType;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    /// One `size_t` for each dimension.
+    Sizes,
+    Size,
+    Word,
+    FourWords,
+}
+
+pub struct Query(BuiltIn, &'static str, Shape);
+
+const QUERIES: &[Query] = &[
+    Query(BuiltIn::GlobalInvocationId, "get_global_id", Shape::Sizes),
+    Query(BuiltIn::LocalInvocationId, "get_local_id", Shape::Sizes),
+    Query(BuiltIn::WorkgroupId, "get_group_id", Shape::Sizes),
+    Query(BuiltIn::WorkgroupSize, "get_local_size", Shape::Sizes),
+    Query(BuiltIn::EnqueuedWorkgroupSize, "get_enqueued_local_size", Shape::Sizes),
+    Query(BuiltIn::NumWorkgroups, "get_num_groups", Shape::Sizes),
+    Query(BuiltIn::GlobalSize, "get_global_size", Shape::Sizes),
+    Query(BuiltIn::GlobalOffset, "get_global_offset", Shape::Sizes),
+    Query(BuiltIn::GlobalLinearId, "get_global_linear_id", Shape::Size),
+    Query(BuiltIn::LocalInvocationIndex, "get_local_linear_id", Shape::Size),
+    Query(BuiltIn::WorkDim, "get_work_dim", Shape::Word),
+    Query(BuiltIn::SubgroupSize, "get_sub_group_size", Shape::Word),
+    Query(BuiltIn::SubgroupMaxSize, "get_max_sub_group_size", Shape::Word),
+    Query(BuiltIn::NumSubgroups, "get_num_sub_groups", Shape::Word),
+    Query(BuiltIn::NumEnqueuedSubgroups, "get_enqueued_num_sub_groups", Shape::Word),
+    Query(BuiltIn::SubgroupId, "get_sub_group_id", Shape::Word),
+    Query(BuiltIn::SubgroupLocalInvocationId, "get_sub_group_local_id", Shape::Word),
+    Query(BuiltIn::SubgroupEqMask, "get_sub_group_eq_mask", Shape::FourWords),
+    Query(BuiltIn::SubgroupGeMask, "get_sub_group_ge_mask", Shape::FourWords),
+    Query(BuiltIn::SubgroupGtMask, "get_sub_group_gt_mask", Shape::FourWords),
+    Query(BuiltIn::SubgroupLeMask, "get_sub_group_le_mask", Shape::FourWords),
+    Query(BuiltIn::SubgroupLtMask, "get_sub_group_lt_mask", Shape::FourWords),
+];
+
+impl<'a> Lowering<'a> {
+    pub(super) fn builtin_of(&self, variable: u32) -> Result<Option<&'static Query>> {
+        let Some(number) = self.source.decorations.number(variable, Decoration::BuiltIn)? else { return Ok(None) };
+        match QUERIES.iter().find(|query| query.0 as u32 == number) {
+            None => bail!(
+                "OpenCL has no builtin variable {}",
+                BuiltIn::from_u32(number).map_or(number.to_string(), |it| format!("{it:?}"))
+            ),
+            query => Ok(query),
+        }
+    }
+
+    /// `None` unless the pointer is a builtin variable itself.
+    pub(super) fn load_builtin_variable(&mut self, pointer: u32, ty: Type<'a>) -> Result<Option<Value<'a>>> {
+        let Entry::Deferred(_) = self.ids.get(pointer)? else { return Ok(None) };
+        let query = self.builtin_of(pointer)?.filter(|query| (query.2 == Shape::Sizes) == (ty.part_count() == Some(3)));
+        query.map(|query| self.ask(query, ty)).transpose()
+    }
+
+    /// Whatever is done with a pointer to this copy is right, a run-time index included.
+    pub(super) fn copy_builtin_variable(&mut self, operands: &mut Operands<'a>) -> Result<Object<'a>> {
+        let (ty, id, _) = (operands.word()?, operands.word()?, operands.rest());
+        let query = self.builtin_of(id)?.expect("only builtin variables are deferred");
+        let contents = self.ask(query, self.ty(self.ty(ty)?.pointee()?)?.llvm)?;
+        Ok(Object { value: self.build.spill(contents)?, ty, origin: Origin { is_builtin: true, ..Origin::default() } })
+    }
+
+    fn ask(&mut self, &Query(builtin, name, shape): &Query, ty: Type<'a>) -> Result<Value<'a>> {
+        let (name, index_type) = match self.is_friendly() {
+            true => (format!("__spirv_BuiltIn{builtin:?}"), CType::INT),
+            false => (name.to_owned(), CType::Scalar("j")),
+        };
+        let result = match shape {
+            Shape::Sizes | Shape::Size => self.size_type(),
+            Shape::Word => self.module.int(32),
+            Shape::FourWords => self.module.int(32).vector(4)?,
+        };
+        if shape != Shape::Sizes {
+            let answer = self.call_builtin(&name, &[], result, Effects::None)?;
+            return self.build.resize(answer, ty, false);
+        }
+        ensure!(ty.part_count() == Some(3), "{builtin:?} has three parts, unlike {ty}");
+        let mut parts = Vec::new();
+        for dimension in 0..3 {
+            let index = Argument { value: self.word(dimension), ty: index_type.clone() };
+            let answer = self.call_builtin(&name, &[index], result, Effects::None)?;
+            parts.push(self.build.resize(answer, ty.part(dimension)?, false)?);
+        }
+        self.build.assemble(ty, &parts)
+    }
+}
