@@ -8,6 +8,7 @@ import hvx_kernels
 import machine_code
 import propagation
 import sinking
+import spirv_reading
 from tools import WORK, ToolFailed
 
 BENCHMARKS = {
@@ -17,6 +18,7 @@ BENCHMARKS = {
     "hvx": hvx_kernels.main,
     "sink": sinking.main,
     "sccp": propagation.main,
+    "spirv": spirv_reading.main,
 }
 
 

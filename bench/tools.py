@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PLUGIN = Path(os.environ.get("FERRULE_PLUGIN", ROOT / "target/release/libferrule.so"))
+READER = PLUGIN.with_name("ferrule-spirv")
 WORK = ROOT / "target/bench"
 IN_CLANG = [f"-fpass-plugin={PLUGIN}"]
 IN_LINKER = [f"-Wl,--load-pass-plugin={PLUGIN}"]
@@ -54,10 +55,21 @@ def run(tool: object, *args: object, stdin: bytes = b"", cwd: Path | None = None
         return Finished(output.read(), message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
-def executed_instructions(tool: str, *args: object) -> int:
+def debian_files(package: str) -> Path:
+    """The folder into which a package has been unpacked. It is not installed, since only its data is needed."""
+    folder = WORK / package
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(dir=WORK) as scratch:
+            run("apt-get", "download", package, cwd=Path(scratch))
+            run("dpkg", "--extract", *Path(scratch).glob("*.deb"), Path(scratch, "files"))
+            Path(scratch, "files").rename(folder)
+    return folder
+
+
+def executed_instructions(tool: object, *args: object) -> int:
     """The host instructions that a run executes. Unlike its time, this repeats on a busy machine."""
     counter = ["--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
-    report = run("valgrind", *counter, BIN / tool, *args).errors
+    report = run("valgrind", *counter, BIN / str(tool), *args).errors
     return int(re.findall(r"I\s+refs:\s+([\d,]+)", report)[0].replace(",", ""))
 
 

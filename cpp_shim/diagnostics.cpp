@@ -1,7 +1,8 @@
-// Remarks and fatal errors.
+// Remarks, fatal errors and debug counters.
 #include "convert.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Support/DebugCounter.h"
 
 using namespace llvm;
 
@@ -24,3 +25,16 @@ void ferrule_remark(FerruleAnalyses *Analyses, FerruleRemark Kind, const char *P
   auto Emit = Kind == FerruleRemark_Passed ? emit<OptimizationRemark> : emit<OptimizationRemarkMissed>;
   Emit(Analyses, Pass, Name, unwrap(Subject), view(Message));
 }
+
+struct FerruleCounter : DebugCounter::CounterInfo {
+  using CounterInfo::CounterInfo;
+};
+
+// Never freed: LLVM prints the counts while the process ends.
+FerruleCounter *ferrule_register_counter(const char *Name, const char *Description) {
+  return new FerruleCounter(Name, Description);
+}
+
+bool ferrule_counter_allows(FerruleCounter *Counter) { return DebugCounter::shouldExecute(*Counter); }
+
+void ferrule_limit_counter(FerruleText Setting) { DebugCounter::instance().push_back(view(Setting).str()); }

@@ -1,6 +1,7 @@
 // Registers the passes of Rust's table. This is the one file that includes PassBuilder.h, which is slow to compile.
 #include "convert.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 
@@ -100,4 +101,28 @@ bool ferrule_passes_option(FerruleText *Value) {
 
 LLVMErrorRef ferrule_append_pipeline(FerrulePipeline *Pipeline, FerruleText Text) {
   return wrap(Pipeline->Builder.parsePassPipeline(Pipeline->Passes, view(Text)));
+}
+
+LLVMErrorRef ferrule_run_pipeline(LLVMModuleRef Opaque, FerruleTargetMachine *Machine, const FerruleCallbacks *Rust,
+                                  FerruleText Text) {
+  Module &M = *unwrap(Opaque);
+  PassInstrumentationCallbacks Callbacks;
+  StandardInstrumentations Instrumentations(M.getContext(), false);
+  PassBuilder Builder(reinterpret_cast<TargetMachine *>(Machine), PipelineTuningOptions(), std::nullopt, &Callbacks);
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager Components;
+  ModuleAnalysisManager Modules;
+  Instrumentations.registerCallbacks(Callbacks, &Modules);
+  ferrule_register(reinterpret_cast<FerrulePassBuilder *>(&Builder), Rust);
+  Builder.registerModuleAnalyses(Modules);
+  Builder.registerCGSCCAnalyses(Components);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerLoopAnalyses(Loops);
+  Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
+  ModulePassManager Passes;
+  if (Error Failure = Builder.parsePassPipeline(Passes, view(Text)))
+    return wrap(std::move(Failure));
+  Passes.run(M, Modules);
+  return nullptr;
 }

@@ -104,6 +104,7 @@ typedef struct {
 typedef struct FerrulePass FerrulePass;
 typedef struct FerrulePassBuilder FerrulePassBuilder;
 typedef struct FerrulePipeline FerrulePipeline;
+typedef struct FerruleTargetMachine FerruleTargetMachine;
 typedef struct FerruleAnalyses FerruleAnalyses;
 
 typedef enum { FerruleChange_Nothing, FerruleChange_Instructions, FerruleChange_ControlFlow } FerruleChange;
@@ -128,7 +129,8 @@ typedef struct {
   const char *name;
   const char *version;
   void (*register_callbacks)(FerrulePassBuilder *);
-  const void *before_codegen;
+  // Returns whether it has generated the code itself.
+  bool (*before_codegen)(LLVMModuleRef, FerruleTargetMachine *, int file_type, void *stream);
 } FerrulePluginInfo;
 
 #define FERRULE_PLUGIN_API_VERSION 2
@@ -137,6 +139,8 @@ void ferrule_register(FerrulePassBuilder *, const FerruleCallbacks *);
 // Declares -ferrule-passes on the first call. Returns whether it was given.
 bool ferrule_passes_option(FerruleText *value);
 LLVMErrorRef ferrule_append_pipeline(FerrulePipeline *, FerruleText);
+// For a host that has no pass builder of its own.
+LLVMErrorRef ferrule_run_pipeline(LLVMModuleRef, FerruleTargetMachine *, const FerruleCallbacks *, FerruleText);
 
 // diagnostics.cpp
 
@@ -147,6 +151,14 @@ bool ferrule_remarks_enabled(LLVMContextRef, const char *pass);
 // The subject is an instruction or a function.
 void ferrule_remark(FerruleAnalyses *, FerruleRemark, const char *pass, const char *name, LLVMValueRef subject,
                     FerruleText message);
+
+typedef struct FerruleCounter FerruleCounter;
+
+// The counter, and so both strings, must last as long as the process.
+FerruleCounter *ferrule_register_counter(const char *name, const char *description);
+bool ferrule_counter_allows(FerruleCounter *);
+// Takes one item of -debug-counter.
+void ferrule_limit_counter(FerruleText setting);
 
 // values.cpp: queries that LLVM's C API lacks.
 

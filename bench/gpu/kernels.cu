@@ -42,7 +42,9 @@ KERNEL in_memory(unsigned *words) {
   unsigned key = words[position()];
   even[thread()] = key * 40503, odd[thread()] = ~key;
   __syncthreads();
-  Planes planes = {{even, odd}};
+  // With an initializer, clang would put these addresses in a global table, which PTX forbids.
+  Planes planes;
+  planes.rows[0] = even, planes.rows[1] = odd;
   for (int round = 0; round < ROUNDS; round++)
     key = gather(&planes, key);
   words[position()] = key;

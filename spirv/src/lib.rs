@@ -43,7 +43,7 @@ impl Translation {
         &self.warnings
     }
 
-    /// The functions that the module uses and does not define.
+    /// The functions and variables that the module uses and does not define.
     pub fn unresolved(&self) -> Vec<String> {
         self.module.unresolved()
     }

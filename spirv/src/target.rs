@@ -68,11 +68,11 @@ impl Family {
     /// LLVM's name for a scope that covers this one. The empty name is the whole system.
     pub fn scope_name(self, scope: Scope) -> &'static str {
         match (self, scope) {
+            (Self::Nvptx, Scope::Invocation | Scope::Subgroup | Scope::Workgroup) => "block",
             (_, Scope::Invocation) => "singlethread",
             (Self::Amdgpu, Scope::Subgroup) => "wavefront",
             (Self::Amdgpu, Scope::Workgroup) => "workgroup",
             (Self::Amdgpu, Scope::Device) => "agent",
-            (Self::Nvptx, Scope::Subgroup | Scope::Workgroup) => "block",
             (Self::Nvptx, Scope::Device) => "device",
             _ => "",
         }

@@ -168,17 +168,8 @@ impl<'ir> Editor<'ir> {
 
     /// Adds those of the flags that the instruction lacks.
     pub fn add_flags(&mut self, inst: Inst<'ir>, flags: Flags) {
-        use Opcode::*;
-        let bits = match inst.opcode() {
-            Add | Sub | Mul | Shl | Trunc => u8::from(flags.no_unsigned_wrap) | u8::from(flags.no_signed_wrap) << 1,
-            GetElementPtr => u8::from(flags.no_unsigned_wrap) * GEP_NO_UNSIGNED_WRAP,
-            UDiv | SDiv | LShr | AShr | Or | ZExt | UIToFP | ICmp => flags.strict.into(),
-            _ => 0,
-        };
-        if bits & !inst.optional_flags() != 0 {
-            self.note_edit_of(inst);
-            unsafe { ferrule_add_flags(inst.raw(), bits.into()) };
-        }
+        self.note_edit_of(inst);
+        unsafe { ferrule_add_flags(inst.raw(), inst.flag_bits(flags).into()) };
     }
 
     /// Replaces a signed operation on operands that are not negative.
@@ -223,5 +214,21 @@ impl<'ir> Editor<'ir> {
         }
         self.note(function, Change::Instructions);
         unsafe { ferrule_extend_argument_effects(function.raw()) };
+    }
+}
+
+impl Inst<'_> {
+    fn flag_bits(self, flags: Flags) -> u8 {
+        use Opcode::*;
+        match self.opcode() {
+            Add | Sub | Mul | Shl | Trunc => u8::from(flags.no_unsigned_wrap) | u8::from(flags.no_signed_wrap) << 1,
+            GetElementPtr => u8::from(flags.no_unsigned_wrap) * GEP_NO_UNSIGNED_WRAP,
+            UDiv | SDiv | LShr | AShr | Or | ZExt | UIToFP | ICmp => flags.strict.into(),
+            _ => 0,
+        }
+    }
+
+    pub fn lacks_any_of(self, flags: Flags) -> bool {
+        self.flag_bits(flags) & !self.optional_flags() != 0
     }
 }

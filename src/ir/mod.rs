@@ -9,6 +9,7 @@ mod block;
 mod builder;
 mod constant;
 mod control_flow;
+mod counter;
 mod deferred;
 mod delete;
 mod editor;
@@ -36,6 +37,7 @@ pub use crate::sys::{
 pub use analyses::{AliasTags, Dominators};
 pub use block::Block;
 pub use builder::Builder;
+pub use counter::Counter;
 pub use deferred::Deferred;
 pub use editor::Editor;
 pub use evolution::{Evolution, Scev, ScevView, TripCount};

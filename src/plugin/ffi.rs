@@ -1,7 +1,9 @@
 //! The entries that LLVM calls. No panic crosses them: it becomes a fatal error, so no half-edited module is returned.
 
-use std::ffi::{CStr, c_char, c_uint, c_void};
+use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Once;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::pipeline;
 use super::table::{PASSES, Pass, Run};
@@ -37,8 +39,8 @@ extern "C" fn llvmGetPassPluginInfo() -> FerrulePluginInfo {
     let host = host_release();
     let suits = host == Some(LLVM_RELEASE);
     if suits {
-        // The option must exist before the host reads its command line.
-        chosen_pipeline();
+        static DECLARED: Once = Once::new();
+        DECLARED.call_once(declare_options);
     } else {
         let (major, minor) = LLVM_RELEASE;
         let found = host.map_or("an older or hidden LLVM".to_owned(), |(major, minor)| format!("LLVM {major}.{minor}"));
@@ -50,12 +52,41 @@ extern "C" fn llvmGetPassPluginInfo() -> FerrulePluginInfo {
         name: c"Ferrule".as_ptr(),
         version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
         register_callbacks: Some(register),
-        before_codegen: std::ptr::null(),
+        before_codegen: Some(before_codegen),
     }
 }
 
+/// They must exist before the host reads its command line. lld and rustc have read it already, hence the variable.
+fn declare_options() {
+    chosen_pipeline();
+    PASSES.iter().flat_map(|row| row.counters).for_each(|counter| counter.register());
+    let settings = std::env::var("FERRULE_COUNTERS").unwrap_or_default();
+    for setting in settings.split(',').filter(|setting| !setting.is_empty()) {
+        unsafe { ferrule_limit_counter(FerruleText::new(setting)) };
+    }
+}
+
+/// clang calls `before_codegen` too, after the passes have run in its own pipeline.
+static HOST_HAS_A_PIPELINE: AtomicBool = AtomicBool::new(false);
+
 unsafe extern "C" fn register(builder: *mut FerrulePassBuilder) {
+    HOST_HAS_A_PIPELINE.store(true, Ordering::Relaxed);
     unsafe { ferrule_register(builder, &CALLBACKS) }
+}
+
+/// llc has no default pipeline to extend, so it runs only what the user asks for.
+unsafe extern "C" fn before_codegen(
+    module: LLVMModuleRef,
+    machine: *mut FerruleTargetMachine,
+    _: c_int,
+    _: *mut c_void,
+) -> bool {
+    let chosen =
+        chosen_pipeline().filter(|text| !text.trim().is_empty() && !HOST_HAS_A_PIPELINE.load(Ordering::Relaxed));
+    if let Some(text) = chosen.as_deref().and_then(|chosen| pipeline::appended(Some(chosen), false)) {
+        refuse_if_wrong(text, unsafe { ferrule_run_pipeline(module, machine, &CALLBACKS, FerruleText::new(text)) });
+    }
+    false
 }
 
 fn refuse(message: &str) -> ! {
@@ -75,7 +106,10 @@ unsafe extern "C" fn extend_pipeline(passes: *mut FerrulePipeline, stage: Ferrul
     let chosen = chosen_pipeline();
     let appended = pipeline::appended(chosen.as_deref(), stage == FerruleStage::BeforeLink);
     let Some(text) = appended.filter(|_| optimizing) else { return };
-    let error = unsafe { ferrule_append_pipeline(passes, FerruleText::new(text)) };
+    refuse_if_wrong(text, unsafe { ferrule_append_pipeline(passes, FerruleText::new(text)) });
+}
+
+fn refuse_if_wrong(text: &str, error: LLVMErrorRef) {
     if !error.is_null() {
         let cause = unsafe { CStr::from_ptr(LLVMGetErrorMessage(error)) }.to_string_lossy();
         refuse(&format!("in -ferrule-passes or FERRULE_PASSES, '{text}': {cause}"));

@@ -3,12 +3,14 @@
 use std::ffi::CStr;
 
 use super::parameters::{Kind, Parameter, Settings};
-use crate::ir::{Editor, Function, Machines, Module};
+use crate::ir::{Counter, Editor, Function, Machines, Module};
 use crate::passes::{hexagon_sext, hvx_align, infer_as, sccp, sink};
 
 pub struct Row {
     pub name: &'static CStr,
     pub parameters: &'static [Parameter],
+    /// Of the kinds of rewrite that it makes. Passes that share them list them once.
+    pub counters: &'static [&'static Counter],
     pub run: Run,
 }
 
@@ -28,10 +30,11 @@ const BUDGET: Parameter =
 
 const CHECK: Parameter = flag("check", false);
 
-pub const PASSES: &[Row] = &[
+pub static PASSES: &[Row] = &[
     Row {
         name: c"ferrule-infer-as",
         parameters: &[FLAT, BUDGET],
+        counters: &infer_as::COUNTERS,
         run: Run::Module(|module, editor, settings| {
             let budget = settings.number("budget").expect("it has a default");
             infer_as::run_on_module(module, editor, settings.number("flat"), budget);
@@ -40,6 +43,7 @@ pub const PASSES: &[Row] = &[
     Row {
         name: c"ferrule-infer-as-local",
         parameters: &[FLAT],
+        counters: &[],
         run: Run::Function(&[|function, editor, settings| {
             infer_as::run_on_function(function, editor, settings.number("flat"));
         }]),
@@ -47,11 +51,13 @@ pub const PASSES: &[Row] = &[
     Row {
         name: c"print<ferrule-address-spaces>",
         parameters: &[],
+        counters: &[],
         run: Run::Module(|module, editor, _| infer_as::print(module, editor)),
     },
     Row {
         name: c"ferrule-hvx-align",
         parameters: &[flag("force", false)],
+        counters: &hvx_align::COUNTERS,
         run: Run::Function(&[
             |function, editor, _| hvx_align::unroll(function, editor),
             |function, editor, settings| hvx_align::realign(function, editor, settings.flag("force")),
@@ -66,6 +72,7 @@ pub const PASSES: &[Row] = &[
             flag("shifts", true),
             flag("extensions", true),
         ],
+        counters: &sink::COUNTERS,
         run: Run::Function(&[|function, editor, settings| {
             let [casts, compares, masks, shifts, extensions] =
                 ["casts", "compares", "masks", "shifts", "extensions"].map(|name| settings.flag(name));
@@ -75,11 +82,13 @@ pub const PASSES: &[Row] = &[
     Row {
         name: c"ferrule-hexagon-sext",
         parameters: &[],
+        counters: &hexagon_sext::COUNTERS,
         run: Run::Function(&[|function, editor, _| hexagon_sext::run(function, editor)]),
     },
     Row {
         name: c"ferrule-sccp",
         parameters: &[CHECK],
+        counters: &[],
         run: Run::Function(&[|function, editor, settings| {
             sccp::run_on_function(function, editor, settings.flag("check"))
         }]),
@@ -87,6 +96,7 @@ pub const PASSES: &[Row] = &[
     Row {
         name: c"ferrule-ipsccp",
         parameters: &[CHECK],
+        counters: &sccp::COUNTERS,
         run: Run::Module(|module, editor, settings| sccp::run_on_module(module, editor, settings.flag("check"))),
     },
 ];

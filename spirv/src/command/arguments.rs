@@ -65,9 +65,14 @@ fn extension_rule(text: &str) -> Result<(String, bool), String> {
 }
 
 pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Arguments, String> {
-    let mut parsed = Arguments::default();
+    let (mut parsed, mut has_options) = (Arguments::default(), true);
     while let Some(word) = words.next() {
-        let Some(option) = word.to_str().and_then(|word| word.strip_prefix('-')).filter(|option| !option.is_empty())
+        if has_options && word == "--" {
+            has_options = false;
+            continue;
+        }
+        let Some(option) =
+            word.to_str().and_then(|word| word.strip_prefix('-')).filter(|option| has_options && !option.is_empty())
         else {
             if let Some(first) = parsed.input.replace(PathBuf::from(&word)) {
                 return Err(format!("there are two inputs, {} and {}", first.display(), word.display()));

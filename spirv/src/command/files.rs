@@ -33,12 +33,13 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
         let mut stream = io::stdout().lock();
         return stream.write_all(bytes).and_then(|()| stream.flush());
     }
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|found| !found.is_file()) {
+    let (existing, real) = (fs::metadata(path).ok(), fs::canonicalize(path).ok());
+    // Devices, open descriptors and links to nowhere cannot be replaced, only written to.
+    let is_descriptor = path.starts_with("/dev/fd") || path.starts_with("/proc") || path.starts_with("/dev/stdout");
+    if is_descriptor || existing.as_ref().is_some_and(|found| !found.is_file()) || path.is_symlink() && real.is_none() {
         return fs::write(path, bytes);
     }
-    // A link keeps pointing at the file.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let path = real.unwrap_or_else(|| path.to_owned());
     let draft = path.with_file_name(format!(".ferrule-spirv-{}", std::process::id()));
     File::create_new(&draft).and_then(|mut file| {
         let outcome = file
@@ -46,4 +47,9 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
             .and_then(|()| existing.map_or(Ok(()), |found| file.set_permissions(found.permissions())));
         outcome.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
     })
+}
+
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    !is_stream(first)
+        && first.canonicalize().is_ok_and(|first| second.canonicalize().is_ok_and(|second| first == second))
 }

@@ -46,10 +46,8 @@ fn run(Arguments { task, input, output, as_text, options }: Arguments) -> Result
     let output = output.unwrap_or_else(|| {
         if files::is_stream(&input) { stream } else { input.with_extension(if as_text { "ll" } else { "bc" }) }
     });
-    if !files::is_stream(&output)
-        && output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output))
-    {
-        return Err(format!("the output would replace the input, {name}"));
+    if let Some(source) = options.libraries.iter().chain([&input]).find(|source| files::is_same_file(&output, source)) {
+        return Err(format!("the output would replace the input {}", source.display()));
     }
     let translation = ferrule_spirv::translate(&bytes, &options).map_err(|error| format!("{name}: {error}"))?;
     if files::is_stream(&output) && !as_text && std::io::stdout().is_terminal() {

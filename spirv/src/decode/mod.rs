@@ -36,6 +36,7 @@ pub struct Module<'a> {
     pub execution_modes: FxHashMap<u32, Vec<Instruction<'a>>>,
     /// Types, constants and variables.
     pub globals: Vec<Instruction<'a>>,
+    pub variables: FxHashMap<u32, Instruction<'a>>,
     pub functions: Vec<Function<'a>>,
     pub called: FxHashSet<u32>,
     code: Vec<Instruction<'a>>,
@@ -182,7 +183,9 @@ impl<'a> Reader<'a> {
                 self.function = Some(Function { id, header: instruction, line, parameters: vec![], blocks: vec![] });
             }
             Op::Variable => {
-                self.defined.insert(operand(*operands, 1)?);
+                let id = operand(*operands, 1)?;
+                ensure!(self.defined.insert(id), "%{id} is defined twice");
+                module.variables.insert(id, instruction);
                 module.globals.push(instruction);
             }
             op if op.is_type()

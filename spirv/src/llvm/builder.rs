@@ -232,7 +232,7 @@ impl<'m> Builder<'m> {
 
     pub fn insert(&self, whole: Value<'m>, part: Value<'m>, index: u32) -> Result<Value<'m>> {
         /// Folding spells out every element, which for a long array of zeros takes any amount of memory.
-        const LONGEST_FOLDED: u64 = 1024;
+        const LONGEST_FOLDED: u64 = 64;
         let (ty, mut raw) = (whole.ty(), whole.raw());
         part.expect_type(ty.part(index)?)?;
         if ty.lanes().is_some() {

@@ -26,14 +26,18 @@ extern "C" fn keep_error(diagnostic: LLVMDiagnosticInfoRef, first_error: *mut c_
     }
 }
 
-/// The functions and variables that a module defines for others.
-fn exports<'m>(module: LLVMModuleRef) -> impl Iterator<Item = Value<'m>> {
+/// Functions and variables.
+pub(super) fn symbols<'m>(module: LLVMModuleRef) -> impl Iterator<Item = Value<'m>> {
     let present = |raw: LLVMValueRef| (!raw.is_null()).then(|| wrap(raw));
     let next = move |variable: &Value| present(unsafe { LLVMGetNextGlobal(variable.raw()) });
     let variables = std::iter::successors(present(unsafe { LLVMGetFirstGlobal(module) }), next);
+    functions_of(module).map(|function| *function).chain(variables)
+}
+
+/// What a module defines for others.
+fn exports<'m>(module: LLVMModuleRef) -> impl Iterator<Item = Value<'m>> {
     let is_list = |symbol: &Value| unsafe { LLVMGetLinkage(symbol.raw()) } == Linkage::LLVMAppendingLinkage;
-    let symbols = functions_of(module).map(|function| *function).chain(variables);
-    symbols.filter(move |symbol| symbol.is_defined() && !symbol.is_internal() && !is_list(symbol))
+    symbols(module).filter(move |symbol| symbol.is_defined() && !symbol.is_internal() && !is_list(symbol))
 }
 
 fn architecture(module: LLVMModuleRef) -> String {

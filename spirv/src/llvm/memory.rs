@@ -1,6 +1,7 @@
 //! Instructions that address, access and order memory.
 
 use llvm_sys::LLVMGEPFlagInBounds;
+use llvm_sys::LLVMOpcode::LLVMBitCast;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
@@ -35,7 +36,7 @@ fn address(pointer: Value) -> Result<LLVMValueRef> {
 
 fn expect_atomic(ty: Type) -> Result<()> {
     let is_whole_bytes = ty.lanes().is_none() && ty.bits() >= 8 && ty.bits().is_power_of_two();
-    ensure!(is_whole_bytes || ty.is_pointer(), "{ty} cannot be atomic");
+    ensure!(is_whole_bytes, "{ty} cannot be atomic");
     Ok(())
 }
 
@@ -151,28 +152,24 @@ impl<'m> Builder<'m> {
         }))
     }
 
-    /// Gives the value that was there.
+    /// Gives the value that was there, and whether it had the expected bits.
     pub fn compare_exchange(
         &self,
         pointer: Value<'m>,
         [expected, new]: [Value<'m>; 2],
         order: Synchronization,
         on_failure: Ordering,
-    ) -> Result<Value<'m>> {
-        expect_atomic(new.expect_type(expected.ty())?.ty())?;
-        let (pointer, scope) = (address(pointer)?, self.scope(order));
-        let pair = unsafe {
-            LLVMBuildAtomicCmpXchgSyncScope(
-                self.raw,
-                pointer,
-                expected.raw(),
-                new.raw(),
-                order.ordering,
-                on_failure,
-                scope,
-            )
+    ) -> Result<[Value<'m>; 2]> {
+        let ty = expected.ty();
+        expect_atomic(ty)?;
+        let bits = |value: Value<'m>| {
+            self.cast(LLVMBitCast, value.expect_type(ty)?, self.module.int(ty.bits())).map(Value::raw)
         };
-        self.extract(wrap(pair), 0)
+        let (pointer, expected, new, scope) = (address(pointer)?, bits(expected)?, bits(new)?, self.scope(order));
+        let pair = wrap(unsafe {
+            LLVMBuildAtomicCmpXchgSyncScope(self.raw, pointer, expected, new, order.ordering, on_failure, scope)
+        });
+        Ok([self.cast(LLVMBitCast, self.extract(pair, 0)?, ty)?, self.extract(pair, 1)?])
     }
 
     pub fn fence(&self, order: Synchronization) -> Value<'m> {

@@ -128,9 +128,8 @@ impl Module {
     }
 
     pub fn unresolved(&self) -> Vec<String> {
-        let is_intrinsic = |function: &Function| unsafe { LLVMGetIntrinsicID(function.raw()) } != 0;
-        let needed = self.functions().filter(|function| !function.is_defined() && function.is_used());
-        needed.filter(|function| !is_intrinsic(function)).map(|function| function.name()).collect()
+        let needed = link::symbols(self.raw).filter(|symbol| !symbol.is_defined() && symbol.is_used());
+        needed.map(Value::name).filter(|name| !name.starts_with("llvm.")).collect()
     }
 
     pub fn bitcode(&self) -> Vec<u8> {

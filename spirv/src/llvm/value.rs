@@ -57,6 +57,24 @@ impl<'m> Value<'m> {
         tests.iter().any(|test| !unsafe { test(self.0) }.is_null())
     }
 
+    /// Whether this is a constant that is made of more than a few others.
+    pub fn is_intricate_constant(self) -> bool {
+        let (mut pending, mut budget) = (smallvec::SmallVec::<[_; 8]>::from_slice(&[self]), 64);
+        while let Some(part) = pending.pop() {
+            let count = if part.is_plain_constant() { unsafe { LLVMGetNumOperands(part.0) } } else { 0 };
+            budget -= count;
+            if budget < 0 {
+                return true;
+            }
+            pending.extend((0..count as u32).map(|index| wrap(unsafe { LLVMGetOperand(part.0, index) })));
+        }
+        false
+    }
+
+    pub fn is_undef(self) -> bool {
+        unsafe { LLVMIsUndef(self.0) != 0 }
+    }
+
     pub fn as_unsigned(self) -> Option<u64> {
         let is_small_integer = !unsafe { LLVMIsAConstantInt(self.0) }.is_null() && self.ty().bits() <= 64;
         is_small_integer.then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })

@@ -3,12 +3,14 @@
 use spirv::{Decoration, FPFastMathMode, Op};
 
 use super::Lowering;
+use super::builtins::{Argument, Effects, Sign};
 use super::operations::{Choice, Operation};
 use crate::error::Result;
 use crate::llvm::FloatPredicate::{self, *};
 use crate::llvm::IntPredicate::{self, *};
 use crate::llvm::Opcode::{self, *};
 use crate::llvm::{FastMath, Value};
+use crate::target::Family;
 
 /// The instructions that are one of LLVM's.
 enum Simple {
@@ -114,9 +116,21 @@ impl<'a> Lowering<'a> {
         self.build.binary(opcode, base, self.build.binary_with(reduce, amount, by)?)
     }
 
+    /// NVPTX's `frem` is wrong for large quotients.
+    fn float_remainder(&mut self, dividend: Value<'a>, divisor: Value<'a>) -> Result<Value<'a>> {
+        let ty = dividend.ty();
+        if self.family() != Family::Nvptx || !ty.is_float() || dividend.is_constant() && divisor.is_constant() {
+            return self.build.binary(LLVMFRem, dividend, divisor);
+        }
+        let arguments =
+            [Argument::number(dividend, Sign::Signed)?, Argument::number(divisor.expect_type(ty)?, Sign::Signed)?];
+        self.call_builtin("fmod", &arguments, ty, Effects::None)
+    }
+
     fn two_operands(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let (left, right) = (self.next_value(it.operands)?, self.next_value(it.operands)?);
         let value = match simple(it.op).expect("it chose this handler") {
+            Simple::Binary(LLVMFRem) => self.float_remainder(left, right),
             Simple::Binary(opcode) => self.build.binary(opcode, left, right),
             Simple::Shift(opcode) => self.shift(opcode, left, right),
             Simple::Compare(predicate) => self.build.compare(predicate, left, right),
@@ -140,13 +154,18 @@ impl<'a> Lowering<'a> {
 
     /// A remainder that has the divisor's sign.
     fn modulo(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
-        let (dividend, divisor, build) = (self.next_value(it.operands)?, self.next_value(it.operands)?, &self.build);
-        let (is_float, zero) = (it.op == Op::FMod, divisor.ty().zero()?);
+        let (dividend, divisor, is_float) =
+            (self.next_value(it.operands)?, self.next_value(it.operands)?, it.op == Op::FMod);
+        let remainder = if is_float {
+            self.float_remainder(dividend, divisor)?
+        } else {
+            self.build.binary(LLVMSRem, dividend, divisor)?
+        };
+        let (build, zero) = (&self.build, divisor.ty().zero()?);
         let test = |on_ints, on_floats, value| match is_float {
             true => build.compare_floats(on_floats, value, zero),
             false => build.compare(on_ints, value, zero),
         };
-        let remainder = build.binary(if is_float { LLVMFRem } else { LLVMSRem }, dividend, divisor)?;
         let signs_differ = build.binary(
             LLVMXor,
             test(LLVMIntSLT, LLVMRealOLT, remainder)?,
@@ -182,7 +201,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// From the first lane to the last.
-    fn reduce(&self, opcode: Opcode, vector: Value<'a>) -> Result<Value<'a>> {
+    pub(super) fn reduce(&self, opcode: Opcode, vector: Value<'a>) -> Result<Value<'a>> {
         let Some(lanes) = vector.ty().lanes() else { return Ok(vector) };
         (1..lanes).try_fold(self.build.extract(vector, 0)?, |total, lane| {
             self.build.binary(opcode, total, self.build.extract(vector, lane)?)

@@ -11,7 +11,7 @@ use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::AtomicOperation::{self, *};
 use crate::llvm::Ordering::{self, *};
-use crate::llvm::{Access, IntPredicate, Opcode, Synchronization, Value};
+use crate::llvm::{Access, Builder, Convention, IntPredicate, Opcode, Synchronization, Value};
 use crate::mangle::CType;
 use crate::target::{Family, Space};
 
@@ -182,6 +182,9 @@ impl<'a> Lowering<'a> {
             (&self.build, atomic.pointer.value, self.synchronization(atomic.order, atomic.scope));
         let Some(value) = atomic.value else { return build.atomic_load(atomic.ty, pointer, order) };
         let update = |operation| {
+            if self.family() == Family::Nvptx && order.scope.is_empty() {
+                return self.update_by_loop(operation, pointer, value, order);
+            }
             // NVPTX's code generator drops the order of an update, so fences carry it.
             let fence = |is_needed: bool| {
                 let order = Order { is_sequential: atomic.order.is_sequential, ..Order::BOTH };
@@ -194,15 +197,60 @@ impl<'a> Lowering<'a> {
             before
         };
         match (atomic.row.0, atomic.expected) {
-            (_, Some(expected)) => {
-                build.compare_exchange(pointer, [expected, value], order, atomic.order_on_failure.spellings().0)
-            }
+            (_, Some(expected)) => build
+                .compare_exchange(pointer, [expected, value], order, atomic.order_on_failure.spellings().0)
+                .map(|[seen, _]| seen),
             (Action::Update(operation) | Action::Step(operation), _) => update(operation),
             (Action::SetFlag, _) => {
                 build.compare(IntPredicate::LLVMIntNE, update(LLVMAtomicRMWBinOpXchg)?, self.word(0))
             }
             _ => build.atomic_store(value, pointer, order),
         }
+    }
+
+    /// NVPTX's code generator limits an update to the device, but keeps the scope of an exchange.
+    fn update_by_loop(
+        &self,
+        operation: AtomicOperation,
+        pointer: Value<'a>,
+        value: Value<'a>,
+        order: Synchronization,
+    ) -> Result<Value<'a>> {
+        let ty = value.ty();
+        let function = self.module.add_function(
+            "update_across_devices",
+            ty.function(&[pointer.ty(), ty], false)?,
+            Convention::LLVMCCallConv,
+        );
+        function.set_linkage(self.llvm_linkage(None));
+        let [entry, again, done] = [(); 3].map(|()| function.add_block());
+        let (build, place, operand) = (Builder::new(self.module, entry), function.parameter(0), function.parameter(1));
+        let first = build.atomic_load(ty, place, Synchronization { ordering: LLVMAtomicOrderingMonotonic, ..order })?;
+        build.jump(again);
+        build.move_to(again);
+        let old = build.phi(ty)?;
+        let pick = |name| build.intrinsic(name, &[ty], &[old, operand]);
+        let new = match operation {
+            LLVMAtomicRMWBinOpAdd => build.binary(Opcode::LLVMAdd, old, operand),
+            LLVMAtomicRMWBinOpSub => build.binary(Opcode::LLVMSub, old, operand),
+            LLVMAtomicRMWBinOpAnd => build.binary(Opcode::LLVMAnd, old, operand),
+            LLVMAtomicRMWBinOpOr => build.binary(Opcode::LLVMOr, old, operand),
+            LLVMAtomicRMWBinOpXor => build.binary(Opcode::LLVMXor, old, operand),
+            LLVMAtomicRMWBinOpFAdd => build.binary(Opcode::LLVMFAdd, old, operand),
+            LLVMAtomicRMWBinOpMin => pick("llvm.smin"),
+            LLVMAtomicRMWBinOpMax => pick("llvm.smax"),
+            LLVMAtomicRMWBinOpUMin => pick("llvm.umin"),
+            LLVMAtomicRMWBinOpUMax => pick("llvm.umax"),
+            LLVMAtomicRMWBinOpFMin => pick("llvm.minnum"),
+            LLVMAtomicRMWBinOpFMax => pick("llvm.maxnum"),
+            _ => Ok(operand),
+        };
+        let [seen, succeeded] = build.compare_exchange(place, [old, new?], order, LLVMAtomicOrderingMonotonic)?;
+        old.add_incoming(first, entry).and(old.add_incoming(seen, again))?;
+        build.branch(succeeded, done, again)?;
+        build.move_to(done);
+        build.leave(Some(seen));
+        self.build.call(function, &[pointer, value], &[])
     }
 
     /// OpenCL C 1.2's atomics are relaxed, reach across the device, and take only global and local pointers.
@@ -254,8 +302,6 @@ impl<'a> Lowering<'a> {
         // Producers give `mem_fence` no order, though it has one.
         let order = Some(Order::of(semantics)).filter(|&order| order != Order::RELAXED).unwrap_or(Order::BOTH);
         if self.is_native() {
-            // NVPTX has no fence for one thread.
-            let scope = if scope == Scope::Invocation { Scope::Subgroup } else { scope };
             return Ok(self.build.fence(self.synchronization(order, scope)));
         }
         let (flags, void) = (self.fence_flags(semantics)?, self.module.void());
@@ -270,9 +316,15 @@ impl<'a> Lowering<'a> {
         )
     }
 
+    /// clang gives a work-group's barrier its memory scope for an execution scope. No wider group can meet.
+    fn barrier_group(&self, operands: &mut Operands) -> Result<&'static str> {
+        let is_subgroup = self.constant_word(operands.word()?)? == Scope::Subgroup as u32;
+        Ok(if is_subgroup { "sub_group" } else { "work_group" })
+    }
+
     pub(super) fn control_barrier(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let (group, scope, semantics) =
-            (self.group_prefix(it.operands)?, self.memory_scope(it.operands)?, self.next_value(it.operands)?);
+            (self.barrier_group(it.operands)?, self.memory_scope(it.operands)?, self.next_value(it.operands)?);
         let (flags, void) = (self.fence_flags(semantics)?, self.module.void());
         let is_old = self.options.environment == Environment::OpenCl12 && group == "work_group";
         if !is_old || !is_within_work_group(scope) && !self.is_native() {

@@ -58,7 +58,8 @@ pub struct Callee<'a> {
 
 impl Shape<'_> {
     pub fn uses_memory(&self) -> bool {
-        self.parameters.iter().chain([&self.result]).any(|(_, passing)| *passing == Passing::InMemory)
+        self.parameters.iter().any(|(_, passing)| *passing == Passing::InMemory)
+            || self.attributes.iter().any(|(_, attribute)| matches!(attribute, Attribute::Type("sret", _)))
     }
 
     /// Whether a call in one shape is a call in the other.

@@ -10,7 +10,7 @@ use super::operations::Operation;
 use crate::decode::{self, Instruction, Operands};
 use crate::error::Result;
 use crate::limits::{CONSTANT_PARTS, NESTING};
-use crate::llvm::{Linkage, Value};
+use crate::llvm::Value;
 use crate::target::Space;
 
 /// The depth and the number of parts of each constant that is made of others.
@@ -116,7 +116,7 @@ impl<'a> Lowering<'a> {
                 let space = self.family().space_number(Space::Global);
                 let variable = self.module.add_variable(&self.private_name(it.id), storage, space)?;
                 variable.initialize(self.build.assemble(storage, &fields)?)?;
-                variable.address().set_linkage(Linkage::LLVMInternalLinkage);
+                variable.address().set_linkage(self.llvm_linkage(None));
                 Ok(variable.address())
             }
             _ => bail!("the constant is not supported"),

@@ -8,10 +8,10 @@ use super::control::Body;
 use super::ids::{Entry, Object};
 use super::operations::Operation;
 use super::types::{Kind, Ty};
-use super::variables::{llvm_linkage, unreserved};
+use super::variables::unreserved;
 use crate::decode;
 use crate::error::Result;
-use crate::llvm::{Attribute, Linkage, Slot, Value};
+use crate::llvm::{Attribute, Slot, Value};
 
 pub struct Declared<'a> {
     pub callee: Callee<'a>,
@@ -121,13 +121,13 @@ impl<'a> Lowering<'a> {
                         .ok_or_else(|| error!("two symbols have the name {name}"))?
                 };
                 if has_body {
-                    callee.function.set_linkage(llvm_linkage(Some(linkage)));
+                    callee.function.set_linkage(self.llvm_linkage(Some(linkage)));
                 }
                 callee
             }
             (_, None) => {
                 let callee = self.add_function(&self.private_name(id), self.shape(&signature, Role::Internal)?);
-                callee.function.set_linkage(Linkage::LLVMInternalLinkage);
+                callee.function.set_linkage(self.llvm_linkage(None));
                 callee
             }
         };

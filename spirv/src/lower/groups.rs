@@ -8,7 +8,7 @@ use super::operations::Operation;
 use super::types::Kind;
 use crate::decode::Operands;
 use crate::error::Result;
-use crate::llvm::Value;
+use crate::llvm::{Opcode, Value};
 use crate::mangle::CType;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -138,16 +138,22 @@ impl<'a> Lowering<'a> {
             (_, Some(operation)) => bail!("the group operation {operation:?} is not supported here"),
         };
         let (name, ty) = (format!("{group}_{kind}{stem}"), it.ty.llvm);
+        ensure!(ty.is_number(), "it cannot give {ty}");
         // OpenCL C has few overloads for vectors, so each lane gets a call.
-        match arguments.first().map(|first| first.value).filter(|first| first.ty() == ty && ty.lanes().is_some()) {
+        match arguments
+            .first()
+            .map(|first| first.value)
+            .filter(|first| first.ty().lanes().is_some() && (first.ty() == ty || it.op == Op::GroupNonUniformAllEqual))
+        {
             None => self.call_with_int_for_bool(&name, &mut arguments, ty, Effects::Convergent),
             Some(vector) => {
                 let mut lanes = Vec::new();
-                for lane in 0..ty.lanes().unwrap_or(0) {
+                for lane in 0..vector.ty().lanes().unwrap_or(0) {
                     arguments[0] = Argument::number(self.build.extract(vector, lane)?, sign)?;
                     lanes.push(self.call_with_int_for_bool(&name, &mut arguments, ty.scalar(), Effects::Convergent)?);
                 }
-                self.build.assemble(ty, &lanes)
+                let answers = self.build.assemble(vector.ty().with_scalar(lanes[0].ty()), &lanes)?;
+                if ty.lanes().is_some() { Ok(answers) } else { self.reduce(Opcode::LLVMAnd, answers) }
             }
         }
     }

@@ -93,6 +93,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn object(&mut self, id: u32) -> Result<Object<'a>> {
+        if self.ids.find(id).is_none() {
+            self.define_variable_once(id)?;
+        }
         match *self.ids.get(id)? {
             Entry::Object(object) => Ok(object),
             Entry::Deferred(instruction) => self.materialize(id, instruction),

@@ -41,6 +41,7 @@ struct Lowering<'a> {
     build: Builder<'a>,
     ids: ids::Ids<'a>,
     constants: constants::Constants,
+    initializers: Vec<variables::Initializer<'a>>,
     functions: Vec<functions::Declared<'a>>,
     builtins: FxHashMap<String, calls::Callee<'a>>,
     /// The id of each function that other modules see, by its name.
@@ -69,6 +70,7 @@ pub fn lower<'a>(
         build: Builder::new(module, scratch.add_block()),
         ids: ids::Ids::new(source.id_bound),
         constants: constants::Constants::default(),
+        initializers: Vec::new(),
         functions: Vec::new(),
         builtins: FxHashMap::default(),
         symbols: FxHashMap::default(),
@@ -92,23 +94,14 @@ pub fn lower<'a>(
 
 impl<'a> Lowering<'a> {
     fn define_globals(&mut self) -> Result<()> {
-        let mut initializers = Vec::new();
         for &instruction in &self.source.globals {
             instruction.read(|operands| match instruction.op {
-                Op::Variable => {
-                    let initializer = self.define_global_variable(instruction, operands)?;
-                    initializers.extend(initializer.map(|(variable, id)| (instruction, variable, id)));
-                    Ok(())
-                }
+                Op::Variable => self.define_variable_once(operands.rest()[1]),
                 op if op.is_type() => self.define_type(op, operands),
                 _ => self.define_constant(instruction, operands),
             })?;
         }
-        // One may hold the address of a later variable.
-        initializers.into_iter().try_for_each(|(instruction, variable, id)| {
-            let stored = self.object(id).and_then(|object| self.to_stored(object));
-            stored.and_then(|value| variable.initialize(value)).map_err(|error| instruction.blame(error))
-        })
+        self.initialize_variables()
     }
 
     fn family(&self) -> Family {

@@ -147,11 +147,17 @@ impl<'a> Lowering<'a> {
             let pair = Entry::SampledImage(operation.operands.word()?, operation.operands.word()?);
             return self.ids.define(operation.id, pair);
         }
+        if let (CopyObject, Kind::SampledImage(_), false) = (op, operation.ty.kind, self.is_friendly()) {
+            let pair = *self.ids.get(operation.operands.word()?)?;
+            return self.ids.define(operation.id, pair);
+        }
         let value = self.run(handler, &mut operation)?;
         if has_result(op) { self.define_result(&operation, value) } else { Ok(()) }
     }
 
     pub(super) fn define_result(&mut self, it: &Operation<'a, '_>, value: Value<'a>) -> Result<()> {
+        // Folding would otherwise build constants of any depth, past the limits that the module's own must keep.
+        let value = if value.is_constant() && value.is_intricate_constant() { self.build.freeze(value) } else { value };
         self.name(value, it.id);
         self.ids.define(it.id, Entry::Object(Object { value, ty: it.type_id, origin: it.origin }))
     }

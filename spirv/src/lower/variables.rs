@@ -12,23 +12,38 @@ use crate::llvm::{Access, Linkage, Value, Variable};
 use crate::mangle;
 use crate::target::Space;
 
+pub struct Initializer<'a> {
+    instruction: Instruction<'a>,
+    variable: Variable<'a>,
+    space: Space,
+    value: u32,
+}
+
 /// LLVM keeps names that start so for itself.
 pub fn unreserved(name: &str) -> String {
     if name.starts_with("llvm.") { format!("spirv.{name}") } else { name.to_owned() }
 }
 
-pub fn llvm_linkage(linkage: Option<LinkageType>) -> Linkage {
-    match linkage {
-        None => Linkage::LLVMInternalLinkage,
-        Some(LinkageType::LinkOnceODR) => Linkage::LLVMLinkOnceODRLinkage,
-        Some(_) => Linkage::LLVMExternalLinkage,
-    }
-}
-
 impl<'a> Lowering<'a> {
     /// For a symbol that no other module sees.
     pub(super) fn private_name(&self, id: u32) -> String {
-        self.source.names.get(&id).map_or(String::new(), |name| unreserved(name))
+        self.source.names.get(&id).map_or(String::new(), |name| {
+            match name.starts_with(|first: char| first.is_ascii_digit()) {
+                // PTX has no such names.
+                true => format!("_{name}"),
+                false => unreserved(name),
+            }
+        })
+    }
+
+    pub(super) fn llvm_linkage(&self, linkage: Option<LinkageType>) -> Linkage {
+        match linkage {
+            // A local symbol named `memcpy` or `fmodf` would capture the code generator's own calls.
+            None if self.family().is_cpu() => Linkage::LLVMPrivateLinkage,
+            None => Linkage::LLVMInternalLinkage,
+            Some(LinkageType::LinkOnceODR) => Linkage::LLVMLinkOnceODRLinkage,
+            Some(_) => Linkage::LLVMExternalLinkage,
+        }
     }
 
     pub(super) fn linkage(&self, id: u32) -> Result<Option<(String, LinkageType)>> {
@@ -58,26 +73,31 @@ impl<'a> Lowering<'a> {
         Origin { volatile: self.source.decorations.has(id, Decoration::Volatile), ..Origin::default() }
     }
 
-    /// Gives the variable and the id of its initializer, if it has one.
-    pub(super) fn define_global_variable(
-        &mut self,
-        instruction: Instruction<'a>,
-        operands: &mut Operands<'a>,
-    ) -> Result<Option<(Variable<'a>, u32)>> {
+    /// A constant may need a variable's address before the variable's turn.
+    pub(super) fn define_variable_once(&mut self, id: u32) -> Result<()> {
+        match self.source.variables.get(&id) {
+            Some(&instruction) if self.ids.find(id).is_none() => {
+                instruction.read(|operands| self.define_global_variable(instruction, operands))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn define_global_variable(&mut self, instruction: Instruction<'a>, operands: &mut Operands<'a>) -> Result<()> {
         let (type_id, id, space, initializer) =
             (operands.word()?, operands.word()?, storage_space(operands)?, operands.optional());
         let pointer = self.ty(type_id)?;
         ensure!(pointer.space()? == space, "its storage class is not that of its type");
         let contents = self.ty(pointer.pointee()?)?;
         if self.builtin_of(id)?.is_some() {
-            return self.ids.define(id, Entry::Deferred(instruction)).map(|()| None);
+            return self.ids.define(id, Entry::Deferred(instruction));
         }
         let linkage = self.linkage(id)?;
         let name = linkage.as_ref().map_or_else(|| self.private_name(id), |(name, _)| name.clone());
         let linkage = linkage.map(|(_, linkage)| linkage);
         ensure!(linkage.is_none() || self.claim(&name).is_none(), "two symbols have the name {name}");
         let variable = self.module.add_variable(&name, contents.stored, self.family().space_number(space))?;
-        variable.address().set_linkage(llvm_linkage(linkage));
+        variable.address().set_linkage(self.llvm_linkage(linkage));
         variable.align(match self.alignment(id)? {
             Some(alignment) => alignment,
             None => self.module.alignment_of(contents.stored).unwrap_or(1),
@@ -90,8 +110,21 @@ impl<'a> Lowering<'a> {
             variable.initialize(if is_blank { contents.stored.undef()? } else { contents.stored.zero()? })?;
         }
         let object = Object { value: variable.address(), ty: type_id, origin: self.declared_origin(id) };
-        self.ids.define(id, Entry::Object(object))?;
-        Ok(initializer.map(|id| (variable, id)))
+        self.initializers.extend(initializer.map(|value| Initializer { instruction, variable, space, value }));
+        self.ids.define(id, Entry::Object(object))
+    }
+
+    /// Last, since one may be the address of a later variable.
+    pub(super) fn initialize_variables(&mut self) -> Result<()> {
+        while let Some(Initializer { instruction, variable, space, value }) = self.initializers.pop() {
+            let initialized = self.object(value).and_then(|object| self.to_stored(object)).and_then(|value| {
+                let is_possible = space != Space::Local || !self.is_native() || value.is_undef();
+                ensure!(is_possible, "the target cannot give local memory an initial value");
+                variable.initialize(value)
+            });
+            initialized.map_err(|error| instruction.blame(error))?;
+        }
+        Ok(())
     }
 
     pub(super) fn local_variable(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {

@@ -5,7 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Arch, Argument, Attribute, Editor, Function, Inst, Opcode, Value};
+use crate::ir::{Arch, Argument, Attribute, Counter, Editor, Function, Inst, Opcode, Value};
+
+static REMOVE: Counter = Counter::new(c"ferrule-hexagon-sext-remove", c"Removes the extension of a result");
+static HOIST: Counter = Counter::new(c"ferrule-hexagon-sext-hoist", c"Hoists the extension of an argument");
+pub static COUNTERS: [&Counter; 2] = [&REMOVE, &HOIST];
 
 /// The low bits of an intrinsic's result of which the whole is the sign extension.
 fn significant_bits(intrinsic: &str) -> Option<u64> {
@@ -37,6 +41,9 @@ fn extended_again(inst: Inst<'_>) -> Option<Value<'_>> {
 fn hoist_extensions<'ir>(argument: Argument<'ir>, extensions: Vec<Inst<'ir>>, editor: &mut Editor<'ir>) {
     let (entry, mut hoisted) = (argument.function().entry(), FxHashMap::default());
     for extension in extensions {
+        if (extension.block() != entry || hoisted.contains_key(&extension.ty())) && !HOIST.allows() {
+            continue;
+        }
         let first = *hoisted.entry(extension.ty()).or_insert(extension);
         if extension.block() != entry {
             let message =
@@ -57,7 +64,7 @@ pub fn run<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>) {
     }
     let instructions: Vec<_> = function.instructions().collect();
     for &inst in &instructions {
-        if let Some(result) = (!inst.is_erased()).then(|| extended_again(inst)).flatten() {
+        if let Some(result) = (!inst.is_erased()).then(|| extended_again(inst)).flatten().filter(|_| REMOVE.allows()) {
             editor.remark_passed(c"Redundant", *inst, || {
                 "removed the extension of a result that is extended already".to_owned()
             });

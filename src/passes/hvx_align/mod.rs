@@ -20,16 +20,23 @@ mod single;
 mod stores;
 mod streams;
 
-use crate::ir::{Attribute, Deferred, Editor, Function, Value};
+use crate::ir::{Attribute, Counter, Deferred, Editor, Function, Value};
 use access::Survey;
 use machine::Hvx;
 use plan::Plan;
+
+static UNROLL: Counter = Counter::new(c"ferrule-hvx-align-unroll", c"Unrolls a loop");
+static STREAMS: Counter = Counter::new(c"ferrule-hvx-align-streams", c"Realigns the streams of a loop");
+static RUN: Counter = Counter::new(c"ferrule-hvx-align-run", c"Realigns a run of accesses");
+static MASKED: Counter = Counter::new(c"ferrule-hvx-align-masked", c"Realigns a masked access");
+static PROVED: Counter = Counter::new(c"ferrule-hvx-align-proved", c"States a proved alignment");
+pub static COUNTERS: [&Counter; 5] = [&UNROLL, &STREAMS, &RUN, &MASKED, &PROVED];
 
 /// Unrolls the loops whose streams would otherwise spend their gain on copying carried vectors.
 pub fn unroll<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>) {
     let Some(hvx) = Hvx::of(function, editor).filter(|_| !function.is(Attribute::OptimizeForSize)) else { return };
     for block in access::survey(function, hvx, editor) {
-        if let Some(factor) = streams::unroll_factor(&block, hvx, editor) {
+        if let Some(factor) = streams::unroll_factor(&block, hvx, editor).filter(|_| UNROLL.allows()) {
             editor.defer(Deferred::Unroll(block.block, factor));
         }
     }

@@ -25,14 +25,17 @@ pub struct Plan<'a, 'ir> {
 
 impl<'a, 'ir> Plan<'a, 'ir> {
     pub fn new(survey: &'a Survey<'ir>, hvx: Hvx<'ir>, force: bool, editor: &Editor<'ir>) -> Self {
-        let Found { streams, obstacles } = streams::find(survey, hvx, 1, force, editor);
+        let Found { mut streams, obstacles } = streams::find(survey, hvx, 1, force, editor);
+        if !streams.is_empty() && !super::STREAMS.allows() {
+            streams.clear();
+        }
         let peeling = lanewise::last_vector(survey, &streams, hvx).filter(|vector| {
             let trips = cost::expected_trips(editor.trip_count(survey.block));
             streams.iter().any(|stream| stream.run.is_store() && cost::peeling_pays(vector, stream, trips, hvx))
         });
         let streamed: FxHashSet<_> =
             streams.iter().flat_map(|stream| &stream.run.members).map(|member| member.inst).collect();
-        let singles = survey.accesses().filter(|access| !access.is_dense).collect();
+        let singles = survey.accesses().filter(|access| !access.is_dense && super::MASKED.allows()).collect();
         let mut plan =
             Self { block: survey.block, streams, peeling, runs: vec![], singles, proved: vec![], missed: vec![] };
 
@@ -42,11 +45,11 @@ impl<'a, 'ir> Plan<'a, 'ir> {
                 run.members.iter().partition(|member| member.is_aligned(hvx));
             let must = run.members.iter().any(|member| member.is_partial);
             if must || (!unaligned.is_empty() && (force || cost::run_pays(&run, hvx))) {
-                plan.runs.push(run);
+                plan.runs.extend(super::RUN.allows().then_some(run));
                 continue;
             }
-            plan.proved
-                .extend(aligned.iter().map(|member| member.inst).filter(|inst| inst.alignment() < hvx.width as u64));
+            let is_news = |inst: &Inst| inst.alignment() < hvx.width as u64 && super::PROVED.allows();
+            plan.proved.extend(aligned.iter().map(|member| member.inst).filter(is_news));
             let obstacle = obstacles.get(&run.first().inst).copied();
             // A loop's accesses may fall into many runs. One remark speaks for them.
             if obstacle.is_some() || obstacles.is_empty() {

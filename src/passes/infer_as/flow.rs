@@ -368,7 +368,7 @@ impl<'ir> Flow<'ir> {
     /// Removes the trips through an integer that pointers of a known space make. If any went, this flow is stale.
     pub fn fold_integer_round_trips(&self, editor: &mut Editor<'ir>) -> bool {
         let known = self.round_trips.iter().filter(|&&inst| self.fact(*inst, 0).single_space().is_some());
-        let known: Vec<_> = known.copied().collect();
+        let known: Vec<_> = known.copied().filter(|_| super::ROUND_TRIP.allows()).collect();
         for &inst in &known {
             let integer = inst.operand(0);
             editor.replace(inst, integer.operand(0));

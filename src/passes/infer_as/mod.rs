@@ -23,12 +23,18 @@ mod versions;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
-use crate::ir::{Attribute, Editor, Function, Inst, Module, Opcode};
+use crate::ir::{Attribute, Counter, Editor, Function, Inst, Module, Opcode};
 use flow::{Boundary, Flow};
 use memory::Memory;
 use plan::Plan;
 use rules::Rules;
 pub use versions::DEFAULT_BUDGET;
+
+static OPERAND: Counter = Counter::new(c"ferrule-infer-as-operand", c"Narrows a pointer operand");
+static ROUND_TRIP: Counter = Counter::new(c"ferrule-infer-as-round-trip", c"Removes a round trip through an integer");
+static COPY: Counter = Counter::new(c"ferrule-infer-as-copy", c"Copies a function for other address spaces");
+static SIGNATURE: Counter = Counter::new(c"ferrule-infer-as-signature", c"Narrows the parameters of a function");
+pub static COUNTERS: [&Counter; 4] = [&OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE];
 
 const MOST_ROUNDS: usize = 4;
 

@@ -121,7 +121,7 @@ impl<'ir> Planner<'_, 'ir> {
             }
             _ => rules.is_exact(fact, space),
         };
-        if is_allowed {
+        if is_allowed && super::OPERAND.allows() {
             self.add_step(site, space, fact);
         }
     }
@@ -138,7 +138,10 @@ impl<'ir> Planner<'_, 'ir> {
         let Some(space) = both.single_space() else { return };
         let predicate = site.inst.predicate();
         let keeps_order = rules.keeps_order() && !both.may_be_null && !predicate.is_signed();
-        if rules.is_exact(both, space) && (predicate.is_equality() || keeps_order || rules.is_noop(space)) {
+        if rules.is_exact(both, space)
+            && (predicate.is_equality() || keeps_order || rules.is_noop(space))
+            && super::OPERAND.allows()
+        {
             self.add_step(site, space, both);
             self.add_step(Site { index: 1, ..site }, space, both);
         }

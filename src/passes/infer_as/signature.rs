@@ -25,7 +25,11 @@ pub fn narrow_parameters<'ir>(
         narrowed[input.argument] = fact.single_space().filter(|&space| is_only_cast_to(parameter, space));
     }
     let forwards_signature = || function.instructions().filter_map(|inst| inst.as_call()).any(Call::is_must_tail);
-    if narrowed.iter().all(Option::is_none) || function.is_variadic() || forwards_signature() {
+    if narrowed.iter().all(Option::is_none)
+        || function.is_variadic()
+        || forwards_signature()
+        || !super::SIGNATURE.allows()
+    {
         return None;
     }
 

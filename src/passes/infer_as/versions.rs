@@ -74,7 +74,7 @@ impl Chooser<'_, '_> {
     fn version_for(&mut self, member: usize, actual: Facts) -> usize {
         let closest = self.of_member[member].iter().map(|&version| (self.losses(version, &actual), version)).min();
         let Some((losses, version)) = closest else { return self.add(member, actual) };
-        if losses != (0, 0) && self.summaries[member].can_be_copied {
+        if losses != (0, 0) && self.summaries[member].can_be_copied && super::COPY.allows() {
             if self.affords_copy(member) {
                 return self.add(member, actual);
             }

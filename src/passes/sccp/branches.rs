@@ -1,5 +1,6 @@
 //! Removes the edges and blocks that cannot run, and says why.
 
+use super::BRANCH;
 use crate::analysis::values::{Body, Fact, Id, Kind, Values, is_case_possible, is_default_possible};
 use crate::ir::{Deferred, Editor, Inst, Opcode, Value};
 
@@ -64,6 +65,9 @@ fn remove_edges<'ir>(values: &Values<'ir>, branch: Id, editor: &mut Editor<'ir>)
     if !is_dead_end && !has_dead_edge && (constant.is_none() || terminator.opcode() == Opcode::IndirectBr) {
         return false;
     }
+    if !BRANCH.allows() {
+        return false;
+    }
     editor.remark_passed(c"BranchRemoved", *terminator, || {
         let name = |to: crate::ir::Block<'ir>| {
             Some(to.name()).filter(|name| !name.is_empty()).map(|name| format!(" to '{name}'"))
@@ -87,7 +91,7 @@ fn remove_edges<'ir>(values: &Values<'ir>, branch: Id, editor: &mut Editor<'ir>)
 
 pub fn remove_dead<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<'ir>) {
     let mut leaves_blocks = body.has_unreachable_blocks;
-    if !values.block_runs(body, 0) && !is_only_unreachable(body.function.entry()) {
+    if !values.block_runs(body, 0) && !is_only_unreachable(body.function.entry()) && BRANCH.allows() {
         editor.defer(Deferred::Empty(body.function));
         leaves_blocks = true;
     }

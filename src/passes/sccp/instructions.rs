@@ -1,5 +1,6 @@
 //! Puts in constants, and writes the other facts onto instructions.
 
+use super::{CONSTANT, FLAGS, SIMPLIFY};
 use crate::analysis::values::{Body, Fact, Id, Kind, Values, binary_of};
 use crate::domain::int::Sign::{Signed, Unsigned};
 use crate::domain::int::{Binary, Flags, Int};
@@ -31,6 +32,7 @@ pub fn improve<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<
     for &(user, index, id) in &body.refined_uses {
         if let Fact::Int(int) = values.fact(id)
             && let Some(value) = int.as_constant()
+            && CONSTANT.allows()
         {
             editor.set_operand(user, index, user.operand(index).ty().int(value as i64));
         }
@@ -38,6 +40,7 @@ pub fn improve<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<
     for &(access, id) in &body.accesses {
         if let Fact::Address(address) = values.fact(id)
             && address.alignment() > access.alignment()
+            && FLAGS.allows()
         {
             editor.set_alignment(access, address.alignment());
         }
@@ -49,6 +52,9 @@ pub fn improve<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<
             continue;
         }
         if let Some(constant) = replacement(values, id) {
+            if !CONSTANT.allows() {
+                continue;
+            }
             editor.replace_with_constant(node.value, constant);
             inst.filter(|inst| inst.is_trivially_dead()).into_iter().for_each(|inst| editor.erase(inst));
         } else if let (Some(inst), Kind::Compute, None) = (inst, node.kind, node.field) {
@@ -66,14 +72,14 @@ fn strengthen<'ir>(inst: Inst<'ir>, fact: impl Fn(usize) -> Fact<'ir>, editor: &
         Load => return None,
         Select => {
             let chosen = inst.operand(if int(0)?.as_constant()? == 1 { 1 } else { 2 });
-            editor.replace(inst, chosen);
-            return None;
+            return SIMPLIFY.allows().then(|| _ = editor.replace(inst, chosen));
         }
         SExt | SIToFP | AShr | SDiv | SRem | ICmp => {
             let needs_both = matches!(opcode, SDiv | SRem | ICmp);
             if (opcode != ICmp || inst.predicate().is_signed())
                 && is_non_negative(0)
                 && (!needs_both || is_non_negative(1))
+                && SIMPLIFY.allows()
             {
                 editor.make_unsigned(inst);
             }
@@ -95,14 +101,12 @@ fn strengthen<'ir>(inst: Inst<'ir>, fact: impl Fn(usize) -> Fact<'ir>, editor: &
         _ => {
             let (operation, left, right) = (binary_of(inst)?, int(0)?, int(1)?);
             if left.is_unchanged_by(operation, &right) {
-                editor.replace(inst, inst.operand(0));
-                return None;
+                return SIMPLIFY.allows().then(|| _ = editor.replace(inst, inst.operand(0)));
             }
             binary_flags(operation, &left, &right, flags)
         }
     };
-    editor.add_flags(inst, proved);
-    None
+    (inst.lacks_any_of(proved) && FLAGS.allows()).then(|| editor.add_flags(inst, proved))
 }
 
 fn binary_flags(operation: Binary, left: &Int, right: &Int, flags: Flags) -> Flags {

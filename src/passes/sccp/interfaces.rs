@@ -1,13 +1,14 @@
 //! What is proved between functions: attributes of arguments and results, and variables that never change.
 
+use super::{ATTRIBUTE, VARIABLE};
 use crate::analysis::values::{Fact, Id, Values};
 use crate::ir::{AttributeSlot, Deferred, Editor, Function, Opcode};
 
 fn state<'ir>(values: &Values<'ir>, merge: Id, function: Function<'ir>, slot: AttributeSlot, editor: &mut Editor<'ir>) {
     match values.fact(merge) {
         _ if values.nodes[merge as usize].field.is_some() => {}
-        Fact::Int(int) if int.as_constant().is_none() => editor.state_range(function, slot, &int),
-        Fact::Address(address) => editor.state_address(function, slot, address),
+        Fact::Int(int) if int.as_constant().is_none() && ATTRIBUTE.allows() => editor.state_range(function, slot, &int),
+        Fact::Address(address) if ATTRIBUTE.allows() => editor.state_address(function, slot, address),
         _ => {}
     }
 }
@@ -35,8 +36,12 @@ pub fn state_attributes<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>) {
 pub fn remove_constant_variables<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>) {
     for &(variable, merge) in &values.variables {
         let users: Vec<_> = variable.uses().iter().filter_map(|site| site.user.as_inst()).collect();
-        let is_fixed = values.fact(merge).replacement(values.type_of(merge)).is_some();
-        if is_fixed && !users.iter().any(|user| user.is_atomic()) {
+        let Some(constant) = values.fact(merge).replacement(values.type_of(merge)) else { continue };
+        if !users.iter().any(|user| user.is_atomic()) && VARIABLE.allows() {
+            // A debug counter may have kept some of the loads.
+            for load in users.iter().filter(|user| user.opcode() == Opcode::Load && user.ty() == constant.ty()) {
+                editor.replace_with_constant(**load, constant);
+            }
             users.into_iter().filter(|user| user.opcode() == Opcode::Store).for_each(|store| editor.erase(store));
             editor.defer(Deferred::FreeConstantGlobal(variable));
         }

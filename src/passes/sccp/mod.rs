@@ -10,7 +10,16 @@ mod instructions;
 mod interfaces;
 
 use crate::analysis::values::Values;
-use crate::ir::{Editor, Function, Module};
+use crate::ir::{Counter, Editor, Function, Module};
+
+static CONSTANT: Counter = Counter::new(c"ferrule-sccp-constant", c"Puts in a constant");
+static BRANCH: Counter = Counter::new(c"ferrule-sccp-branch", c"Removes edges that are never taken");
+static SIMPLIFY: Counter =
+    Counter::new(c"ferrule-sccp-simplify", c"Replaces an instruction by an operand, or by its unsigned form");
+static FLAGS: Counter = Counter::new(c"ferrule-sccp-flags", c"Adds flags, or raises an alignment");
+static ATTRIBUTE: Counter = Counter::new(c"ferrule-sccp-attribute", c"Adds attributes to an argument or a result");
+static VARIABLE: Counter = Counter::new(c"ferrule-sccp-variable", c"Removes a variable that never changes");
+pub static COUNTERS: [&Counter; 6] = [&CONSTANT, &BRANCH, &SIMPLIFY, &FLAGS, &ATTRIBUTE, &VARIABLE];
 
 pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, check: bool) {
     apply(&Values::of_function(function, editor), editor, check);

@@ -23,7 +23,10 @@ pub fn serve_source<'ir>(
     }
     // Unless every use can change, the source still needs its register. A phi would want a copy of its own.
     let uses = far_uses(source);
-    if uses.is_empty() || !uses.iter().all(|site| site.has_room() && site.user.opcode() != Opcode::PHI) {
+    if uses.is_empty()
+        || !uses.iter().all(|site| site.has_room() && site.user.opcode() != Opcode::PHI)
+        || !super::TRUNCATE.allows()
+    {
         return;
     }
     // `nneg` would make a negative source poison for users that had no quarrel with it.

@@ -12,9 +12,13 @@ mod pressure;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use crate::ir::{Block, Editor, Function, Inst, Lowering};
+use crate::ir::{Block, Counter, Editor, Function, Inst, Lowering};
 use kinds::Kind;
 use pressure::Pressure;
+
+static COPY: Counter = Counter::new(c"ferrule-sink-copy", c"Copies an instruction next to its users");
+static TRUNCATE: Counter = Counter::new(c"ferrule-sink-truncate", c"Takes a value from its extension");
+pub static COUNTERS: [&Counter; 2] = [&COPY, &TRUNCATE];
 
 /// Each link of a chain is copied into each block, so longer chains would take quadratic time and space.
 const LONGEST_CHAIN: u32 = 8;
@@ -109,7 +113,7 @@ fn sink<'ir>(
             format!("{} not copied to a user, since {}", kind.name(), objection.cause())
         });
     }
-    if uses.is_empty() || length > LONGEST_CHAIN {
+    if uses.is_empty() || length > LONGEST_CHAIN || !COPY.allows() {
         return;
     }
 

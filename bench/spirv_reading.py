@@ -1,0 +1,60 @@
+"""ferrule-spirv on real modules, and its time and memory beside those of llvm-spirv-19."""
+
+import os
+import shutil
+from pathlib import Path
+
+from tools import READER, WORK, ToolFailed, debian_files, print_table, run
+
+TARGETS = [[], ["--target=amdgcn-amd-amdhsa", "--cpu=gfx90a"], ["--target=nvptx64", "--cpu=sm_80"], ["--target=host"]]
+
+
+def reference() -> str:
+    if found := os.environ.get("LLVM_SPIRV") or shutil.which("llvm-spirv-19"):
+        return found
+    tool = WORK / "llvm-spirv/bin/llvm-spirv-19"
+    if not tool.exists():
+        if not shutil.which("micromamba"):
+            raise ToolFailed("set LLVM_SPIRV to llvm-spirv-19, or install micromamba to fetch it from conda-forge")
+        run("micromamba", "create", "-y", "-p", tool.parent.parent, "-c", "conda-forge", "llvm-spirv-19")
+    return str(tool)
+
+
+def many_kernels(count: int) -> Path:
+    lines = ["OpCapability Addresses", "OpCapability Kernel", "OpMemoryModel Physical64 OpenCL"]
+    lines += [f'OpEntryPoint Kernel %k{n} "k{n}"' for n in range(count)]
+    lines += [f"OpExecutionMode %k{n} LocalSize 64 1 1" for n in range(count)]
+    lines += [f'%s{n} = OpString "kernel_arg_type.k{n}.int*,"' for n in range(count)]
+    lines += ["%void = OpTypeVoid", "%int = OpTypeInt 32 0", "%pointer = OpTypePointer CrossWorkgroup %int"]
+    lines += ["%type = OpTypeFunction %void %pointer"]
+    for n in range(count):
+        lines += [f"%k{n} = OpFunction %void None %type", f"%p{n} = OpFunctionParameter %pointer", f"%l{n} = OpLabel"]
+        lines += [f"%x{n} = OpLoad %int %p{n}", f"%y{n} = OpIMul %int %x{n} %x{n}", f"OpStore %p{n} %y{n}"]
+        lines += ["OpReturn", "OpFunctionEnd"]
+    module = WORK / f"kernels-{count}.spv"
+    run("spirv-as", "--target-env", "spv1.0", "-", "-o", module, stdin="\n".join(lines).encode())
+    return module
+
+
+def cost(module: Path, rounds: int) -> list[object]:
+    """The best of several runs, in which the two tools alternate."""
+    pairs = [[run(tool, "-r", module, "-o", WORK / "read.bc") for tool in (reference(), READER)] for _ in range(rounds)]
+    theirs, ours = (min(pair[side].cpu_seconds for pair in pairs) for side in (0, 1))
+    return [theirs, ours, ours / theirs, *(finished.peak_kib // 1024 for finished in pairs[0])]
+
+
+def main() -> None:
+    library = debian_files("libclc-15") / "usr/lib/clc/spirv64-mesa3d-.spv"
+    rows = [["libclc-15", *cost(library, 9)], ["2,000 kernels", *cost(many_kernels(2000), 5)]]
+    rows.append(["20,000 kernels", *cost(many_kernels(20000), 2)])
+    header = ["module", "llvm-spirv-19, s", "ferrule-spirv, s", "ratio", "llvm-spirv-19, MiB", "ferrule-spirv, MiB"]
+    print_table("Reading SPIR-V", header, rows)
+
+    folder, modules = debian_files("darktable") / "usr/share/darktable/kernels", [library]
+    for source in sorted(folder.glob("*.cl")):
+        modules.append(WORK / f"darktable-{source.stem}.spv")
+        run("clang", "--target=spirv64", "-O2", "-w", f"-I{folder}", "-c", source, "-o", modules[-1])
+    for module in modules:
+        for target in TARGETS:
+            run("opt", "-passes=verify", "-disable-output", stdin=run(READER, module, *target, "-o", "-").output)
+    print(f"\nlibclc-15 and {len(modules) - 1} files of darktable are valid IR for {len(TARGETS)} targets.")

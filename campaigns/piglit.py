@@ -1,0 +1,118 @@
+"""Runs piglit's OpenCL program tests through SPIR-V, and says why each that does not pass does not.
+
+libclc has no build for a CPU. Its nvptx64 build is portable code, so the kernels are translated for nvptx64, linked
+with it, and then compiled for this machine. A test that fails is compiled again without SPIR-V, to place the fault.
+"""
+
+import argparse
+import re
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+from opencl_host import build, execute
+from piglit_format import Section, Test, Unsupported, parse_test, read_sections
+from tools import READER, WORK, ToolFailed, debian_files, run
+
+LIBCLC = "/usr/lib/clc/nvptx64--.bc"
+OF_THE_RUNTIME = re.compile(r"^define [^\n]*? (i\d+ @_Z\d+get_global_(?:id|size)j)\(.*?^}", re.M | re.S)
+UNEXPLAINED = "fail: only through SPIR-V, for no known fault of clang's"
+
+
+def for_this_machine(module: str) -> str:
+    module = re.sub(r'^target .*|ptx_kernel |"target-(?:cpu|features)"="[^"]*"', "", module, flags=re.M)
+    return OF_THE_RUNTIME.sub(r"declare \1(i32)", module)
+
+
+class Program:
+    def __init__(self, path: Path, config: Section, folder: Path) -> None:
+        source = path.with_name(config["program_source_file"][0]) if "program_source_file" in config else path
+        standard = "CL2.0" if config.get("clc_version_min") == ["20"] else "CL1.2"
+        options = config.get("build_options", [""])[0].split()
+        self.folder = folder
+        self.clang = ["clang", "-Wno-everything", f"-cl-std={standard}", f"-I{path.parent}", *options, "-c", "-x", "cl", source]
+
+    def through_spirv(self, level: str) -> Path:
+        binary = self.folder / "program.spv"
+        try:
+            run(*self.clang, level, "--target=spirv64", "-o", binary)
+        except ToolFailed as error:
+            raise Unsupported("clang cannot compile it to SPIR-V") from error
+        module = run(READER, binary, "--target=nvptx64", "--link", LIBCLC, "-S", "-o", "-").text
+        return build(for_this_machine(module), self.folder / f"spirv{level}.so", "-O0")
+
+    def direct(self) -> Path:
+        linked = ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC]
+        module = run(*self.clang, "-O2", "--target=nvptx64", *linked, "-S", "-emit-llvm", "-o", "-").text
+        return build(for_this_machine(module), self.folder / "direct.so", "-O0")
+
+
+def attempt(make: Callable[[], Path]) -> Callable[[Test], str | None]:
+    """Builds when first asked. The answer for a test is what went wrong, if anything."""
+
+    @cache
+    def library() -> Path | str:
+        try:
+            return make()
+        except Unsupported as reason:
+            return f"skip: {reason}"
+        except ToolFailed as error:
+            return next((line for line in str(error).splitlines() if "error" in line), str(error))
+
+    def check(test: Test) -> str | None:
+        built = library()
+        try:
+            return built if isinstance(built, str) else None if test.is_met_by(execute(built, test.launch)) else "wrong values"
+        except ToolFailed as error:
+            return str(error)
+
+    return check
+
+
+def verdicts(path: Path, folder: Path) -> Iterator[tuple[str, str]]:
+    config, *sections = read_sections(path) or [{}]
+    program = Program(path, config, folder)
+    optimised, direct = attempt(lambda: program.through_spirv("-O2")), attempt(program.direct)
+    unoptimised = attempt(lambda: program.through_spirv("-O0"))
+    for section in sections:
+        try:
+            if "device_regex" in config:
+                raise Unsupported("it is for one kind of GPU")
+            test = parse_test(section, config)
+        except Unsupported as reason:
+            yield f"skip: {reason}", ""
+            continue
+        fault = optimised(test)
+        if fault is None:
+            yield "pass", ""
+        elif fault.startswith("skip"):
+            yield (fault if unoptimised(test) else "pass: at -O0, since clang fails at -O2"), test.name
+        elif direct(test):
+            yield "fail: without SPIR-V too", f"{test.name}: {fault}"
+        else:
+            yield UNEXPLAINED, f"{test.name}: {fault}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="run only the files whose paths contain this")
+    pattern, totals = parser.parse_args().pattern, Counter[str]()
+    WORK.mkdir(parents=True, exist_ok=True)
+    root = next(debian_files("piglit").glob("usr/lib/*/piglit"))
+    files = [*root.glob("tests/cl/program/execute/**/*"), *root.glob("generated_tests/cl/**/*")]
+    with tempfile.TemporaryDirectory() as folder:
+        for path in sorted(path for path in files if path.suffix in (".cl", ".program_test") and re.search(pattern, str(path))):
+            found = list(verdicts(path, Path(folder)))
+            totals.update(verdict for verdict, _ in found)
+            for verdict, count in Counter(verdict for verdict, _ in found if verdict != "pass").items():
+                example = next(detail for one, detail in found if one == verdict)
+                print(f"{path.name}: {count} x {verdict}" + (f" ({example})" if example else ""), flush=True)
+    print("".join(f"\n{count:6,} {verdict}" for verdict, count in sorted(totals.items())))
+    return 1 if totals[UNEXPLAINED] or not totals else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
