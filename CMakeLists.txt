@@ -1,7 +1,9 @@
 cmake_minimum_required(VERSION 3.20)
-project(Ferrule VERSION 0.1.0 LANGUAGES C CXX)
+project(Ferrule VERSION 0.1.0 DESCRIPTION "An LLVM 22 pass plugin and SPIR-V reader for GPU and DSP code" LANGUAGES C CXX)
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
 
-# The same LLVM that build.rs would choose, unless LLVM_DIR names one.
+# The same LLVM that the build scripts would choose, unless LLVM_DIR names one.
 find_program(FERRULE_LLVM_CONFIG NAMES $ENV{LLVM_CONFIG} $ENV{LLVM_SYS_221_PREFIX}/bin/llvm-config llvm-config-22)
 mark_as_advanced(FERRULE_LLVM_CONFIG)
 if(FERRULE_LLVM_CONFIG)
@@ -18,25 +20,61 @@ if(NOT FERRULE_CARGO)
   message(FATAL_ERROR "Ferrule needs Rust 1.88 or later; see https://rustup.rs")
 endif()
 
-set(cargo_folder "${PROJECT_BINARY_DIR}/cargo")
-set(plugin "${cargo_folder}/release/libferrule.so")
-set(environment "${CMAKE_COMMAND}" -E env "LLVM_CONFIG=${LLVM_TOOLS_BINARY_DIR}/llvm-config"
-                "CARGO_TARGET_DIR=${cargo_folder}")
+set(FERRULE_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds; projects may share one")
+set(FERRULE_PLUGIN "${FERRULE_CARGO_TARGET_DIR}/release/libferrule.so" CACHE INTERNAL "")
+set(FERRULE_SPIRV "${FERRULE_CARGO_TARGET_DIR}/release/ferrule-spirv" CACHE INTERNAL "")
+
+# A changed variable makes cargo build again, so it is set only where the build scripts would find another LLVM.
+set(environment "${CMAKE_COMMAND}" -E env "CARGO_TARGET_DIR=${FERRULE_CARGO_TARGET_DIR}")
+file(REAL_PATH "${LLVM_TOOLS_BINARY_DIR}/llvm-config" found_config)
+file(REAL_PATH "${FERRULE_LLVM_CONFIG}" default_config)
+if(NOT found_config STREQUAL default_config)
+  list(APPEND environment "LLVM_CONFIG=${found_config}")
+endif()
 
 add_custom_target(ferrule ALL
   COMMAND ${environment} "${FERRULE_CARGO}" build --release --locked
-  BYPRODUCTS "${plugin}"
+  BYPRODUCTS "${FERRULE_PLUGIN}" "${FERRULE_SPIRV}"
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   USES_TERMINAL VERBATIM)
+include(cmake/FerruleEnable.cmake)
 
 find_program(FERRULE_LIT NAMES lit llvm-lit HINTS "${LLVM_TOOLS_BINARY_DIR}")
 if(FERRULE_LIT)
   add_custom_target(check-ferrule
     COMMAND ${environment} "${FERRULE_CARGO}" test --release --locked
-    COMMAND ${environment} "${FERRULE_LIT}" -sv "-Dplugin=${plugin}" lit_tests
+    COMMAND ${environment} "${FERRULE_LIT}" -sv "-Dplugin=${FERRULE_PLUGIN}" lit_tests
     WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
     USES_TERMINAL VERBATIM)
   add_dependencies(check-ferrule ferrule)
 else()
   message(STATUS "No check-ferrule target, since lit is missing. Run scripts/install-deps test.")
 endif()
+
+# A project that fetches Ferrule does not ship it.
+if(NOT CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  return()
+endif()
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Ferrule")
+configure_package_config_file(cmake/FerruleConfig.cmake.in FerruleConfig.cmake INSTALL_DESTINATION "${package_folder}"
+                              PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_BINDIR)
+write_basic_package_version_file(FerruleConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES "${FERRULE_PLUGIN}" TYPE LIB)
+install(PROGRAMS "${FERRULE_SPIRV}" TYPE BIN)
+install(FILES cmake/FerruleEnable.cmake "${PROJECT_BINARY_DIR}/FerruleConfig.cmake"
+              "${PROJECT_BINARY_DIR}/FerruleConfigVersion.cmake" DESTINATION "${package_folder}")
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR TGZ)
+find_program(FERRULE_DPKG dpkg)
+if(FERRULE_DPKG)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_NAME ferrule)
+set(CPACK_PACKAGE_CONTACT "The Ferrule project")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libgcc-s1, libstdc++6, libllvm22 (>= 1:22.1)")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22, lld-22")
+include(CPack)

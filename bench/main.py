@@ -9,6 +9,7 @@ import machine_code
 import propagation
 import sinking
 import spirv_reading
+import whole_programs
 from tools import WORK, ToolFailed
 
 BENCHMARKS = {
@@ -19,6 +20,8 @@ BENCHMARKS = {
     "sink": sinking.main,
     "sccp": propagation.main,
     "spirv": spirv_reading.main,
+    "programs": whole_programs.main,
+    "compile-time": whole_programs.compile_time,
 }
 
 

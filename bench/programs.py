@@ -1,4 +1,4 @@
-"""Real programs to measure on: Lua, SQLite and a Rust crate, whose sources cargo fetches."""
+"""Real programs to measure on: Lua, SQLite, zstd and a Rust crate, whose sources cargo fetches."""
 
 import json
 from functools import cache
@@ -19,7 +19,11 @@ def crate(name: str) -> Path:
 
 
 def c_source(program: str) -> list[object]:
-    """Clang's arguments for the whole program as one file, with a main that runs a workload."""
+    """Clang's arguments for the whole program, with a main that runs a workload. All but zstd are one file."""
+    if program == "zstd":
+        folder = crate("zstd-sys") / "zstd/lib"
+        files = sorted(file for part in ("common", "compress", "decompress") for file in folder.glob(f"{part}/*.c"))
+        return ["-w", "-DZSTD_DISABLE_ASM", f"-I{folder}", *files, FOLDER / "zstd_main.c"]
     if program == "lua":
         folder = crate("lua-src") / "lua-5.4.9"
         prelude, files = "#define LUA_CORE\n#define LUA_LIB\n", sorted(folder.glob("*.c"))

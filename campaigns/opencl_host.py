@@ -5,6 +5,7 @@ import os
 import pickle
 import re
 import signal
+import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,25 +31,27 @@ class Launch:
 def launchers(module: str) -> str:
     """For each kernel, a function that takes its arguments from a row of slots."""
     text = ""
-    for head, name, parameters in re.findall(r"^define (.*)void @([\w.]+)\((.*)\) (?:\w+ )?#\d+ .*!kernel_arg_addr_space", module, re.M):
+    for name, parameters in re.findall(
+        r"^define .*void @([\w.]+)\((.*)\) (?:\w+ )?#\d+ .*!kernel_arg_addr_space", module, re.M
+    ):
         flat = re.sub(r"\b(?!addrspace)\w+\((?:[^()]|\([^()]*\))*\)", "", parameters)
         typed = re.findall(r"(?:^|, )(ptr addrspace\(\d+\)|<\d+ x \w+>|\w+)(?: noundef)?( signext| zeroext)?", flat)
         text += f"\ndefine void @launch.{name}(ptr %slots) {{\n"
         for n, (ty, _) in enumerate(typed):
             text += f"  %s{n} = getelementptr i8, ptr %slots, i64 {n * SLOT_BYTES}\n  %a{n} = load {ty}, ptr %s{n}\n"
         passed = ", ".join(f"{ty}{extension} %a{n}" for n, (ty, extension) in enumerate(typed))
-        text += f"  call {'spir_kernel' * ('spir_kernel' in head)} void @{name}({passed})\n  ret void\n}}\n"
+        text += f"  call void @{name}({passed})\n  ret void\n}}\n"
     return text
 
 
-def build(module: str, library: Path, level: str = "-O1", *extra: object) -> Path:
+def build(module: str, library: Path, level: str) -> Path:
     """Makes a shared library of a module in text form."""
     source, runtime = library.with_suffix(".ll"), library.with_name("opencl_runtime.o")
     if not runtime.exists():
         run("clang", "-O1", "-fPIC", "-c", Path(__file__).with_name("opencl_runtime.c"), "-o", runtime)
-    source.write_text(module.replace(" dso_local ", " ") + launchers(module))
+    source.write_text(re.sub(" (dso_local|spir_kernel)(?= )", "", module) + launchers(module))
     options = ["-w", "-shared", "-fPIC", "-fuse-ld=lld", "-Wl,--no-undefined,-Bsymbolic"]
-    run("clang", level, *options, source, runtime, *extra, "-lm", "-o", library)
+    run("clang", level, *options, source, runtime, "-lm", "-o", library)
     return library
 
 
@@ -61,7 +64,7 @@ def aligned_copy(data: bytes | bytearray, keep: list[object]) -> int:
 
 
 def execute_here(library: Path, launch: Launch) -> list[bytes]:
-    loaded, keep = ctypes.CDLL(str(library)), list[object]()
+    loaded, keep = ctypes.CDLL(str(library.resolve())), list[object]()
     addresses = [aligned_copy(argument, keep) for argument in launch.arguments]
     pairs = list(zip(launch.arguments, addresses, strict=True))
     values = [at.to_bytes(8, "little") if isinstance(given, bytearray) else given for given, at in pairs]
@@ -79,6 +82,8 @@ def execute(library: Path, launch: Launch) -> list[bytes]:
             signal.alarm(20)
             with os.fdopen(writing, "wb") as pipe:
                 pickle.dump(execute_here(library, launch), pipe)
+        except Exception:
+            traceback.print_exc()
         finally:
             os._exit(0)
     os.close(writing)

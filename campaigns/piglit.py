@@ -20,6 +20,11 @@ from tools import READER, WORK, ToolFailed, debian_files, run
 LIBCLC = "/usr/lib/clc/nvptx64--.bc"
 OF_THE_RUNTIME = re.compile(r"^define [^\n]*? (i\d+ @_Z\d+get_global_(?:id|size)j)\(.*?^}", re.M | re.S)
 UNEXPLAINED = "fail: only through SPIR-V, for no known fault of clang's"
+# What clang's SPIR-V back end gets wrong: a call in the source, and the wrong instruction that it becomes.
+CLANG_FAULTS = [
+    ("vloada_half3", "vload_halfn", "fail: clang drops the 'a' of vloada_half"),
+    ("convert_char4_sat", "OpSatConvertUToS", "fail: clang saturates a signed integer as an unsigned one"),
+]
 
 
 def for_this_machine(module: str) -> str:
@@ -32,8 +37,18 @@ class Program:
         source = path.with_name(config["program_source_file"][0]) if "program_source_file" in config else path
         standard = "CL2.0" if config.get("clc_version_min") == ["20"] else "CL1.2"
         options = config.get("build_options", [""])[0].split()
-        self.folder = folder
-        self.clang = ["clang", "-Wno-everything", f"-cl-std={standard}", f"-I{path.parent}", *options, "-c", "-x", "cl", source]
+        self.folder, self.source = folder, source.read_text(errors="replace")
+        self.clang = [
+            "clang",
+            "-Wno-everything",
+            f"-cl-std={standard}",
+            f"-I{path.parent}",
+            *options,
+            "-c",
+            "-x",
+            "cl",
+            source,
+        ]
 
     def through_spirv(self, level: str) -> Path:
         binary = self.folder / "program.spv"
@@ -43,6 +58,10 @@ class Program:
             raise Unsupported("clang cannot compile it to SPIR-V") from error
         module = run(READER, binary, "--target=nvptx64", "--link", LIBCLC, "-S", "-o", "-").text
         return build(for_this_machine(module), self.folder / f"spirv{level}.so", "-O0")
+
+    def fault_of_clang(self) -> str | None:
+        listing = run("spirv-dis", self.folder / "program.spv").text
+        return next((why for call, wrong, why in CLANG_FAULTS if call in self.source and wrong in listing), None)
 
     def direct(self) -> Path:
         linked = ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC]
@@ -65,7 +84,13 @@ def attempt(make: Callable[[], Path]) -> Callable[[Test], str | None]:
     def check(test: Test) -> str | None:
         built = library()
         try:
-            return built if isinstance(built, str) else None if test.is_met_by(execute(built, test.launch)) else "wrong values"
+            return (
+                built
+                if isinstance(built, str)
+                else None
+                if test.is_met_by(execute(built, test.launch))
+                else "wrong values"
+            )
         except ToolFailed as error:
             return str(error)
 
@@ -93,18 +118,22 @@ def verdicts(path: Path, folder: Path) -> Iterator[tuple[str, str]]:
         elif direct(test):
             yield "fail: without SPIR-V too", f"{test.name}: {fault}"
         else:
-            yield UNEXPLAINED, f"{test.name}: {fault}"
+            yield program.fault_of_clang() or UNEXPLAINED, f"{test.name}: {fault}"
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pattern", nargs="?", default="", help="run only the files whose paths contain this")
+    parser.add_argument(
+        "pattern", nargs="?", default="", help="run only the files whose paths match this regular expression"
+    )
     pattern, totals = parser.parse_args().pattern, Counter[str]()
     WORK.mkdir(parents=True, exist_ok=True)
     root = next(debian_files("piglit").glob("usr/lib/*/piglit"))
     files = [*root.glob("tests/cl/program/execute/**/*"), *root.glob("generated_tests/cl/**/*")]
     with tempfile.TemporaryDirectory() as folder:
-        for path in sorted(path for path in files if path.suffix in (".cl", ".program_test") and re.search(pattern, str(path))):
+        for path in sorted(
+            path for path in files if path.suffix in (".cl", ".program_test") and re.search(pattern, str(path))
+        ):
             found = list(verdicts(path, Path(folder)))
             totals.update(verdict for verdict, _ in found)
             for verdict, count in Counter(verdict for verdict, _ in found if verdict != "pass").items():

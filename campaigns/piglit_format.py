@@ -66,7 +66,9 @@ def number(word: str, code: str) -> float:
 
 
 def parse_argument(text: str) -> tuple[int, Argument]:
-    shape = re.fullmatch(r"(\d+)\s+(buffer\s+)?([a-z]+)(\d*)(?:\[(\d+)\])?\s+(.*?)(?:\s+tolerance\s+(\S+)(\s+ulp)?)?", text)
+    shape = re.fullmatch(
+        r"(\d+)\s+(buffer\s+)?([a-z]+)(\d*)(?:\[(\d+)\])?\s+(.*?)(?:\s+tolerance\s+(\S+)(\s+ulp)?)?", text
+    )
     if not shape or shape[3] not in CODES:
         raise Unsupported("it needs images or samplers")
     code, lanes, count, words = CODES[shape[3]], int(shape[4] or 1), int(shape[5] or 1), shape[6].split()
@@ -105,7 +107,9 @@ def parse_test(own: Section, config: Section) -> Test:
     local_size = sizes("local_size", 1) if "local_size" in settings else global_size
     if any(whole % part for whole, part in zip(global_size, local_size, strict=True)) or math.prod(local_size) > 4096:
         raise Unsupported("its work-groups are too large or uneven")
-    launch = Launch(settings["kernel_name"][0], arguments, global_size, local_size, sizes("global_offset", 0), dimensions)
+    launch = Launch(
+        settings["kernel_name"][0], arguments, global_size, local_size, sizes("global_offset", 0), dimensions
+    )
     return Test(own.get("name", ["unnamed"])[0], launch, outputs)
 
 
@@ -115,7 +119,7 @@ def read_sections(path: Path) -> list[Section]:
     if path.suffix == ".cl":
         text = "".join(re.findall(r"/\*!(.*?)!\*/", text, re.S))
     sections: list[Section] = []
-    for line in re.sub(r"\\\s*\n", " ", re.sub(r"#.*", "", text)).splitlines():
+    for line in re.sub(r"\\\s*\n(?!\s*(?:arg_|\[))|\\(?=\s*\n)", " ", re.sub(r"#.*", "", text)).splitlines():
         key, _, value = line.strip().partition(":")
         if key in ("[config]", "[test]"):
             sections.append({})

@@ -42,36 +42,61 @@ def edge_value(rng: random.Random, ty: str) -> int:
 
 
 def conversion(rng: random.Random) -> Case:
-    op = rng.choice("ConvertFToU ConvertFToS ConvertSToF ConvertUToF FConvert UConvert SConvert SatConvertSToU SatConvertUToS".split())
+    op = rng.choice(
+        "ConvertFToU ConvertFToS ConvertSToF ConvertUToF FConvert UConvert SConvert SatConvertSToU SatConvertUToS".split()
+    )
     source = rng.choice(FLOATS if op in ("ConvertFToU", "ConvertFToS", "FConvert") else INTEGERS)
     result = rng.choice(FLOATS if op in ("ConvertSToF", "ConvertUToF", "FConvert") else INTEGERS)
     mode = rng.choice([None, *oracle.ROUNDINGS]) if "f" in source + result else None
     saturates = result in INTEGERS and rng.random() < 0.6
     decorations = (f"FPRoundingMode {mode}",) * bool(mode) + ("SaturatedConversion",) * saturates
-    return Case(op, [source], result, lambda a: oracle.convert(op, a, width(source), width(result), mode, saturates), decorations)
+    return Case(
+        op,
+        [source],
+        result,
+        lambda a: oracle.convert(op, a, width(source), width(result), mode, saturates),
+        decorations,
+    )
 
 
 def arithmetic(rng: random.Random) -> Case:
     ty, real = rng.choice(INTEGERS), rng.choice(FLOATS)
     w, fw = width(ty), width(real)
-    binary, high, unary = (rng.choice(list(table)) for table in (oracle.ON_INTEGERS, oracle.HIGH_PARTS, oracle.ON_ONE_INTEGER))
+    binary, high, unary = (
+        rng.choice(list(table)) for table in (oracle.ON_INTEGERS, oracle.HIGH_PARTS, oracle.ON_ONE_INTEGER)
+    )
     test, relation = rng.choice(list(oracle.CLASSES)), rng.choice(list(oracle.RELATIONS))
     kind = rng.choice(["FOrd", "FUnord", *(["I"] if relation in ("Equal", "NotEqual") else ["S", "U"])])
     compared = real if kind[0] == "F" else ty
     offset = rng.randint(0, w)
     count = rng.randint(0, w - offset)
     mask, place = oracle.field_mask(offset, count, w), (offset, count)
-    return rng.choice([
-        Case(binary, [ty, ty], ty, lambda a, b: oracle.ON_INTEGERS[binary](a, b, w)),
-        Case(high, [ty, ty], ty, lambda a, b: oracle.HIGH_PARTS[high](a, b, w)),
-        Case(unary, [ty], ty, lambda a: oracle.ON_ONE_INTEGER[unary](a, w)),
-        Case(test, [real], "b8", lambda a: oracle.CLASSES[test](a, fw)),
-        Case(kind + relation, [compared] * 2, "b8", lambda a, b: oracle.compare(kind, relation, a, b, width(compared))),
-        Case("FMod", [real] * 2, real, lambda a, b: oracle.float_modulo(oracle.real(a, fw), oracle.real(b, fw), fw)),
-        Case("BitFieldInsert", [ty, ty], ty, lambda a, b: a & ~mask | b << offset & mask, fixed=place),
-        Case("BitFieldUExtract", [ty], ty, lambda a: (a & mask) >> offset, fixed=place),
-        Case("BitFieldSExtract", [ty], ty, lambda a: count and oracle.signed((a & mask) >> offset, count), fixed=place),
-    ])
+    return rng.choice(
+        [
+            Case(binary, [ty, ty], ty, lambda a, b: oracle.ON_INTEGERS[binary](a, b, w)),
+            Case(high, [ty, ty], ty, lambda a, b: oracle.HIGH_PARTS[high](a, b, w)),
+            Case(unary, [ty], ty, lambda a: oracle.ON_ONE_INTEGER[unary](a, w)),
+            Case(test, [real], "b8", lambda a: oracle.CLASSES[test](a, fw)),
+            Case(
+                kind + relation,
+                [compared] * 2,
+                "b8",
+                lambda a, b: oracle.compare(kind, relation, a, b, width(compared)),
+            ),
+            Case(
+                "FMod", [real] * 2, real, lambda a, b: oracle.float_modulo(oracle.real(a, fw), oracle.real(b, fw), fw)
+            ),
+            Case("BitFieldInsert", [ty, ty], ty, lambda a, b: a & ~mask | b << offset & mask, fixed=place),
+            Case("BitFieldUExtract", [ty], ty, lambda a: (a & mask) >> offset, fixed=place),
+            Case(
+                "BitFieldSExtract",
+                [ty],
+                ty,
+                lambda a: count and oracle.signed((a & mask) >> offset, count),
+                fixed=place,
+            ),
+        ]
+    )
 
 
 class Kernel:
@@ -96,7 +121,9 @@ class Kernel:
         parts = [self.declare(f"{scalar}_{value}", f"OpConstant {self.type(scalar)} {value}") for value in values]
         if len(parts) == 1:
             return parts[0]
-        return self.declare(f"c{len(self.globals)}", f"OpConstantComposite {self.type(scalar, len(parts))} {' '.join(parts)}")
+        return self.declare(
+            f"c{len(self.globals)}", f"OpConstantComposite {self.type(scalar, len(parts))} {' '.join(parts)}"
+        )
 
     def emit(self, text: str) -> str:
         self.code.append(f"%v{len(self.code)} = Op{text}")
@@ -104,7 +131,9 @@ class Kernel:
 
     def slot(self, buffer: str, offset: int, ty: str) -> str:
         pointer = self.declare(f"to_{ty[1:]}", f"OpTypePointer CrossWorkgroup {ty}")
-        return self.emit(f"Bitcast {pointer} " + self.emit(f"PtrAccessChain %bytes {buffer} {self.constant('i32', [offset])}"))
+        return self.emit(
+            f"Bitcast {pointer} " + self.emit(f"PtrAccessChain %bytes {buffer} {self.constant('i32', [offset])}")
+        )
 
     def operand(self, scalar: str, values: list[int], is_constant: bool) -> str:
         ty = self.type(scalar, len(values))
@@ -125,11 +154,18 @@ class Kernel:
             result = self.emit(f"CompositeExtract {ty} {result} 1")
         if case.result == "b8":
             ty = self.type("i8", lanes)
-            result = self.emit(f"Select {ty} {result} {self.constant('i8', [1] * lanes)} {self.constant('i8', [0] * lanes)}")
+            result = self.emit(
+                f"Select {ty} {result} {self.constant('i8', [1] * lanes)} {self.constant('i8', [0] * lanes)}"
+            )
         self.code.append(f"OpStore {self.slot('%out', number * SLOT, ty)} {result}")
 
     def text(self) -> str:
-        head = ["OpCapability Kernel", "OpMemoryModel Physical64 OpenCL", 'OpEntryPoint Kernel %k "k"', *self.decorations]
+        head = [
+            "OpCapability Kernel",
+            "OpMemoryModel Physical64 OpenCL",
+            'OpEntryPoint Kernel %k "k"',
+            *self.decorations,
+        ]
         start = ["%type = OpTypeFunction %void %bytes %bytes", "%k = OpFunction %void None %type"]
         start += ["%in = OpFunctionParameter %bytes", "%out = OpFunctionParameter %bytes", "%entry = OpLabel"]
         declared = [f"%{name} = {definition}" for name, definition in self.globals.items()]
@@ -152,13 +188,22 @@ def trial(seed: int, folder: Path) -> str | None:
                 results.append(case.compute(*row))
                 rows.append(row)
         kernel.add(number, case, rows, is_constant=rng.random() < 0.2)
-        wanted.append((f"{case.op} {case.operands} to {case.result} {case.decorations} of {rows}", pack(case.result, results)))
+        wanted.append(
+            (f"{case.op} {case.operands} to {case.result} {case.decorations} of {rows}", pack(case.result, results))
+        )
     binary = run("spirv-as", "-", "-o", "-", stdin=kernel.text().encode()).output
     module = run(READER, "--target=host", "-S", "-", stdin=binary).text
     library = build(module, folder / "kernel.so", rng.choice(["-O0", "-O2"]))
     _, output = execute(library, Launch("k", [kernel.inputs, bytearray(CASES * SLOT)]))
     got = [output[number * SLOT :][: len(bits)] for number, (_, bits) in enumerate(wanted)]
-    return "; ".join(f"{what} gives {it.hex()}, not {bits.hex()}" for (what, bits), it in zip(wanted, got, strict=True) if it != bits) or None
+    return (
+        "; ".join(
+            f"{what} gives {it.hex()}, not {bits.hex()}"
+            for (what, bits), it in zip(wanted, got, strict=True)
+            if it != bits
+        )
+        or None
+    )
 
 
 if __name__ == "__main__":

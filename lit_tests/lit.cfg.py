@@ -31,12 +31,13 @@ config.environment.update(
 )
 
 checker = "valgrind --quiet --error-exitcode=99 " if "valgrind" in lit_config.params else ""
-quoted = shlex.quote(str(plugin))
+quoted, reader = shlex.quote(str(plugin)), shlex.quote(str(plugin.with_name("ferrule-spirv")))
 # With this, opt fails wherever a pass claims to preserve more than it does.
 honest = "-verify-analysis-invalidation"
 config.substitutions += [
     ("%opt", f"{checker}opt -load-pass-plugin={quoted} {honest}"),
-    ("%spirv", checker + shlex.quote(str(plugin.parent / "ferrule-spirv"))),
+    ("%spirv", checker + reader),
+    ("%reader", reader),
     ("%clang", f"clang -fpass-plugin={quoted}"),
     ("%plugin", quoted),
     ("%python", shlex.quote(sys.executable)),
@@ -44,7 +45,25 @@ config.substitutions += [
 ]
 
 config.available_features.add(f"{platform.machine()}-host")
-config.available_features.update(filter(shutil.which, ["qemu-hexagon", "csmith"]))
+config.available_features.update(filter(shutil.which, ["qemu-hexagon", "csmith", "cmake"]))
+if Path("/usr/lib/clc/amdgcn-amd-amdhsa.bc").exists():
+    config.available_features.add("libclc")
 if other := next(filter(shutil.which, (f"opt-{version}" for version in range(21, 15, -1))), None):
     config.available_features.add("other-llvm")
     config.substitutions.append(("%other_opt", other))
+
+
+def nightly_rustc():
+    if not shutil.which("rustup"):
+        return None
+    offline = os.environ | {"RUSTUP_AUTO_INSTALL": "0"}
+    command = ["rustup", "which", "--toolchain", "nightly", "rustc"]
+    found = subprocess.run(command, capture_output=True, text=True, env=offline).stdout.strip()
+    return found if found and "LLVM version: 22.1" in subprocess.check_output([found, "-vV"], text=True) else None
+
+
+if rustc := nightly_rustc():
+    config.available_features.add("nightly-rustc-with-llvm-22")
+    config.substitutions.append(("%rustc", shlex.quote(rustc)))
+else:
+    lit_config.note("hosts/rustc.test is skipped: there is no nightly rustc with LLVM 22.1")

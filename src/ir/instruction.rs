@@ -180,6 +180,7 @@ impl<'ir> Inst<'ir> {
         matches!(self.opcode(), Opcode::Call | Opcode::Invoke | Opcode::CallBr).then_some(Call(self))
     }
 
+    #[inline(always)]
     pub fn intrinsic(self) -> Intrinsic {
         let callee = self.as_call().and_then(|call| call.called_value().as_function());
         callee.map_or(Intrinsic::None, |callee| unsafe { ferrule_intrinsic(callee.raw()) })

@@ -16,11 +16,18 @@ pub struct Numbering<'ir> {
 
 impl<'ir> Numbering<'ir> {
     pub fn new(function: Function<'ir>) -> Self {
-        let mut instructions = Vec::with_capacity(64);
+        Self::visiting(function, |_| {})
+    }
+
+    /// A walk of its own would fetch each instruction from memory a second time.
+    #[inline]
+    pub fn visiting(function: Function<'ir>, mut visit: impl FnMut(Inst<'ir>)) -> Self {
+        let mut instructions = Vec::with_capacity(256);
         for block in function.blocks() {
             for inst in block.instructions() {
                 unsafe { (*inst.layout()).order = u32::try_from(instructions.len()).expect("too many instructions") };
                 instructions.push(inst);
+                visit(inst);
             }
         }
         Self { instructions, fallback: OnceCell::new() }

@@ -49,11 +49,10 @@ kernel void k(global int *g, local int *l, read_only pipe int in, write_only pip
   void (^const child)(void) = ^{
   };
   enqueue_kernel(queue, 0, range, 1, &user, &user, child);
-  enqueue_kernel(
-      queue, 0, area, 1, &user, &user,
-      ^(local void *scratch){
-      },
-      4u);
+  enqueue_kernel(queue, 0, area, 1, &user, &user,
+                 ^(local void *scratch){
+                 },
+                 4u);
   enqueue_marker(queue, 1, &user, &user);
   get_kernel_work_group_size(child), get_kernel_preferred_work_group_size_multiple(child);
   get_kernel_sub_group_count_for_ndrange(range, child), get_kernel_max_sub_group_size_for_ndrange(range, child);

@@ -21,7 +21,8 @@ extern "C" char *ferrule_cpu_features(const char *Name, const char *Cpu) {
   using Subtarget = std::unique_ptr<MCSubtargetInfo>;
   if (!Found || !Subtarget(Found->createMCSubtargetInfo(Triple(Name), "", ""))->isCPUStringValid(Cpu))
     return nullptr;
-  for (const auto &Feature : Subtarget(Found->createMCSubtargetInfo(Triple(Name), Cpu, ""))->getEnabledProcessorFeatures())
+  for (const auto &Feature :
+       Subtarget(Found->createMCSubtargetInfo(Triple(Name), Cpu, ""))->getEnabledProcessorFeatures())
     Features.append(Feature.Key).push_back(',');
   return LLVMCreateMessage(Features.c_str());
 }

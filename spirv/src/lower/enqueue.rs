@@ -11,7 +11,7 @@ use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Access, Attribute, Slot, Value};
 use crate::mangle::{CType, mangle};
-use crate::target::Space;
+use crate::target::{Family, Space};
 
 fn event_function(op: Op) -> Option<&'static str> {
     Some(match op {
@@ -103,7 +103,7 @@ impl<'a> Lowering<'a> {
         let ((name, has_range), mut values) = (kernel_query(it.op).expect("it chose this handler"), Vec::new());
         if has_range {
             let range = self.next_value(it.operands)?;
-            values.push(self.address_of(range)?);
+            values.push(self.to_space(self.address_of(range)?, self.family().stored_space(Space::Private))?);
         }
         values.extend(self.next_block(it.operands)?);
         self.call_runtime(name, &values, it.ty.llvm, Effects::Memory)
@@ -144,8 +144,11 @@ impl<'a> Lowering<'a> {
             }),
         };
         let arguments = [argument(offset)?, argument(global)?, argument(local)?];
-        let name =
-            mangle(&format!("ndrange_{dimensions}D"), arguments.iter().map(|argument| &argument.ty), self.family());
+        let name = format!("ndrange_{dimensions}D");
+        if self.family() == Family::Nvptx {
+            return self.call_builtin(&name, &arguments, range, Effects::Memory);
+        }
+        let name = mangle(&name, arguments.iter().map(|argument| &argument.ty), self.family());
         let slot = self.build.alloca(range, None)?;
         let values: SmallVec<[_; 4]> =
             [slot].into_iter().chain(arguments.iter().map(|argument| argument.value)).collect();

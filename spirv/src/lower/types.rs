@@ -190,7 +190,9 @@ impl<'a> Lowering<'a> {
                 };
                 let llvm = match op {
                     Op::TypePipeStorage => self.pointer_type(handle.space),
-                    Op::TypeQueue if self.family() == Family::Nvptx => self.pointer_type(Space::Generic),
+                    Op::TypeQueue | Op::TypeDeviceEvent | Op::TypeReserveId if self.family() == Family::Nvptx => {
+                        self.pointer_type(Space::Generic)
+                    }
                     Op::TypeNamedBarrier if self.is_native() => self.pointer_type(Space::Generic),
                     _ => self.opaque(handle.name, &[], &[], handle.space),
                 };

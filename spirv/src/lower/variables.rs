@@ -64,9 +64,8 @@ impl<'a> Lowering<'a> {
     pub(super) fn alignment(&self, id: u32) -> Result<Option<u32>> {
         let by_id = self.source.decorations.number(id, Decoration::AlignmentId)?.map(|id| self.constant_word(id));
         let alignment = by_id.transpose()?.or(self.source.decorations.number(id, Decoration::Alignment)?);
-        let alignment = alignment.filter(|&bytes| bytes != 0);
-        ensure!(alignment.is_none_or(u32::is_power_of_two), "the alignment of %{id} is not a power of two");
-        Ok(alignment)
+        // clang gives some variables an alignment that is no power of two.
+        Ok(alignment.filter(|&bytes| bytes != 0).map(|bytes| 1 << bytes.trailing_zeros()))
     }
 
     pub(super) fn declared_origin(&self, id: u32) -> Origin {

@@ -6,7 +6,9 @@ use ferrule_spirv::{Environment, Options, specialization_constants, translate};
 pub fn exercise(bytes: &[u8]) -> Option<String> {
     let choice = usize::from(bytes.get(8).copied().unwrap_or(0));
     let mut options = Options::default();
-    options.target = [None, Some("amdgcn-amd-amdhsa"), Some("nvptx64"), Some("x86_64"), Some("aarch64"), None][choice % 6].map(String::from);
+    options.target = [None, Some("amdgcn-amd-amdhsa"), Some("nvptx64"), Some("x86_64"), Some("aarch64"), None]
+        [choice % 6]
+        .map(String::from);
     options.environment = [Environment::OpenCl12, Environment::OpenCl20, Environment::SpirvFriendly][choice / 6 % 3];
     _ = specialization_constants(bytes);
     match translate(bytes, &options) {

@@ -68,6 +68,16 @@ struct Node<'ir> {
 
 const NO_NODE: u32 = u32::MAX;
 
+/// Gives the first.
+#[inline(always)]
+fn add_nodes<'ir>(value: Value<'ir>, leaves: &mut Leaves<'ir>, nodes: &mut Vec<Node<'ir>>) -> u32 {
+    let count = leaves.count(value.ty()) as u32;
+    for leaf in 0..count {
+        nodes.push(Node { value, leaf, origin: Origin::Opaque, is_settled: false });
+    }
+    if count == 0 { NO_NODE } else { nodes.len() as u32 - count }
+}
+
 pub struct Flow<'ir> {
     pub rules: Rules<'ir>,
     pub numbering: Numbering<'ir>,
@@ -138,21 +148,15 @@ impl<'ir> Flow<'ir> {
 
     /// One walk, which gives every flat pointer a node and finds the instructions of interest.
     fn survey(function: Function<'ir>, rules: Rules<'ir>, editor: &Editor<'ir>) -> Self {
-        let (numbering, mut leaves) = (Numbering::new(function), Leaves::new(rules.flat));
-        let (argument_count, size) = (function.arguments().len(), numbering.instructions().len());
-        let (mut nodes, mut first_nodes) = (Vec::with_capacity(size / 4), Vec::with_capacity(argument_count + size));
-        let mut add_nodes = |value: Value<'ir>| {
-            let count = leaves.count(value.ty()) as u32;
-            first_nodes.push(if count == 0 { NO_NODE } else { nodes.len() as u32 });
-            for leaf in 0..count {
-                nodes.push(Node { value, leaf, origin: Origin::Opaque, is_settled: false });
-            }
-        };
-        function.arguments().for_each(|argument| add_nodes(*argument));
-        let mut sites = Vec::with_capacity(size / 4);
+        let (argument_count, mut leaves) = (function.arguments().len(), Leaves::new(rules.flat));
+        let (mut nodes, mut first_nodes, mut sites) =
+            (Vec::with_capacity(64), Vec::with_capacity(256), Vec::with_capacity(64));
         let (mut returns, mut calls, mut tests) = (Vec::new(), Vec::new(), Vec::new());
-        for &inst in numbering.instructions() {
-            add_nodes(*inst);
+        for argument in function.arguments() {
+            first_nodes.push(add_nodes(*argument, &mut leaves, &mut nodes));
+        }
+        let numbering = Numbering::visiting(function, |inst| {
+            first_nodes.push(add_nodes(*inst, &mut leaves, &mut nodes));
             let intrinsic = inst.intrinsic();
             sites::collect(inst, intrinsic, &rules, &mut sites);
             match (inst.opcode(), intrinsic) {
@@ -161,7 +165,7 @@ impl<'ir> Flow<'ir> {
                 (_, Intrinsic::Assume) => tests.extend(Test::assumed(inst, &rules)),
                 _ => {}
             }
-        }
+        });
         if sites.iter().any(|site| site.purpose == Purpose::Offer && site.inst.ty().int_width() == Some(1)) {
             tests.extend(function.blocks().flat_map(|block| Test::on_entering(block, &rules)));
         }
@@ -219,6 +223,7 @@ impl<'ir> Flow<'ir> {
     }
 
     /// Returns what the instruction adds to the pointers that it passes on.
+    #[inline(never)]
     fn connect_opaque(&mut self, node: usize, inst: Inst<'ir>, boundary: Boundary<'_, 'ir>) -> Pointer {
         let leaf = self.nodes[node].leaf as usize;
         match inst.opcode() {
@@ -288,6 +293,7 @@ impl<'ir> Flow<'ir> {
         })
     }
 
+    #[inline(always)]
     fn feed(&mut self, node: usize, user: Inst<'ir>, index: usize, leaf: usize) {
         match self.guard(user, index) {
             Some(guard) => self.facts[node] = self.facts[node].or(self.guarded(guard)),
@@ -295,18 +301,20 @@ impl<'ir> Flow<'ir> {
         }
     }
 
+    #[inline(always)]
     fn feed_value(&mut self, node: usize, value: Value<'ir>, leaf: usize) {
         match self.node(value).map(|first| first + leaf) {
             Some(source) if source >= node || !self.nodes[source].is_settled => {
                 self.edges.push((source as u32, node as u32));
                 self.nodes[node].is_settled = false;
             }
-            _ => self.facts[node] = self.facts[node].or(self.fact(value, leaf)),
+            Some(source) => self.facts[node] = self.facts[node].or(self.facts[source]),
+            None => self.facts[node] = self.facts[node].or(self.fact_without_node(value, leaf)),
         }
     }
 
     /// The node of a value's first leaf. Constants have none.
-    #[inline]
+    #[inline(always)]
     pub fn node(&self, value: Value<'ir>) -> Option<usize> {
         let at = match value.as_inst() {
             Some(inst) => self.argument_count + self.numbering.of(inst),
@@ -324,9 +332,12 @@ impl<'ir> Flow<'ir> {
     }
 
     /// What holds of a leaf wherever it is used.
-    #[inline]
+    #[inline(always)]
     pub fn fact(&self, value: Value<'ir>, leaf: usize) -> Pointer {
-        self.node(value).map_or_else(|| self.fact_without_node(value, leaf), |node| self.facts[node + leaf])
+        match self.node(value) {
+            Some(node) => self.facts[node + leaf],
+            None => self.fact_without_node(value, leaf),
+        }
     }
 
     fn fact_without_node(&self, value: Value<'ir>, leaf: usize) -> Pointer {
@@ -339,14 +350,14 @@ impl<'ir> Flow<'ir> {
     }
 
     /// What holds of a leaf of one operand.
-    #[inline]
+    #[inline(always)]
     pub fn fact_at(&self, user: Inst<'ir>, index: usize, leaf: usize) -> Pointer {
         let own = self.fact(user.operand(index), leaf);
         let guard = if own.single_space().is_some() { None } else { self.guard(user, index) };
         guard.map_or(own, |guard| self.guarded(guard))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn guard(&self, user: Inst<'ir>, index: usize) -> Option<Guard<'ir>> {
         self.guards.as_ref()?.on(user, index, &self.numbering)
     }

@@ -24,17 +24,23 @@ pub struct Site<'ir> {
     pub purpose: Purpose,
 }
 
-#[inline]
+#[inline(always)]
 pub fn collect<'ir>(inst: Inst<'ir>, intrinsic: Intrinsic, rules: &Rules<'ir>, sites: &mut Vec<Site<'ir>>) {
-    for_each_operand(inst, intrinsic, rules, |index, purpose| {
-        if rules.is_flat(inst.operand(index)) {
-            sites.push(Site { inst, index, purpose });
-        }
-    });
+    for_each_operand(
+        inst,
+        intrinsic,
+        rules,
+        #[inline(always)]
+        |index, purpose| {
+            if rules.is_flat(inst.operand(index)) {
+                sites.push(Site { inst, index, purpose });
+            }
+        },
+    );
 }
 
 /// In any space.
-#[inline]
+#[inline(always)]
 pub fn for_each_operand<'ir>(
     inst: Inst<'ir>,
     intrinsic: Intrinsic,
