@@ -42,9 +42,8 @@ def edge_value(rng: random.Random, ty: str) -> int:
 
 
 def conversion(rng: random.Random) -> Case:
-    op = rng.choice(
-        "ConvertFToU ConvertFToS ConvertSToF ConvertUToF FConvert UConvert SConvert SatConvertSToU SatConvertUToS".split()
-    )
+    with_floats = ["ConvertFToU", "ConvertFToS", "ConvertSToF", "ConvertUToF", "FConvert"]
+    op = rng.choice([*with_floats, "UConvert", "SConvert", "SatConvertSToU", "SatConvertUToS"])
     source = rng.choice(FLOATS if op in ("ConvertFToU", "ConvertFToS", "FConvert") else INTEGERS)
     result = rng.choice(FLOATS if op in ("ConvertSToF", "ConvertUToF", "FConvert") else INTEGERS)
     mode = rng.choice([None, *oracle.ROUNDINGS]) if "f" in source + result else None

@@ -10,5 +10,7 @@ pub(crate) const LANES: u32 = 256;
 pub(crate) const NESTING: u32 = 255;
 /// Constants share their parts, so a short module can hold one that is far too long to print.
 pub(crate) const CONSTANT_PARTS: u64 = 1 << 26;
+/// Of an `OpCopyLogical` between two layouts, which takes two instructions for each.
+pub(crate) const REPACKED_PARTS: u64 = 4096;
 /// Counts only the decorations that have a meaning here.
 pub(crate) const DECORATIONS_PER_ID: usize = 64;

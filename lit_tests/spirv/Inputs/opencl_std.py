@@ -6,9 +6,9 @@ from pathlib import Path
 # In a pattern, T is the type under test, and I, U and W are int, unsigned and twice as wide with as many lanes. S is
 # its scalar, Z is size_t, and H is half. A star makes a pointer. The first letter is the result.
 FLOAT = {
-    "T T": """acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erfc erf exp exp2 exp10 expm1
-        fabs floor lgamma log log2 log10 log1p logb rint round rsqrt sin sinh sinpi sqrt tan tanh tanpi tgamma trunc
-        degrees radians sign normalize""",
+    "T T": """acos acosh acospi asin asinh asinpi atan atanh atanpi cbrt ceil cos cosh cospi erfc erf exp exp2 exp10
+        expm1 fabs floor lgamma log log2 log10 log1p logb rint round rsqrt sin sinh sinpi sqrt tan tanh tanpi tgamma
+        trunc degrees radians sign normalize""",
     "T T T": """atan2 atan2pi copysign fdim fmax fmin fmod hypot maxmag minmag nextafter pow powr remainder step
         fmax_common:max fmin_common:min""",
     "T T T T": "fma mad mix smoothstep fclamp:clamp bitselect",

@@ -47,7 +47,7 @@ impl<'m> Builder<'m> {
         let place = self.enter_prologue();
         let slot = wrap(unsafe { LLVMBuildAlloca(self.raw, ty.0, UNNAMED) });
         self.resume(place);
-        align(align(slot, alignment.unwrap_or(natural))?, alignment.unwrap_or(natural).max(natural))
+        align(slot, alignment.unwrap_or(natural).max(natural))
     }
 
     pub fn element_address(

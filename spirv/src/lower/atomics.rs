@@ -1,16 +1,16 @@
-//! Atomics, fences and barriers.
+//! Atomics.
 
-use spirv::{MemorySemantics, Op, Scope};
+use spirv::{Op, Scope};
 
 use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign, number_type};
 use super::ids::Object;
 use super::operations::Operation;
+use super::ordering::{Order, is_within_work_group};
 use crate::Environment;
-use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::AtomicOperation::{self, *};
-use crate::llvm::Ordering::{self, *};
+use crate::llvm::Ordering::LLVMAtomicOrderingMonotonic;
 use crate::llvm::{Access, Builder, Convention, IntPredicate, Opcode, Synchronization, Value};
 use crate::mangle::CType;
 use crate::target::{Family, Space};
@@ -61,54 +61,6 @@ pub fn row(op: Op) -> Option<Row> {
     })
 }
 
-#[derive(Clone, Copy, PartialEq)]
-struct Order {
-    acquires: bool,
-    releases: bool,
-    is_sequential: bool,
-}
-
-impl Order {
-    const RELAXED: Self = Self { acquires: false, releases: false, is_sequential: false };
-    const BOTH: Self = Self { acquires: true, releases: true, is_sequential: false };
-
-    /// Semantics that are known only at run time count as the strongest.
-    fn of(semantics: Value) -> Self {
-        let given = semantics
-            .as_unsigned()
-            .map_or(MemorySemantics::all(), |bits| MemorySemantics::from_bits_retain(bits as u32));
-        let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
-        Self {
-            acquires: given.intersects(both | MemorySemantics::ACQUIRE),
-            releases: given.intersects(both | MemorySemantics::RELEASE),
-            is_sequential: given.contains(MemorySemantics::SEQUENTIALLY_CONSISTENT),
-        }
-    }
-
-    fn for_load(self) -> Self {
-        Self { releases: false, ..self }
-    }
-
-    fn for_store(self) -> Self {
-        Self { acquires: false, ..self }
-    }
-
-    /// In LLVM, and as a `memory_order`.
-    fn spellings(self) -> (Ordering, u32) {
-        match (self.is_sequential, self.acquires, self.releases) {
-            (true, _, _) => (LLVMAtomicOrderingSequentiallyConsistent, 5),
-            (_, true, true) => (LLVMAtomicOrderingAcquireRelease, 4),
-            (_, false, true) => (LLVMAtomicOrderingRelease, 3),
-            (_, true, false) => (LLVMAtomicOrderingAcquire, 2),
-            (_, false, false) => (LLVMAtomicOrderingMonotonic, 0),
-        }
-    }
-}
-
-fn is_within_work_group(scope: Scope) -> bool {
-    matches!(scope, Scope::Workgroup | Scope::Subgroup | Scope::Invocation)
-}
-
 struct Atomic<'a> {
     row: Row,
     pointer: Object<'a>,
@@ -122,27 +74,6 @@ struct Atomic<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    /// A scope that is known only at run time counts as the widest.
-    fn memory_scope(&mut self, operands: &mut Operands) -> Result<Scope> {
-        let Some(number) = self.next_value(operands)?.as_unsigned() else { return Ok(Scope::CrossDevice) };
-        u32::try_from(number).ok().and_then(Scope::from_u32).ok_or_else(|| error!("{number} is not a known scope"))
-    }
-
-    fn scope_argument(&self, scope: Scope) -> Argument<'a> {
-        let number = [Scope::Invocation, Scope::Workgroup, Scope::Device, Scope::CrossDevice, Scope::Subgroup]
-            .iter()
-            .position(|&one| one == scope);
-        self.enumerator("memory_scope", number.unwrap_or(3) as u32)
-    }
-
-    fn order_argument(&self, order: Order) -> Argument<'a> {
-        self.enumerator("memory_order", order.spellings().1)
-    }
-
-    fn synchronization(&self, order: Order, scope: Scope) -> Synchronization {
-        Synchronization { ordering: order.spellings().0, scope: self.family().scope_name(scope) }
-    }
-
     pub(super) fn atomic(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let row = row(it.op).expect("it chose this handler");
         let (pointer, scope, order) =
@@ -286,61 +217,5 @@ impl<'a> Lowering<'a> {
         let answer = self.call_builtin(&format!("atomic_{name}_explicit"), &arguments, result, Effects::Memory)?;
         // Whether or not it succeeds, the slot then holds the value that was there.
         slot.map_or(Ok(answer), |slot| self.build.load(atomic.ty, slot, Access::default()))
-    }
-
-    /// The `cl_mem_fence_flags` of the kinds of memory that the semantics name.
-    fn fence_flags(&self, semantics: Value<'a>) -> Result<Argument<'a>> {
-        let semantics = self.build.resize(semantics, self.module.int(32), false)?;
-        let field = |shift, mask| {
-            self.build.binary_with(Opcode::LLVMAnd, self.build.binary_with(Opcode::LLVMLShr, semantics, shift)?, mask)
-        };
-        Argument::number(self.build.binary(Opcode::LLVMOr, field(8, 3)?, field(9, 4)?)?, Sign::Unsigned)
-    }
-
-    pub(super) fn memory_barrier(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
-        let (scope, semantics) = (self.memory_scope(it.operands)?, self.next_value(it.operands)?);
-        // Producers give `mem_fence` no order, though it has one.
-        let order = Some(Order::of(semantics)).filter(|&order| order != Order::RELAXED).unwrap_or(Order::BOTH);
-        if self.is_native() {
-            return Ok(self.build.fence(self.synchronization(order, scope)));
-        }
-        let (flags, void) = (self.fence_flags(semantics)?, self.module.void());
-        if self.options.environment == Environment::OpenCl12 && is_within_work_group(scope) && !order.is_sequential {
-            return self.call_builtin("mem_fence", &[flags], void, Effects::Convergent);
-        }
-        self.call_builtin(
-            "atomic_work_item_fence",
-            &[flags, self.order_argument(order), self.scope_argument(scope)],
-            void,
-            Effects::Convergent,
-        )
-    }
-
-    /// clang gives a work-group's barrier its memory scope for an execution scope. No wider group can meet.
-    fn barrier_group(&self, operands: &mut Operands) -> Result<&'static str> {
-        let is_subgroup = self.constant_word(operands.word()?)? == Scope::Subgroup as u32;
-        Ok(if is_subgroup { "sub_group" } else { "work_group" })
-    }
-
-    pub(super) fn control_barrier(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
-        let (group, scope, semantics) =
-            (self.barrier_group(it.operands)?, self.memory_scope(it.operands)?, self.next_value(it.operands)?);
-        let (flags, void) = (self.fence_flags(semantics)?, self.module.void());
-        let is_old = self.options.environment == Environment::OpenCl12 && group == "work_group";
-        if !is_old || !is_within_work_group(scope) && !self.is_native() {
-            return self.call_builtin(
-                &format!("{group}_barrier"),
-                &[flags, self.scope_argument(scope)],
-                void,
-                Effects::Convergent,
-            );
-        }
-        // `barrier` orders memory only within the work-group.
-        let wider = (!is_within_work_group(scope)).then(|| {
-            self.synchronization(Order { is_sequential: Order::of(semantics).is_sequential, ..Order::BOTH }, scope)
-        });
-        wider.map(|order| self.build.fence(order));
-        let barrier = self.call_builtin("barrier", &[flags], void, Effects::Convergent)?;
-        Ok(wider.map_or(barrier, |order| self.build.fence(order)))
     }
 }

@@ -6,7 +6,7 @@ use spirv::Op;
 use super::Lowering;
 use super::operations::Operation;
 use crate::error::Result;
-use crate::limits::LANES;
+use crate::limits::{LANES, REPACKED_PARTS};
 use crate::llvm::{Access, Type, Value};
 
 impl<'a> Lowering<'a> {
@@ -88,7 +88,7 @@ impl<'a> Lowering<'a> {
         if self.has_one_layout(from, to)? {
             return self.build.load(to, self.build.spill(object.value)?, Access::default());
         }
-        self.copy_by_parts(object.value, to, &mut 4096)
+        self.copy_by_parts(object.value, to, &mut { REPACKED_PARTS })
     }
 
     fn has_one_layout(&self, first: Type<'a>, second: Type<'a>) -> Result<bool> {
@@ -116,7 +116,9 @@ impl<'a> Lowering<'a> {
     /// The depth is that of the type, which has a limit.
     fn copy_by_parts(&self, value: Value<'a>, to: Type<'a>, budget: &mut u64) -> Result<Value<'a>> {
         let Some(count) = to.part_count().filter(|_| value.ty() != to) else { return value.expect_type(to) };
-        *budget = budget.checked_sub(count).ok_or_else(|| error!("it repacks more than the limit of 4096 parts"))?;
+        *budget = budget
+            .checked_sub(count)
+            .ok_or_else(|| error!("it repacks more than the limit of {REPACKED_PARTS} parts"))?;
         let parts = (0..count as u32)
             .map(|index| self.copy_by_parts(self.build.extract(value, index)?, to.part(index)?, budget));
         self.build.assemble(to, &parts.collect::<Result<Vec<_>>>()?)

@@ -13,10 +13,12 @@ use crate::decode;
 use crate::error::Result;
 use crate::llvm::{Attribute, Slot, Value};
 
+/// The id and the type of each.
+type Parameters = Vec<(u32, u32)>;
+
 pub struct Declared<'a> {
     pub callee: Callee<'a>,
-    /// The id and the type of each parameter.
-    pub parameters: Vec<(u32, u32)>,
+    pub parameters: Parameters,
     /// The function itself if it is a kernel, or else the kernels that call it.
     pub kernels: Vec<Callee<'a>>,
     callees: Vec<usize>,
@@ -56,7 +58,7 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn signature(&self, function: &decode::Function<'a>) -> Result<(Signature<'a>, Vec<(u32, u32)>, FunctionControl)> {
+    fn signature(&self, function: &decode::Function<'a>) -> Result<(Signature<'a>, Parameters, FunctionControl)> {
         let [result, _, control, ty] =
             function.header.read(|it| Ok([it.word()?, it.word()?, it.word()?, it.word()?]))?;
         let Kind::Function { result: returned, parameters: types } = self.ty(ty)?.kind else {

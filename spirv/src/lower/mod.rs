@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod atomics;
+mod barriers;
 mod builtins;
 mod calls;
 mod composites;
@@ -19,6 +20,7 @@ mod lines;
 mod memory;
 mod opencl_std;
 mod operations;
+mod ordering;
 mod pipes;
 mod types;
 mod variables;

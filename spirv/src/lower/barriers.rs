@@ -1,0 +1,70 @@
+//! Fences and barriers.
+
+use spirv::Scope;
+
+use super::Lowering;
+use super::builtins::{Argument, Effects, Sign};
+use super::operations::Operation;
+use super::ordering::{Order, is_within_work_group};
+use crate::Environment;
+use crate::decode::Operands;
+use crate::error::Result;
+use crate::llvm::{Opcode, Value};
+
+impl<'a> Lowering<'a> {
+    /// The `cl_mem_fence_flags` of the kinds of memory that the semantics name.
+    fn fence_flags(&self, semantics: Value<'a>) -> Result<Argument<'a>> {
+        let semantics = self.build.resize(semantics, self.module.int(32), false)?;
+        let field = |shift, mask| {
+            self.build.binary_with(Opcode::LLVMAnd, self.build.binary_with(Opcode::LLVMLShr, semantics, shift)?, mask)
+        };
+        Argument::number(self.build.binary(Opcode::LLVMOr, field(8, 3)?, field(9, 4)?)?, Sign::Unsigned)
+    }
+
+    pub(super) fn memory_barrier(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (scope, semantics) = (self.memory_scope(it.operands)?, self.next_value(it.operands)?);
+        // Producers give `mem_fence` no order, though it has one.
+        let order = Some(Order::of(semantics)).filter(|&order| order != Order::RELAXED).unwrap_or(Order::BOTH);
+        if self.is_native() {
+            return Ok(self.build.fence(self.synchronization(order, scope)));
+        }
+        let (flags, void) = (self.fence_flags(semantics)?, self.module.void());
+        if self.options.environment == Environment::OpenCl12 && is_within_work_group(scope) && !order.is_sequential {
+            return self.call_builtin("mem_fence", &[flags], void, Effects::Convergent);
+        }
+        self.call_builtin(
+            "atomic_work_item_fence",
+            &[flags, self.order_argument(order), self.scope_argument(scope)],
+            void,
+            Effects::Convergent,
+        )
+    }
+
+    /// clang gives a work-group's barrier its memory scope for an execution scope. No wider group can meet.
+    fn barrier_group(&self, operands: &mut Operands) -> Result<&'static str> {
+        let is_subgroup = self.constant_word(operands.word()?)? == Scope::Subgroup as u32;
+        Ok(if is_subgroup { "sub_group" } else { "work_group" })
+    }
+
+    pub(super) fn control_barrier(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let (group, scope, semantics) =
+            (self.barrier_group(it.operands)?, self.memory_scope(it.operands)?, self.next_value(it.operands)?);
+        let (flags, void) = (self.fence_flags(semantics)?, self.module.void());
+        let is_old = self.options.environment == Environment::OpenCl12 && group == "work_group";
+        if !is_old || !is_within_work_group(scope) && !self.is_native() {
+            return self.call_builtin(
+                &format!("{group}_barrier"),
+                &[flags, self.scope_argument(scope)],
+                void,
+                Effects::Convergent,
+            );
+        }
+        // `barrier` orders memory only within the work-group.
+        let wider = (!is_within_work_group(scope)).then(|| {
+            self.synchronization(Order { is_sequential: Order::of(semantics).is_sequential, ..Order::BOTH }, scope)
+        });
+        wider.map(|order| self.build.fence(order));
+        let barrier = self.call_builtin("barrier", &[flags], void, Effects::Convergent)?;
+        Ok(wider.map_or(barrier, |order| self.build.fence(order)))
+    }
+}
