@@ -1,5 +1,6 @@
 // Changes that LLVM's C API lacks.
 #include "convert.h"
+#include "llvm-c/Core.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -89,6 +90,10 @@ void ferrule_park_instruction(LLVMValueRef Ref) {
   I->dropAllReferences();
 }
 
+void ferrule_position_at_start(LLVMBuilderRef Builder, LLVMValueRef I) {
+  LLVMPositionBuilderBeforeInstrAndDbgRecords(Builder, I);
+}
+
 void ferrule_free_instruction(LLVMValueRef I) { unwrap(I)->deleteValue(); }
 
 void ferrule_copy_alias_tags(LLVMValueRef From, LLVMValueRef To) {
@@ -99,7 +104,8 @@ void ferrule_copy_alias_tags(LLVMValueRef From, LLVMValueRef To) {
 
 LLVMValueRef ferrule_split_predecessors(LLVMValueRef Block, const LLVMValueRef *Predecessors, size_t Count) {
   ArrayRef Blocks(reinterpret_cast<BasicBlock *const *>(Predecessors), Count);
-  return wrap(SplitBlockPredecessors(unwrap<BasicBlock>(Block), Blocks, ".edge")->getTerminator());
+  BasicBlock *Edge = SplitBlockPredecessors(unwrap<BasicBlock>(Block), Blocks, ".edge");
+  return Edge ? wrap(Edge->getTerminator()) : nullptr;
 }
 
 LLVMValueRef ferrule_insert_conditional_block(LLVMValueRef Condition, LLVMValueRef Before) {

@@ -103,6 +103,8 @@ LLVMValueRef ferrule_fold(FerruleAnalyses *Analyses, LLVMValueRef Ref, const LLV
     return wrap(ConstantFoldInstOperands(I, Constants, I->getDataLayout(), nullptr, false));
   auto &Library = manager(Analyses).getResult<TargetLibraryAnalysis>(*I->getFunction());
   auto *Callee = cast<Function>(Constants.pop_back_val());
+  if (Call->hasOperandBundles())
+    return nullptr;
   return wrap(ConstantFoldCall(Call, Callee, Constants, &Library, false));
 }
 
@@ -118,22 +120,16 @@ LLVMValueRef ferrule_case_value(LLVMValueRef Switch, unsigned Index) {
 
 void ferrule_add_flags(LLVMValueRef I, unsigned Bits) { unwrap(I)->SubclassOptionalData |= Bits; }
 
-LLVMValueRef ferrule_insert_unsigned_twin(LLVMValueRef Ref) {
+LLVMValueRef ferrule_insert_twin(LLVMValueRef Ref, FerruleOpcode Opcode) {
   auto *I = unwrap<Instruction>(Ref);
   Instruction *Twin;
-  if (auto *Compare = dyn_cast<ICmpInst>(I)) {
+  if (auto *Compare = dyn_cast<ICmpInst>(I))
     Twin = new ICmpInst(Compare->getUnsignedPredicate(), I->getOperand(0), I->getOperand(1));
-    cast<ICmpInst>(Twin)->setSameSign();
-  } else if (isa<CastInst>(I)) {
-    Twin = CastInst::Create(isa<SExtInst>(I) ? Instruction::ZExt : Instruction::UIToFP, I->getOperand(0), I->getType());
-    Twin->setNonNeg();
-  } else {
-    auto Opcode = I->isShift()                          ? Instruction::LShr
-                  : I->getOpcode() == Instruction::SDiv ? Instruction::UDiv
-                                                        : Instruction::URem;
-    Twin = BinaryOperator::Create(Opcode, I->getOperand(0), I->getOperand(1));
-    Twin->copyIRFlags(I);
-  }
+  else if (isa<CastInst>(I))
+    Twin = CastInst::Create(Instruction::CastOps(Opcode), I->getOperand(0), I->getType());
+  else
+    Twin = BinaryOperator::Create(Instruction::BinaryOps(Opcode), I->getOperand(0), I->getOperand(1));
+  Twin->copyIRFlags(I);
   Twin->insertBefore(I->getIterator());
   Twin->copyMetadata(*I);
   Twin->takeName(I);

@@ -10,6 +10,10 @@ using namespace llvm;
 static_assert(FERRULE_PLUGIN_API_VERSION == LLVM_PLUGIN_API_VERSION);
 static_assert(sizeof(FerrulePluginInfo) == sizeof(PassPluginLibraryInfo));
 
+static_assert(FerrulePhase_ThinLTOPreLink == int(ThinOrFullLTOPhase::ThinLTOPreLink));
+static_assert(FerrulePhase_FullLTOPreLink == int(ThinOrFullLTOPhase::FullLTOPreLink));
+static_assert(FerrulePhase_FullLTOPostLink == int(ThinOrFullLTOPhase::FullLTOPostLink));
+
 struct FerrulePipeline {
   PassBuilder &Builder;
   ModulePassManager &Passes;
@@ -81,9 +85,7 @@ void ferrule_register(FerrulePassBuilder *Opaque, const FerruleCallbacks *Rust) 
 
   auto Extend = [&Builder, Rust](ModulePassManager &Passes, OptimizationLevel Level, ThinOrFullLTOPhase Phase) {
     FerrulePipeline Pipeline{Builder, Passes};
-    bool BeforeLink = Phase == ThinOrFullLTOPhase::ThinLTOPreLink || Phase == ThinOrFullLTOPhase::FullLTOPreLink;
-    Rust->extend_pipeline(&Pipeline, BeforeLink ? FerruleStage_BeforeLink : FerruleStage_BeforeCodegen,
-                          Level != OptimizationLevel::O0);
+    Rust->extend_pipeline(&Pipeline, FerrulePhase(Phase), Level != OptimizationLevel::O0);
   };
   Builder.registerOptimizerLastEPCallback(Extend);
   Builder.registerFullLinkTimeOptimizationLastEPCallback([Extend](ModulePassManager &Passes, OptimizationLevel Level) {

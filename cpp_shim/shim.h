@@ -109,7 +109,13 @@ typedef struct FerruleAnalyses FerruleAnalyses;
 
 typedef enum { FerruleChange_Nothing, FerruleChange_Instructions, FerruleChange_ControlFlow } FerruleChange;
 
-typedef enum { FerruleStage_BeforeLink, FerruleStage_BeforeCodegen } FerruleStage;
+typedef enum {
+  FerrulePhase_None,
+  FerrulePhase_ThinLTOPreLink,
+  FerrulePhase_ThinLTOPostLink,
+  FerrulePhase_FullLTOPreLink,
+  FerrulePhase_FullLTOPostLink
+} FerrulePhase;
 
 typedef struct {
   // The name of the table's row, or null past its end.
@@ -121,7 +127,7 @@ typedef struct {
   FerruleText (*spelling)(const FerrulePass *);
   FerruleChange (*run_on_function)(const FerrulePass *, LLVMValueRef, FerruleAnalyses *);
   FerruleChange (*run_on_module)(const FerrulePass *, LLVMModuleRef, FerruleAnalyses *);
-  void (*extend_pipeline)(FerrulePipeline *, FerruleStage, bool optimizing);
+  void (*extend_pipeline)(FerrulePipeline *, FerrulePhase, bool optimizing);
 } FerruleCallbacks;
 
 typedef struct {
@@ -255,8 +261,11 @@ LLVMValueRef ferrule_splat_value(LLVMValueRef vector);
 uint64_t ferrule_access_alignment(LLVMValueRef access);
 bool ferrule_is_interposable(LLVMValueRef global);
 bool ferrule_has_exact_definition(LLVMValueRef global);
-bool ferrule_is_discardable_alone(LLVMValueRef function);
-bool ferrule_is_callable(LLVMValueRef function);
+bool ferrule_is_discardable(LLVMValueRef function);
+// Zero for a function in no comdat.
+size_t ferrule_comdat_members(LLVMValueRef function);
+bool ferrule_is_callable_convention(unsigned convention);
+uint64_t ferrule_array_length(LLVMTypeRef);
 // Null where the block can hold no ordinary instruction.
 LLVMValueRef ferrule_first_insertion_point(LLVMValueRef block);
 unsigned ferrule_block_number_limit(LLVMValueRef function);
@@ -286,6 +295,8 @@ void ferrule_move_debug_uses_by_block(LLVMValueRef from, const LLVMValueRef *cop
 void ferrule_move_ahead_of(LLVMValueRef instruction, LLVMValueRef before);
 // Unlinks the instruction and drops its operands, without freeing it.
 void ferrule_park_instruction(LLVMValueRef instruction);
+// Ahead of its debug records too, as a phi must be.
+void ferrule_position_at_start(LLVMBuilderRef, LLVMValueRef instruction);
 void ferrule_free_instruction(LLVMValueRef instruction);
 void ferrule_copy_alias_tags(LLVMValueRef from, LLVMValueRef to);
 // Each returns the terminator of the block that it makes.
@@ -360,8 +371,8 @@ LLVMValueRef ferrule_case_value(LLVMValueRef switch_, unsigned index);
 
 // The bits are those of the instruction's optional data.
 void ferrule_add_flags(LLVMValueRef instruction, unsigned bits);
-// Inserts the unsigned twin of a sext, sitofp, ashr, sdiv, srem or signed icmp, for operands that are not negative.
-LLVMValueRef ferrule_insert_unsigned_twin(LLVMValueRef instruction);
+// Inserts a cast, binary operator or unsigned icmp, with the instruction's operands, flags, metadata and name.
+LLVMValueRef ferrule_insert_twin(LLVMValueRef instruction, FerruleOpcode);
 // Returns whether the function's attributes now say more.
 bool ferrule_state(LLVMValueRef function, unsigned slot, LLVMTypeRef, FerruleStated);
 // Lets a function and its calls do to any memory what they do to their arguments'.

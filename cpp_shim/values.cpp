@@ -77,15 +77,16 @@ bool ferrule_is_interposable(LLVMValueRef Global) { return unwrap<GlobalValue>(G
 
 bool ferrule_has_exact_definition(LLVMValueRef Global) { return unwrap<GlobalValue>(Global)->hasExactDefinition(); }
 
-bool ferrule_is_discardable_alone(LLVMValueRef Ref) {
-  Function *F = unwrap<Function>(Ref);
-  return F->isDiscardableIfUnused() && (!F->hasComdat() || F->getComdat()->getUsers().size() == 1);
+bool ferrule_is_discardable(LLVMValueRef F) { return unwrap<Function>(F)->isDiscardableIfUnused(); }
+
+size_t ferrule_comdat_members(LLVMValueRef F) {
+  Comdat *Group = unwrap<Function>(F)->getComdat();
+  return Group ? Group->getUsers().size() : 0;
 }
 
-bool ferrule_is_callable(LLVMValueRef F) {
-  auto Convention = unwrap<Function>(F)->getCallingConv();
-  return isCallableCC(Convention) && Convention != CallingConv::PTX_Kernel;
-}
+bool ferrule_is_callable_convention(unsigned Convention) { return isCallableCC(Convention); }
+
+uint64_t ferrule_array_length(LLVMTypeRef Array) { return unwrap(Array)->getArrayNumElements(); }
 
 LLVMValueRef ferrule_first_insertion_point(LLVMValueRef Ref) {
   BasicBlock *Block = unwrap<BasicBlock>(Ref);

@@ -22,8 +22,6 @@ pub enum CType {
 }
 
 impl CType {
-    pub const INT: Self = Self::Scalar("i");
-
     pub fn named(name: &'static str) -> Self {
         Self::Named(name.into())
     }

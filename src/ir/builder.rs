@@ -19,7 +19,7 @@ impl<'ir> Editor<'ir> {
         let builder = self.build_before(block.terminator());
         let first = block.instructions().next().expect("a block is never empty");
         unsafe {
-            LLVMPositionBuilderBeforeInstrAndDbgRecords(builder.raw, first.raw());
+            ferrule_position_at_start(builder.raw, first.raw());
             Inst(Value::from_raw(LLVMBuildPhi(builder.raw, ty.raw(), UNNAMED)))
         }
     }

@@ -175,8 +175,20 @@ impl<'ir> Editor<'ir> {
     /// Replaces a signed operation on operands that are not negative.
     pub fn make_unsigned(&mut self, inst: Inst<'ir>) {
         use Opcode::*;
-        assert!(matches!(inst.opcode(), SExt | SIToFP | AShr | SDiv | SRem) || inst.predicate().is_signed());
-        self.replace(inst, unsafe { Value::from_raw(ferrule_insert_unsigned_twin(inst.raw())) });
+        let opcode = match inst.opcode() {
+            SExt => ZExt,
+            SIToFP => UIToFP,
+            AShr => LShr,
+            SDiv => UDiv,
+            SRem => URem,
+            ICmp if inst.predicate().is_signed() => ICmp,
+            other => panic!("{other:?} has no unsigned form"),
+        };
+        let twin = Inst(unsafe { Value::from_raw(ferrule_insert_twin(inst.raw(), opcode)) });
+        if matches!(opcode, ZExt | UIToFP | ICmp) {
+            self.add_flags(twin, Flags { strict: true, ..twin.flags() });
+        }
+        self.replace(inst, *twin);
     }
 
     fn state(&mut self, function: Function<'ir>, slot: AttributeSlot, ty: Type<'ir>, stated: FerruleStated) {

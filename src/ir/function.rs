@@ -137,12 +137,14 @@ impl<'ir> Function<'ir> {
 
     /// Whether no other module, and no other member of a comdat, relies on this definition being here.
     pub fn is_discardable_alone(self) -> bool {
-        unsafe { ferrule_is_discardable_alone(self.raw()) }
+        unsafe { ferrule_is_discardable(self.raw()) && ferrule_comdat_members(self.raw()) <= 1 }
     }
 
     /// Whether this is launched by the host, as kernels and shaders are.
     pub fn is_entry_point(self) -> bool {
-        !unsafe { ferrule_is_callable(self.raw()) }
+        let convention = unsafe { LLVMGetFunctionCallConv(self.raw()) };
+        convention == LLVMCallConv::LLVMPTXKernelCallConv as u32
+            || !unsafe { ferrule_is_callable_convention(convention) }
     }
 }
 

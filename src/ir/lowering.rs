@@ -38,8 +38,9 @@ impl<'ir> Editor<'ir> {
 impl<'ir> Lowering<'ir> {
     /// For numbers, pointers and vectors of them.
     pub fn machine_type(self, ty: Type<'ir>) -> Option<FerruleMachineType> {
-        // Some targets have no type at all for their widest pointers.
-        let pointer_fits = ty.address_space().is_some_and(|space| self.1.pointer_width(space) <= 64);
+        // Some targets have no type at all for pointers of other widths.
+        let pointer_fits =
+            ty.address_space().is_some_and(|space| matches!(self.1.pointer_width(space), 8 | 16 | 32 | 64));
         (pointer_fits || ty.scalar().bits().is_some())
             .then(|| unsafe { ferrule_machine_type(self.0, self.1.raw(), ty.raw()) })
     }

@@ -88,7 +88,7 @@ impl<'ir> Type<'ir> {
     }
 
     pub fn array_length(self) -> Option<u64> {
-        self.is(FerruleTypeKind::Array).then(|| unsafe { LLVMGetArrayLength2(self.0) })
+        self.is(FerruleTypeKind::Array).then(|| unsafe { ferrule_array_length(self.0) })
     }
 
     /// A struct's fields, the element of an array or vector, or a function's result and then its parameters.

@@ -1,5 +1,6 @@
 //! The entries that LLVM calls. No panic crosses them: it becomes a fatal error, so no half-edited module is returned.
 
+use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Once;
@@ -84,7 +85,7 @@ unsafe extern "C" fn before_codegen(
     let chosen =
         chosen_pipeline().filter(|text| !text.trim().is_empty() && !HOST_HAS_A_PIPELINE.load(Ordering::Relaxed));
     if let Some(text) = chosen.as_deref().and_then(|chosen| pipeline::appended(Some(chosen), false)) {
-        refuse_if_wrong(text, unsafe { ferrule_run_pipeline(module, machine, &CALLBACKS, FerruleText::new(text)) });
+        with_pipeline(text, |text| unsafe { ferrule_run_pipeline(module, machine, &CALLBACKS, text) });
     }
     false
 }
@@ -102,14 +103,24 @@ fn chosen_pipeline() -> Option<String> {
     }
 }
 
-unsafe extern "C" fn extend_pipeline(passes: *mut FerrulePipeline, stage: FerruleStage, optimizing: bool) {
+unsafe extern "C" fn extend_pipeline(passes: *mut FerrulePipeline, phase: FerrulePhase, optimizing: bool) {
     let chosen = chosen_pipeline();
-    let appended = pipeline::appended(chosen.as_deref(), stage == FerruleStage::BeforeLink);
+    let appended = pipeline::appended(
+        chosen.as_deref(),
+        matches!(phase, FerrulePhase::ThinLTOPreLink | FerrulePhase::FullLTOPreLink),
+    );
     let Some(text) = appended.filter(|_| optimizing) else { return };
-    refuse_if_wrong(text, unsafe { ferrule_append_pipeline(passes, FerruleText::new(text)) });
+    with_pipeline(text, |text| unsafe { ferrule_append_pipeline(passes, text) });
 }
 
-fn refuse_if_wrong(text: &str, error: LLVMErrorRef) {
+fn with_pipeline(text: &str, parse: impl FnOnce(FerruleText) -> LLVMErrorRef) {
+    thread_local!(static IS_PARSING: Cell<bool> = const { Cell::new(false) });
+    // The text may name a default pipeline, whose end would ask for the text again.
+    if IS_PARSING.replace(true) {
+        return;
+    }
+    let error = parse(FerruleText::new(text));
+    IS_PARSING.set(false);
     if !error.is_null() {
         let cause = unsafe { CStr::from_ptr(LLVMGetErrorMessage(error)) }.to_string_lossy();
         refuse(&format!("in -ferrule-passes or FERRULE_PASSES, '{text}': {cause}"));
@@ -143,11 +154,12 @@ unsafe extern "C" fn spelling(pass: *const FerrulePass) -> FerruleText {
 unsafe fn run<'ir>(pass: &'ir Pass, analyses: *mut FerruleAnalyses, body: impl FnOnce(&mut Editor<'ir>)) -> Change {
     let mut editor = unsafe { Editor::new(pass.row.name, analyses, &pass.machines) };
     let edited = catch_unwind(AssertUnwindSafe(|| body(&mut editor)));
-    let function = editor.latest_function();
+    // Finishing may free the function.
+    let function = editor.latest_function().filter(|_| edited.is_err()).map(|function| function.name());
     let finished = edited.and_then(|()| catch_unwind(AssertUnwindSafe(|| unsafe { editor.finish() })));
     finished.unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        let place = function.map_or(String::new(), |function| format!(" in function '{}'", function.name()));
+        let place = function.map_or(String::new(), |name| format!(" in function '{name}'"));
         let message = format!("{} failed{place}: {}", pass.spelling, cause.unwrap_or("unknown cause"));
         unsafe { ferrule_fatal_error(FerruleText::new(&message), true) }
     })

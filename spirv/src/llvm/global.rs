@@ -73,15 +73,18 @@ impl Attribute<'_> {
     }
 }
 
-pub(super) fn functions_of<'m>(module: LLVMModuleRef) -> impl Iterator<Item = Function<'m>> {
-    let present = |raw: LLVMValueRef| (!raw.is_null()).then(|| Function(wrap(raw)));
-    let next = move |function: &Function| present(unsafe { LLVMGetNextFunction(function.raw()) });
-    std::iter::successors(present(unsafe { LLVMGetFirstFunction(module) }), next)
+/// One of a module's lists of symbols.
+pub(super) fn walk<'m>(
+    first: LLVMValueRef,
+    next: unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef,
+) -> impl Iterator<Item = Value<'m>> {
+    let present = |raw: LLVMValueRef| (!raw.is_null()).then(|| wrap(raw));
+    std::iter::successors(present(first), move |symbol| present(unsafe { next(symbol.raw()) }))
 }
 
 impl Module {
     pub(super) fn functions(&self) -> impl Iterator<Item = Function<'_>> {
-        functions_of(self.raw)
+        walk(unsafe { LLVMGetFirstFunction(self.raw) }, LLVMGetNextFunction).map(Function)
     }
 
     /// The function or variable of that name.

@@ -11,8 +11,7 @@ use llvm_sys::target::LLVMGetModuleDataLayout;
 use llvm_sys::{LLVMDiagnosticSeverity, LLVMVisibility};
 use rustc_hash::FxHashSet;
 
-use super::global::functions_of;
-use super::value::wrap;
+use super::global::walk;
 use super::{Linkage, Module, Slot, UNNAMED, Value, take_message};
 use crate::error::Result;
 
@@ -26,12 +25,29 @@ extern "C" fn keep_error(diagnostic: LLVMDiagnosticInfoRef, first_error: *mut c_
     }
 }
 
-/// Functions and variables.
+/// Functions, variables and aliases.
 pub(super) fn symbols<'m>(module: LLVMModuleRef) -> impl Iterator<Item = Value<'m>> {
-    let present = |raw: LLVMValueRef| (!raw.is_null()).then(|| wrap(raw));
-    let next = move |variable: &Value| present(unsafe { LLVMGetNextGlobal(variable.raw()) });
-    let variables = std::iter::successors(present(unsafe { LLVMGetFirstGlobal(module) }), next);
-    functions_of(module).map(|function| *function).chain(variables)
+    let variables = walk(unsafe { LLVMGetFirstGlobal(module) }, LLVMGetNextGlobal);
+    let aliases = walk(unsafe { LLVMGetFirstGlobalAlias(module) }, LLVMGetNextGlobalAlias);
+    walk(unsafe { LLVMGetFirstFunction(module) }, LLVMGetNextFunction).chain(variables).chain(aliases)
+}
+
+/// A module that the linker has not taken over yet.
+struct Library(LLVMModuleRef);
+
+impl Drop for Library {
+    fn drop(&mut self) {
+        unsafe { LLVMDisposeModule(self.0) };
+    }
+}
+
+impl Library {
+    /// Where both define a symbol, the destination's stays.
+    fn link_into(self, destination: LLVMModuleRef, linkage: Linkage) -> bool {
+        let source = std::mem::ManuallyDrop::new(self).0;
+        exports(source).for_each(|symbol| symbol.set_linkage(linkage));
+        unsafe { LLVMLinkModules2(destination, source) == 0 }
+    }
 }
 
 /// What a module defines for others.
@@ -48,20 +64,17 @@ fn architecture(module: LLVMModuleRef) -> String {
 impl Module {
     pub fn link(&mut self, libraries: &[PathBuf]) -> Result<()> {
         let own: FxHashSet<_> = exports(self.raw).map(Value::name).collect();
-        // One library may need what an earlier one has.
-        loop {
-            let before = self.unresolved();
-            for path in libraries {
-                self.link_one(path).map_err(|error| error!("cannot link {}: {error}", path.display()))?;
-            }
-            if libraries.len() == 1 || self.unresolved() == before {
-                break;
-            }
-        }
+        let mut first_error = None::<String>;
+        unsafe { LLVMContextSetDiagnosticHandler(self.context, Some(keep_error), (&raw mut first_error).cast()) };
+        let linked = self.link_all(libraries);
+        unsafe { LLVMContextSetDiagnosticHandler(self.context, None, std::ptr::null_mut()) };
+        linked.map_err(|error| first_error.map_or_else(|| error!("{error}"), |cause| error!("{error}: {cause}")))?;
         for symbol in exports(self.raw).filter(|symbol| !own.contains(&symbol.name())) {
             unsafe {
                 LLVMSetVisibility(symbol.raw(), LLVMVisibility::LLVMDefaultVisibility);
-                llvm_sys::comdat::LLVMSetComdat(symbol.raw(), std::ptr::null_mut());
+                if !LLVMIsAGlobalObject(symbol.raw()).is_null() {
+                    llvm_sys::comdat::LLVMSetComdat(symbol.raw(), std::ptr::null_mut());
+                }
             }
             symbol.set_linkage(Linkage::LLVMInternalLinkage);
         }
@@ -82,24 +95,36 @@ impl Module {
         Ok(())
     }
 
-    fn link_one(&mut self, path: &Path) -> Result<()> {
-        let bytes = std::fs::read(path).map_err(|error| error.to_string())?;
-        let (mut first_error, mut library) = (None::<String>, std::ptr::null_mut());
-        unsafe {
-            LLVMContextSetDiagnosticHandler(self.context, Some(keep_error), (&raw mut first_error).cast());
-            let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), UNNAMED);
-            // The library owns the buffer if it loads, and the linker frees the library.
-            let linked = if LLVMGetBitcodeModuleInContext2(self.context, buffer, &mut library) != 0 {
-                LLVMDisposeMemoryBuffer(buffer);
-                Ok(false)
-            } else {
-                let prepared = self.prepare(library).inspect_err(|_| LLVMDisposeModule(library));
-                prepared.map(|()| LLVMLinkModules2(self.raw, library) == 0)
+    /// The libraries are merged first, since each may need any other.
+    fn link_all(&self, paths: &[PathBuf]) -> Result<()> {
+        let mut merged = None::<Library>;
+        for path in paths {
+            let library = self.load(path).map_err(|error| error!("cannot link {}: {error}", path.display()))?;
+            let Some(merged) = &merged else {
+                merged = Some(library);
+                continue;
             };
-            LLVMContextSetDiagnosticHandler(self.context, None, std::ptr::null_mut());
-            ensure!(linked?, "it is not usable LLVM bitcode: {}", first_error.unwrap_or_default());
+            ensure!(library.link_into(merged.0, Linkage::LLVMWeakODRLinkage), "cannot link {}", path.display());
         }
+        // The linker takes a definition of this linkage only where it is used.
+        let linked = merged.is_none_or(|merged| merged.link_into(self.raw, Linkage::LLVMLinkOnceODRLinkage));
+        ensure!(linked, "cannot link the libraries");
         Ok(())
+    }
+
+    /// Reads a body only when it is needed.
+    fn load(&self, path: &Path) -> Result<Library> {
+        let (bytes, mut raw) = (std::fs::read(path).map_err(|error| error.to_string())?, std::ptr::null_mut());
+        let library = unsafe {
+            let buffer = LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr().cast(), bytes.len(), UNNAMED);
+            // The library owns the buffer only if it loads.
+            if LLVMGetBitcodeModuleInContext2(self.context, buffer, &mut raw) != 0 {
+                LLVMDisposeMemoryBuffer(buffer);
+                bail!("it is not usable LLVM bitcode");
+            }
+            Library(raw)
+        };
+        self.prepare(library.0).map(|()| library)
     }
 
     fn prepare(&self, library: LLVMModuleRef) -> Result<()> {
@@ -110,8 +135,6 @@ impl Module {
             llvm_sys::target::LLVMSetModuleDataLayout(library, LLVMGetModuleDataLayout(self.raw));
         }
         for symbol in exports(library) {
-            // The linker takes such a definition only where it is used.
-            symbol.set_linkage(Linkage::LLVMLinkOnceODRLinkage);
             let declared = self.symbol(&symbol.name()).filter(|ours| !ours.is_defined()).and_then(Value::as_function);
             if let (Some(ours), Some(theirs)) = (declared, symbol.as_function()) {
                 // Structs of two modules are different types until they are linked.

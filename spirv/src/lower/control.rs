@@ -13,6 +13,7 @@ use spirv::{LoopControl, Op};
 use super::calls::Callee;
 use super::ids::Object;
 use super::operations::Operation;
+use super::work_items::Query;
 use super::{Lowering, lines};
 use crate::decode::{self, Instruction, Operands};
 use crate::error::Result;
@@ -28,6 +29,8 @@ pub struct Body<'a> {
     /// Each with its block, and its instruction.
     phis: Vec<(Value<'a>, usize, Instruction<'a>)>,
     pub materialized: FxHashMap<u32, Object<'a>>,
+    /// The pointers to one dimension of a builtin variable.
+    pub builtin_parts: FxHashMap<u32, (&'static Query, Value<'a>)>,
     pub lifetime_markers: Vec<Value<'a>>,
     /// A marker that is left out could make an object dead where it is not, so then all of them go.
     pub lifetimes_are_inexact: bool,

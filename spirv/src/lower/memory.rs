@@ -73,7 +73,8 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn access_chain(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
-        let base = self.next_object(it.operands)?;
+        let base_id = it.operands.word()?;
+        let base = self.object(base_id)?;
         let (start, mut indices) = (self.pointee(base)?, SmallVec::<[_; 4]>::new());
         ensure!(self.ty(base.ty)?.space()? == it.ty.space()?, "its storage class is not that of its base");
         let inbounds = matches!(it.op, Op::InBoundsAccessChain | Op::InBoundsPtrAccessChain);
@@ -106,6 +107,9 @@ impl<'a> Lowering<'a> {
             };
             indices.push(index);
             reached = self.ty(next)?;
+        }
+        if base.origin.is_builtin {
+            self.note_builtin_part(it.id, base_id, &indices)?;
         }
         // A pointer to void counts in bytes.
         let unit = if matches!(start.kind, Kind::Void) { self.module.int(8) } else { start.stored };

@@ -3,12 +3,11 @@
 use spirv::{BuiltIn, Decoration};
 
 use super::Lowering;
-use super::builtins::{Argument, Effects};
+use super::builtins::{Argument, Effects, Sign};
 use super::ids::{Entry, Object, Origin};
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Type, Value};
-use crate::mangle::CType;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Shape {
@@ -58,14 +57,17 @@ impl<'a> Lowering<'a> {
         }
     }
 
-    /// `None` unless the pointer is a builtin variable itself.
+    /// `None` unless the pointer is a builtin variable, or one dimension of it.
     pub(super) fn load_builtin_variable(&mut self, pointer: u32, ty: Type<'a>) -> Result<Option<Value<'a>>> {
+        if let Some(&(query, dimension)) = self.body.builtin_parts.get(&pointer).filter(|_| ty == self.size_type()) {
+            return self.ask_dimension(query, dimension).map(Some);
+        }
         let Entry::Deferred(_) = self.ids.get(pointer)? else { return Ok(None) };
         let query = self.builtin_of(pointer)?.filter(|query| (query.2 == Shape::Sizes) == (ty.part_count() == Some(3)));
         query.map(|query| self.ask(query, ty)).transpose()
     }
 
-    /// Whatever is done with a pointer to this copy is right, a run-time index included.
+    /// For any other use of the variable: whatever is done with a pointer to this copy is right.
     pub(super) fn copy_builtin_variable(&mut self, operands: &mut Operands<'a>) -> Result<Object<'a>> {
         let (ty, id, _) = (operands.word()?, operands.word()?, operands.rest());
         let query = self.builtin_of(id)?.expect("only builtin variables are deferred");
@@ -73,27 +75,42 @@ impl<'a> Lowering<'a> {
         Ok(Object { value: self.build.spill(contents)?, ty, origin: Origin { is_builtin: true, ..Origin::default() } })
     }
 
-    fn ask(&mut self, &Query(builtin, name, shape): &Query, ty: Type<'a>) -> Result<Value<'a>> {
-        let (name, index_type) = match self.is_friendly() {
-            true => (format!("__spirv_BuiltIn{builtin:?}"), CType::INT),
-            false => (name.to_owned(), CType::Scalar("j")),
-        };
-        let result = match shape {
-            Shape::Sizes | Shape::Size => self.size_type(),
+    /// Notes an access chain that picks one dimension of a builtin variable.
+    pub(super) fn note_builtin_part(&mut self, pointer: u32, base: u32, indices: &[Value<'a>]) -> Result<()> {
+        if let (Some(query @ Query(_, _, Shape::Sizes)), &[first, dimension]) = (self.builtin_of(base)?, indices)
+            && first.is_zero()
+        {
+            self.body.builtin_parts.insert(pointer, (query, dimension));
+        }
+        Ok(())
+    }
+
+    fn function_of(&self, &Query(builtin, name, _): &Query) -> String {
+        if self.is_friendly() { format!("__spirv_BuiltIn{builtin:?}") } else { name.to_owned() }
+    }
+
+    fn ask_dimension(&mut self, query: &Query, dimension: Value<'a>) -> Result<Value<'a>> {
+        let sign = if self.is_friendly() { Sign::Signed } else { Sign::Unsigned };
+        let dimension = Argument::number(self.build.resize(dimension, self.module.int(32), false)?, sign)?;
+        self.call_builtin(&self.function_of(query), &[dimension], self.size_type(), Effects::None)
+    }
+
+    fn ask(&mut self, query: &Query, ty: Type<'a>) -> Result<Value<'a>> {
+        let result = match query.2 {
+            Shape::Size => self.size_type(),
             Shape::Word => self.module.int(32),
             Shape::FourWords => self.module.int(32).vector(4)?,
+            Shape::Sizes => {
+                ensure!(ty.part_count() == Some(3), "{:?} has three parts, unlike {ty}", query.0);
+                let mut parts = Vec::new();
+                for dimension in 0..3 {
+                    let answer = self.ask_dimension(query, self.word(dimension))?;
+                    parts.push(self.build.resize(answer, ty.part(dimension)?, false)?);
+                }
+                return self.build.assemble(ty, &parts);
+            }
         };
-        if shape != Shape::Sizes {
-            let answer = self.call_builtin(&name, &[], result, Effects::None)?;
-            return self.build.resize(answer, ty, false);
-        }
-        ensure!(ty.part_count() == Some(3), "{builtin:?} has three parts, unlike {ty}");
-        let mut parts = Vec::new();
-        for dimension in 0..3 {
-            let index = Argument { value: self.word(dimension), ty: index_type.clone() };
-            let answer = self.call_builtin(&name, &[index], result, Effects::None)?;
-            parts.push(self.build.resize(answer, ty.part(dimension)?, false)?);
-        }
-        self.build.assemble(ty, &parts)
+        let answer = self.call_builtin(&self.function_of(query), &[], result, Effects::None)?;
+        self.build.resize(answer, ty, false)
     }
 }
