@@ -36,6 +36,17 @@ def row(name: str, build: Callable[[Path, bool], object], *arguments: object) ->
     return [name, steps, f"{our_steps / steps - 1:+.2%}", size, f"{our_size / size - 1:+.2%}"]
 
 
+def check_repeats(program: str) -> None:
+    """Two builds are the same bytes, and -g does not change the code."""
+    first, again, debug = (WORK / f"{program}-{name}" for name in ("whole", "again", "debug"))
+    build_c(program)(again, True)
+    run("clang", "-O2", "-g", *IN_CLANG, *c_source(program), "-lm", "-o", debug)
+    code = [run("llvm-objcopy", "-O", "binary", "-j", ".text", path, "-").output for path in (first, debug)]
+    same_bytes, same_code = first.read_bytes() == again.read_bytes(), code[0] == code[1]
+    print(f"{program}: a second build is {'the same' if same_bytes else 'DIFFERENT'}", end="; ")
+    print(f"with -g the code is {'the same' if same_code else 'DIFFERENT'}")
+
+
 def main() -> None:
     programs: list[tuple[str, Callable[[Path, bool], object], object]] = [
         ("lua", build_c("lua"), FOLDER / "lua.workload"),
@@ -45,6 +56,8 @@ def main() -> None:
     ]
     header = ["program", "instructions", "with Ferrule", "bytes of code and constants", "with Ferrule"]
     print_table("Whole programs", header, (row(*program) for program in programs))
+    for program in ("lua", "sqlite", "zstd"):
+        check_repeats(program)
 
 
 def compile_time() -> None:

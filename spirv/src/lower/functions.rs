@@ -51,7 +51,7 @@ impl<'a> Lowering<'a> {
         add(has(NoAlias) || decorations.has(id, Decoration::Restrict), Attribute::Flag("noalias"));
         add(has(NoCapture), Attribute::NOT_CAPTURED);
         add(has(NoReadWrite), Attribute::Flag("readnone"));
-        // NoWrite is not `readonly`: clang gives it to every pointer to const, and C may cast that away.
+        add(has(NoWrite) && !has(NoReadWrite), Attribute::Flag("readonly"));
         if let Some(bytes) = self.alignment(id)? {
             add(true, Attribute::Number("align", bytes.into()));
         }
@@ -94,6 +94,34 @@ impl<'a> Lowering<'a> {
         Ok((signature, parameters, FunctionControl::from_bits_retain(control)))
     }
 
+    /// An import may share its name with other imports, and with one definition.
+    fn add_linked_function(
+        &mut self,
+        function: &decode::Function<'a>,
+        signature: &Signature<'a>,
+        name: String,
+        linkage: LinkageType,
+    ) -> Result<Callee<'a>> {
+        let (id, has_body) = (function.id, !function.blocks.is_empty());
+        let shape = self.shape(signature, Role::External)?;
+        let callee = if self.claim(&name).is_none() {
+            self.symbols.insert(name.clone(), id);
+            self.add_function(&name, shape)
+        } else {
+            let earlier = self.symbols.get(&name).map(|&id| self.function_index(id)).transpose()?;
+            let may_share = |&index: &usize| !has_body || self.source.functions[index].blocks.is_empty();
+            let shared = earlier.filter(may_share).map(|index| self.functions[index].callee.clone());
+            self.symbols.extend(has_body.then(|| (name.clone(), id)));
+            shared
+                .filter(|callee| callee.shape.agrees_with(&shape))
+                .ok_or_else(|| error!("two symbols have the name {name}"))?
+        };
+        if has_body {
+            callee.function.set_linkage(self.llvm_linkage(Some(linkage)));
+        }
+        Ok(callee)
+    }
+
     pub(super) fn declare_function(&mut self, function: &'a decode::Function<'a>) -> Result<()> {
         let (signature, parameters, control) = self.signature(function)?;
         let (id, index, has_body) = (function.id, self.functions.len(), !function.blocks.is_empty());
@@ -108,25 +136,7 @@ impl<'a> Lowering<'a> {
         // A GPU cannot call a kernel. One that is called, or has several names, is a function with kernels around it.
         let callee = match (&kernels[..], linkage) {
             ([kernel], linkage) if !self.source.called.contains(&id) && linkage.is_none() => kernel.clone(),
-            (_, Some((name, linkage))) => {
-                let shape = self.shape(&signature, Role::External)?;
-                let callee = if self.claim(&name).is_none() {
-                    self.symbols.insert(name.clone(), id);
-                    self.add_function(&name, shape)
-                } else {
-                    let earlier = self.symbols.get(&name).map(|&id| self.function_index(id)).transpose()?;
-                    let may_share = |&index: &usize| !has_body || self.source.functions[index].blocks.is_empty();
-                    let shared = earlier.filter(may_share).map(|index| self.functions[index].callee.clone());
-                    self.symbols.extend(has_body.then(|| (name.clone(), id)));
-                    shared
-                        .filter(|callee| callee.shape.agrees_with(&shape))
-                        .ok_or_else(|| error!("two symbols have the name {name}"))?
-                };
-                if has_body {
-                    callee.function.set_linkage(self.llvm_linkage(Some(linkage)));
-                }
-                callee
-            }
+            (_, Some((name, linkage))) => self.add_linked_function(function, &signature, name, linkage)?,
             (_, None) => {
                 let callee = self.add_function(&self.private_name(id), self.shape(&signature, Role::Internal)?);
                 callee.function.set_linkage(self.llvm_linkage(None));

@@ -57,7 +57,7 @@ impl<'a> Lowering<'a> {
         };
         let writing = memory_operands(it.operands)?;
         let reading = if it.operands.is_empty() { writing } else { memory_operands(it.operands)? };
-        // The specification does not forbid an overlap, and clang makes this of `memmove` too.
+        // The specification does not forbid an overlap.
         let may_overlap = self.may_share_memory(target, source)?;
         self.build.copy(
             (target.value, through(target, writing)),
