@@ -50,27 +50,27 @@ class Program:
             source,
         ]
 
-    def through_spirv(self, level: str) -> Path:
+    def through_spirv(self) -> Path:
         binary = self.folder / "program.spv"
         try:
-            run(*self.clang, level, "--target=spirv64", "-o", binary)
+            run(*self.clang, "-O2", "--target=spirv64", "-o", binary)
         except ToolFailed as error:
             raise Unsupported("clang cannot compile it to SPIR-V") from error
         module = run(READER, binary, "--target=nvptx64", "--link", LIBCLC, "-S", "-o", "-").text
-        return build(for_this_machine(module), self.folder / f"spirv{level}.so", "-O0")
+        return build(for_this_machine(module), self.folder / "spirv.so", "-O0")
 
     def fault_of_clang(self) -> str | None:
         listing = run("spirv-dis", self.folder / "program.spv").text
         return next((why for call, wrong, why in CLANG_FAULTS if call in self.source and wrong in listing), None)
 
     def direct(self) -> Path:
-        linked = ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC]
+        linked = ["-Xclang", "-cl-ext=+all", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC]
         module = run(*self.clang, "-O2", "--target=nvptx64", *linked, "-S", "-emit-llvm", "-o", "-").text
         return build(for_this_machine(module), self.folder / "direct.so", "-O0")
 
 
-def attempt(make: Callable[[], Path]) -> Callable[[Test], str | None]:
-    """Builds when first asked. The answer for a test is what went wrong, if anything."""
+def attempt(make: Callable[[], Path]) -> Callable[[Test], list[bytes] | str]:
+    """Builds when first asked. The answer for a test is its outputs, or why there are none."""
 
     @cache
     def library() -> Path | str:
@@ -81,27 +81,20 @@ def attempt(make: Callable[[], Path]) -> Callable[[Test], str | None]:
         except ToolFailed as error:
             return next((line for line in str(error).splitlines() if "error" in line), str(error))
 
-    def check(test: Test) -> str | None:
+    def outputs(test: Test) -> list[bytes] | str:
         built = library()
         try:
-            return (
-                built
-                if isinstance(built, str)
-                else None
-                if test.is_met_by(execute(built, test.launch))
-                else "wrong values"
-            )
+            return built if isinstance(built, str) else execute(built, test.launch)
         except ToolFailed as error:
             return str(error)
 
-    return check
+    return outputs
 
 
 def verdicts(path: Path, folder: Path) -> Iterator[tuple[str, str]]:
     config, *sections = read_sections(path) or [{}]
     program = Program(path, config, folder)
-    optimised, direct = attempt(lambda: program.through_spirv("-O2")), attempt(program.direct)
-    unoptimised = attempt(lambda: program.through_spirv("-O0"))
+    through_spirv, direct = attempt(program.through_spirv), attempt(program.direct)
     for section in sections:
         try:
             if "device_regex" in config:
@@ -110,15 +103,23 @@ def verdicts(path: Path, folder: Path) -> Iterator[tuple[str, str]]:
         except Unsupported as reason:
             yield f"skip: {reason}", ""
             continue
-        fault = optimised(test)
-        if fault is None:
+        got = through_spirv(test)
+        detail = f"{test.name}: {got if isinstance(got, str) else 'wrong values'}"
+        if isinstance(got, list) and test.is_met_by(got):
             yield "pass", ""
-        elif fault.startswith("skip"):
-            yield (fault if unoptimised(test) else "pass: at -O0, since clang fails at -O2"), test.name
-        elif direct(test):
-            yield "fail: without SPIR-V too", f"{test.name}: {fault}"
+        elif isinstance(got, str) and got.startswith("skip"):
+            yield got, test.name
+        elif direct(test) != got:
+            yield program.fault_of_clang() or UNEXPLAINED, detail
+        elif isinstance(got, list):
+            yield "fail: the same values come without SPIR-V", detail
         else:
-            yield program.fault_of_clang() or UNEXPLAINED, f"{test.name}: {fault}"
+            yield (
+                "fail: libclc lacks a builtin"
+                if "undefined symbol" in got
+                else "fail: the same error comes without SPIR-V",
+                detail,
+            )
 
 
 def main() -> int:
