@@ -21,6 +21,7 @@ BENCHMARKS = {
     "sccp": propagation.main,
     "spirv": spirv_reading.main,
     "programs": whole_programs.main,
+    "repeats": whole_programs.repeats,
     "compile-time": whole_programs.compile_time,
 }
 

@@ -4,8 +4,11 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from programs import FOLDER, c_source, crate
-from tools import IN_CLANG, PLUGIN, WORK, ToolFailed, executed_instructions, print_table, run
+from address_spaces import clang_arguments
+from programs import C_PROGRAMS, FOLDER, c_source, crate
+from tools import IN_CLANG, IN_OPT, PLUGIN, WORK, ToolFailed, executed_instructions, print_table, run
+
+PIPELINE = "ferrule-ipsccp,ferrule-infer-as,function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)"
 
 
 def build_c(program: str) -> Callable[[Path, bool], object]:
@@ -36,15 +39,23 @@ def row(name: str, build: Callable[[Path, bool], object], *arguments: object) ->
     return [name, steps, f"{our_steps / steps - 1:+.2%}", size, f"{our_size / size - 1:+.2%}"]
 
 
-def check_repeats(program: str) -> None:
-    """Two builds are the same bytes, and -g does not change the code."""
-    first, again, debug = (WORK / f"{program}-{name}" for name in ("whole", "again", "debug"))
-    build_c(program)(again, True)
-    run("clang", "-O2", "-g", *IN_CLANG, *c_source(program), "-lm", "-o", debug)
-    code = [run("llvm-objcopy", "-O", "binary", "-j", ".text", path, "-").output for path in (first, debug)]
-    same_bytes, same_code = first.read_bytes() == again.read_bytes(), code[0] == code[1]
-    print(f"{program}: a second build is {'the same' if same_bytes else 'DIFFERENT'}", end="; ")
-    print(f"with -g the code is {'the same' if same_code else 'DIFFERENT'}")
+def check_repeats(name: str, arguments: list[object]) -> None:
+    """It looks at the passes alone, since under -g clang itself names types and allocates registers differently."""
+    debug = run("clang", *arguments, "-g", "-c", "-emit-llvm").output
+    modules = [debug, debug, run("opt", "-strip-debug", stdin=debug).output]
+    first, again, plain = (run("opt", *IN_OPT, f"-passes={PIPELINE}", stdin=module).output for module in modules)
+    listings = (run("opt", "-strip-debug", "-S", stdin=module).text for module in (first, plain))
+    with_debug, without = (re.sub(r"^[!;].*\n|,? ![\w.]+ !\d+", "", listing, flags=re.M) for listing in listings)
+    if first != again or with_debug != without:
+        raise ToolFailed(f"{name} comes out differently {'under -g' if first == again else 'the second time'}")
+    print(f"{name}: the same bytes twice, and the same IR under -g")
+
+
+def repeats() -> None:
+    for program in C_PROGRAMS:
+        check_repeats(program, ["-O2", *c_source(program), "-o", "-"])
+    for kernel in ("ptx:m00500", "amd:m00100_a3"):
+        check_repeats(kernel, clang_arguments(kernel))
 
 
 def main() -> None:
@@ -56,8 +67,6 @@ def main() -> None:
     ]
     header = ["program", "instructions", "with Ferrule", "bytes of code and constants", "with Ferrule"]
     print_table("Whole programs", header, (row(*program) for program in programs))
-    for program in ("lua", "sqlite", "zstd"):
-        check_repeats(program)
 
 
 def compile_time() -> None:
