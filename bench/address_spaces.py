@@ -56,8 +56,8 @@ def compile_cost(kernel: str) -> list[float]:
     return [work, seconds, min(one.peak_kib for one in ours) / min(one.peak_kib for one in stock)]
 
 
-def unoptimised_modules() -> Iterator[Path]:
-    for kernel in KERNELS:
+def unoptimised_modules(target: str) -> Iterator[Path]:
+    for kernel in (kernel for kernel in KERNELS if kernel.startswith(target)):
         module = WORK / f"{kernel.replace(':', '-')}.bc"
         bitcode = run("clang", *clang_arguments(kernel), "-c", "-emit-llvm", "-Xclang", "-disable-llvm-passes").output
         run("opt", "-passes=mem2reg", "-o", module, stdin=bitcode)
@@ -83,6 +83,9 @@ def main() -> None:
     print_table(
         "clang -O3 with the plugin, as a ratio to without", ["kernel", "instructions", "CPU time", "peak memory"], costs
     )
-    ratio = time_ratio("ferrule-infer-as-local", "infer-address-spaces", unoptimised_modules())
-    print_table("Pass time", ["pass", "ratio to stock"], [["ferrule-infer-as-local", ratio]])
+    ratios = (
+        [target, time_ratio("ferrule-infer-as-local", "infer-address-spaces", unoptimised_modules(target))]
+        for target in TARGETS
+    )
+    print_table("Time of ferrule-infer-as-local", ["target", "ratio to stock"], ratios)
     scaling.report("ferrule-infer-as", "amdgcn-amd-amdhsa", scaling.POINTER_SHAPES)
