@@ -69,7 +69,7 @@ def arithmetic(rng: random.Random) -> Case:
     compared = real if kind[0] == "F" else ty
     offset = rng.randint(0, w)
     count = rng.randint(0, w - offset)
-    mask, place = oracle.field_mask(offset, count, w), (offset, count)
+    mask, place = (1 << count) - 1 << offset, (offset, count)
     return rng.choice(
         [
             Case(binary, [ty, ty], ty, lambda a, b: oracle.ON_INTEGERS[binary](a, b, w)),

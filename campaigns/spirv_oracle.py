@@ -68,11 +68,6 @@ def below(amount: int, limit: int) -> int:
     return amount
 
 
-def field_mask(offset: int, count: int, width: int) -> int:
-    below(offset + count, width + 1)
-    return (1 << count) - 1 << offset
-
-
 def float_modulo(a: float, b: float, width: int) -> int:
     if not (math.isfinite(a) and math.isfinite(b) and b) or Fraction(a) % Fraction(b) == 0:
         raise Undefined

@@ -111,6 +111,11 @@ impl<'a> Operands<'a> {
         self.optional().ok_or_else(|| error!("it has too few operands"))
     }
 
+    /// The operand at a position, without taking any.
+    pub fn peek(&self, position: usize) -> Result<u32> {
+        Self(self.0.get(position..).unwrap_or_default()).word()
+    }
+
     pub fn rest(&mut self) -> &'a [u32] {
         std::mem::take(&mut self.0)
     }

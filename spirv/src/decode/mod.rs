@@ -77,11 +77,6 @@ fn is_debug_set(name: &str) -> bool {
     name.starts_with("NonSemantic.") || ["OpenCL.DebugInfo.100", "DebugInfo", "SPIRV.debug"].contains(&name)
 }
 
-/// The operand at a position, without taking any.
-fn operand(mut operands: Operands, position: usize) -> Result<u32> {
-    (0..=position).try_fold(0, |_, _| operands.word())
-}
-
 impl<'a> Module<'a> {
     pub fn read(words: &'a [u32]) -> Result<Self> {
         let mut reader = Reader { module: Module { id_bound: words[3], ..Module::default() }, ..Reader::default() };
@@ -104,7 +99,7 @@ impl<'a> Reader<'a> {
         match instruction.op {
             Op::Nop => {}
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR
-                if sets.get(&operand(operands, 2)?).is_some_and(|name| is_debug_set(name)) =>
+                if sets.get(&operands.peek(2)?).is_some_and(|name| is_debug_set(name)) =>
             {
                 self.module.skipped_debug_instructions += 1;
             }
@@ -121,7 +116,7 @@ impl<'a> Reader<'a> {
         let (Some(function), Some(block)) = (&mut self.function, &mut self.block) else { unreachable!() };
         match instruction.op {
             Op::Label | Op::FunctionEnd => bail!("the block %{} before it has no terminator", block.label),
-            Op::FunctionCall => _ = self.module.called.insert(operand(instruction.operands(), 2)?),
+            Op::FunctionCall => _ = self.module.called.insert(instruction.operands().peek(2)?),
             Op::Line => _ = function.line.get_or_insert(instruction),
             _ => {}
         }
@@ -178,12 +173,12 @@ impl<'a> Reader<'a> {
             Op::DecorationGroup => _ = self.defined.insert(operands.word()?),
             Op::GroupDecorate => module.decorations.apply_group(operands)?,
             Op::Function => {
-                let (id, line) = (operand(*operands, 1)?, self.line);
+                let (id, line) = (operands.peek(1)?, self.line);
                 self.defined.insert(id);
                 self.function = Some(Function { id, header: instruction, line, parameters: vec![], blocks: vec![] });
             }
             Op::Variable => {
-                let id = operand(*operands, 1)?;
+                let id = operands.peek(1)?;
                 ensure!(self.defined.insert(id), "%{id} is defined twice");
                 module.variables.insert(id, instruction);
                 module.globals.push(instruction);

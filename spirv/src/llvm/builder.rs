@@ -103,8 +103,8 @@ fn is_valid_cast(opcode: Opcode, from: Type, to: Type) -> bool {
     kinds_suit && from.lanes() == to.lanes()
 }
 
-fn expect_index(index: Value) -> Result<LLVMValueRef> {
-    ensure!(index.ty().is_int() && index.ty().lanes().is_none(), "an index has the type {}", index.ty());
+pub(super) fn expect_index(index: Value) -> Result<LLVMValueRef> {
+    ensure!(index.ty().is_scalar_int(), "an index has the type {}", index.ty());
     Ok(index.raw())
 }
 

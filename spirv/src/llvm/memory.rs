@@ -5,6 +5,7 @@ use llvm_sys::LLVMOpcode::LLVMBitCast;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
+use super::builder::expect_index;
 use super::value::{list, wrap};
 use super::{AtomicOperation, Builder, Ordering, Type, UNNAMED, Value};
 use crate::error::Result;
@@ -60,7 +61,7 @@ impl<'m> Builder<'m> {
         ty.expect_sized()?;
         let mut reached = ty;
         for (position, index) in indices.iter().enumerate() {
-            ensure!(index.ty().is_int() && index.ty().lanes().is_none(), "an index has the type {}", index.ty());
+            expect_index(*index)?;
             reached = match index.as_unsigned() {
                 _ if position == 0 => reached,
                 Some(member) if reached.is_struct() && index.ty().bits() == 32 => reached.part(member as u32)?,
@@ -103,7 +104,7 @@ impl<'m> Builder<'m> {
         size: Value<'m>,
         may_overlap: bool,
     ) -> Result<Value<'m>> {
-        ensure!(size.ty().is_int() && size.ty().lanes().is_none(), "a size has the type {}", size.ty());
+        ensure!(size.ty().is_scalar_int(), "a size has the type {}", size.ty());
         address(target.0).and(address(source.0))?;
         let volatile = self.module.int(1).with_bits((target.1.volatile || source.1.volatile).into())?;
         let name = if may_overlap { "llvm.memmove" } else { "llvm.memcpy" };

@@ -132,6 +132,10 @@ impl<'m> Type<'m> {
         self.scalar().kind() == LLVMIntegerTypeKind
     }
 
+    pub fn is_scalar_int(self) -> bool {
+        self.kind() == LLVMIntegerTypeKind
+    }
+
     /// A Boolean, or a vector of them.
     pub fn is_bool(self) -> bool {
         self.bits() == 1

@@ -227,17 +227,12 @@ impl<'a> Lowering<'a> {
     fn two_results(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let (left, right, build) = (self.next_value(it.operands)?, self.next_value(it.operands)?, &self.build);
         let ty = left.ty();
-        let low = build.binary(
-            if it.op == Op::IAddCarry {
-                LLVMAdd
-            } else if it.op == Op::ISubBorrow {
-                LLVMSub
-            } else {
-                LLVMMul
-            },
-            left,
-            right,
-        )?;
+        let opcode = match it.op {
+            Op::IAddCarry => LLVMAdd,
+            Op::ISubBorrow => LLVMSub,
+            _ => LLVMMul,
+        };
+        let low = build.binary(opcode, left, right)?;
         let high = match it.op {
             Op::IAddCarry => build.compare(LLVMIntULT, low, left)?,
             Op::ISubBorrow => build.compare(LLVMIntULT, left, right)?,
@@ -275,7 +270,7 @@ impl<'a> Lowering<'a> {
         let accumulates = matches!(it.op, Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat);
         let accumulator = accumulates.then(|| self.next_value(it.operands)).transpose()?;
         let (build, ty, _packing) = (&self.build, it.ty.llvm, it.operands.optional());
-        ensure!(ty.is_int() && ty.lanes().is_none(), "{ty} is not an integer");
+        ensure!(ty.is_scalar_int(), "{ty} is not an integer");
         let is_signed = !matches!(it.op, Op::UDot | Op::UDotAccSat);
         let widen = |value: Value<'a>, signed| {
             let lanes = if value.ty().lanes().is_some() {

@@ -118,7 +118,7 @@ impl<'a> Lowering<'a> {
             }
             // NVPTX's code generator drops the order of an update, so fences carry it.
             let fence = |is_needed: bool| {
-                let order = Order { is_sequential: atomic.order.is_sequential, ..Order::BOTH };
+                let order = atomic.order.for_fence();
                 (is_needed && self.family() == Family::Nvptx)
                     .then(|| build.fence(self.synchronization(order, atomic.scope)))
             };

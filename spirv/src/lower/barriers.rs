@@ -60,9 +60,8 @@ impl<'a> Lowering<'a> {
             );
         }
         // `barrier` orders memory only within the work-group.
-        let wider = (!is_within_work_group(scope)).then(|| {
-            self.synchronization(Order { is_sequential: Order::of(semantics).is_sequential, ..Order::BOTH }, scope)
-        });
+        let wider =
+            (!is_within_work_group(scope)).then(|| self.synchronization(Order::of(semantics).for_fence(), scope));
         wider.map(|order| self.build.fence(order));
         let barrier = self.call_builtin("barrier", &[flags], void, Effects::Convergent)?;
         Ok(wider.map_or(barrier, |order| self.build.fence(order)))

@@ -5,7 +5,7 @@ use spirv::AccessQualifier;
 
 use super::Lowering;
 use super::calls::{Callee, Role, Signature};
-use super::ids::{Entry, Object};
+use super::ids::Object;
 use super::types::Kind;
 use crate::decode::Operands;
 use crate::error::Result;
@@ -163,8 +163,7 @@ impl<'a> Lowering<'a> {
         let shape = self.shape(signature, Role::External)?;
         let callee = match self.claim(&name) {
             Some(_) => {
-                let declared = self.symbols.get(&name).map(|&id| self.ids.get(id));
-                let Some(Ok(&Entry::Function(index))) = declared else { bail!("{name} is not a function") };
+                let Some(&index) = self.symbols.get(&name) else { bail!("{name} is not a function") };
                 let callee = self.functions[index].callee.clone();
                 ensure!(callee.shape.agrees_with(&shape), "the module declares {name} with another type");
                 Callee { is_convergent: effects == Effects::Convergent, ..callee }

@@ -37,7 +37,6 @@ pub enum Role {
 }
 
 /// A signature as the IR has it.
-#[derive(PartialEq)]
 pub struct Shape<'a> {
     pub ty: Type<'a>,
     role: Role,

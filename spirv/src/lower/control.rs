@@ -142,7 +142,7 @@ impl<'a> Lowering<'a> {
         if control.contains(LoopControl::PARTIAL_COUNT) {
             // Each of the flags from DependencyLength on has an operand.
             let earlier = control.bits() & (LoopControl::PARTIAL_COUNT.bits() - LoopControl::DEPENDENCY_LENGTH.bits());
-            let count = (0..=earlier.count_ones()).try_fold(0, |_, _| operands.word())?;
+            let count = operands.peek(earlier.count_ones() as usize)?;
             hint("llvm.loop.unroll.count", Some(count.max(1)));
         }
         operands.rest();
@@ -212,7 +212,7 @@ impl<'a> Lowering<'a> {
         }
         let expected = self.next_value(it.operands)?;
         // LLVM expects only scalars.
-        if value.ty().is_int() && value.ty().lanes().is_none() {
+        if value.ty().is_scalar_int() {
             self.build.intrinsic("llvm.expect", &[value.ty()], &[value, expected])
         } else {
             Ok(value)

@@ -3,7 +3,7 @@
 use spirv::{Op, StorageClass};
 
 use super::builtins::{Argument, Arguments, Effects, Sign, opencl_name};
-use super::groups::{self, Form};
+use super::groups;
 use super::ids::Entry;
 use super::images::image_mask;
 use super::operations::Operation;
@@ -20,9 +20,7 @@ fn literal_position(op: Op) -> Option<usize> {
         Op::GenericCastToPtrExplicit => Some(1),
         Op::ImageSampleExplicitLod | Op::ImageRead | Op::ImageFetch => Some(2),
         Op::ImageWrite => Some(3),
-        _ => groups::row(op)
-            .filter(|row| matches!(row.0, Form::Uniform | Form::NonUniform | Form::BallotCount))
-            .map(|_| 1),
+        _ => groups::row(op).filter(|row| row.0.has_operation()).map(|_| 1),
     }
 }
 

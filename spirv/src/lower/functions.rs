@@ -30,7 +30,7 @@ impl<'a> Lowering<'a> {
     fn value_attributes(&self, id: u32, ty: Ty<'a>, slot: Slot, all: &mut Vec<(Slot, Attribute<'a>)>) -> Result<()> {
         use FunctionParameterAttribute::*;
         let decorations = &self.source.decorations;
-        let is_integer = ty.llvm.is_int() && ty.llvm.lanes().is_none();
+        let is_integer = ty.llvm.is_scalar_int();
         let is_pointer = matches!(ty.kind, Kind::Pointer { .. }) && slot != Slot::Result;
         let mut given = Vec::new();
         for mut operands in decorations.all(id, Decoration::FuncParamAttr) {
@@ -102,16 +102,16 @@ impl<'a> Lowering<'a> {
         name: String,
         linkage: LinkageType,
     ) -> Result<Callee<'a>> {
-        let (id, has_body) = (function.id, !function.blocks.is_empty());
+        let (index, has_body) = (self.functions.len(), !function.blocks.is_empty());
         let shape = self.shape(signature, Role::External)?;
         let callee = if self.claim(&name).is_none() {
-            self.symbols.insert(name.clone(), id);
+            self.symbols.insert(name.clone(), index);
             self.add_function(&name, shape)
         } else {
-            let earlier = self.symbols.get(&name).map(|&id| self.function_index(id)).transpose()?;
+            let earlier = self.symbols.get(&name).copied();
             let may_share = |&index: &usize| !has_body || self.source.functions[index].blocks.is_empty();
             let shared = earlier.filter(may_share).map(|index| self.functions[index].callee.clone());
-            self.symbols.extend(has_body.then(|| (name.clone(), id)));
+            self.symbols.extend(has_body.then(|| (name.clone(), index)));
             shared
                 .filter(|callee| callee.shape.agrees_with(&shape))
                 .ok_or_else(|| error!("two symbols have the name {name}"))?
@@ -135,7 +135,7 @@ impl<'a> Lowering<'a> {
         let linkage = linkage.or_else(|| (!has_body).then(|| (self.private_name(id), LinkageType::Import)));
         // A GPU cannot call a kernel. One that is called, or has several names, is a function with kernels around it.
         let callee = match (&kernels[..], linkage) {
-            ([kernel], linkage) if !self.source.called.contains(&id) && linkage.is_none() => kernel.clone(),
+            ([kernel], None) if !self.source.called.contains(&id) => kernel.clone(),
             (_, Some((name, linkage))) => self.add_linked_function(function, &signature, name, linkage)?,
             (_, None) => {
                 let callee = self.add_function(&self.private_name(id), self.shape(&signature, Role::Internal)?);

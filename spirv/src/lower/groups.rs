@@ -24,6 +24,13 @@ pub enum Form {
     Intel,
 }
 
+impl Form {
+    /// Whether a `GroupOperation` follows the scope.
+    pub fn has_operation(self) -> bool {
+        matches!(self, Self::Uniform | Self::NonUniform | Self::BallotCount)
+    }
+}
+
 /// The form, the end of the name, and the sign of the first argument. Later integers are `uint`.
 pub struct Row(pub Form, &'static str, pub Sign);
 
@@ -100,9 +107,11 @@ impl<'a> Lowering<'a> {
             return self.intel_subgroup_operation(it, stem, sign);
         }
         let group = self.group_prefix(it.operands)?;
-        let has_operation = matches!(form, Form::Uniform | Form::NonUniform | Form::BallotCount);
-        let operation =
-            has_operation.then(|| it.operands.choice("group operation", GroupOperation::from_u32)).transpose()?;
+
+        let operation = form
+            .has_operation()
+            .then(|| it.operands.choice("group operation", GroupOperation::from_u32))
+            .transpose()?;
         let mut arguments = Arguments::new();
         if !it.operands.is_empty() {
             arguments.push(Argument::number(self.next_value(it.operands)?, sign)?);
@@ -193,7 +202,7 @@ impl<'a> Lowering<'a> {
         }
         let (target, source) = (self.next_object(it.operands)?, self.next_object(it.operands)?);
         let (count, stride) = (self.next_value(it.operands)?, self.next_value(it.operands)?);
-        let element = number_type(self.ty(self.ty(target.ty)?.pointee()?)?.llvm, Sign::Signed)?;
+        let element = number_type(self.pointee(target)?.llvm, Sign::Signed)?;
         let arguments = [
             self.pointer_argument(target, element.clone(), "")?,
             self.pointer_argument(source, element, "K")?,

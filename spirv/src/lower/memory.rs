@@ -31,7 +31,7 @@ fn through(pointer: Object, access: Access) -> Access {
 }
 
 impl<'a> Lowering<'a> {
-    fn pointee(&self, pointer: Object<'a>) -> Result<Ty<'a>> {
+    pub(super) fn pointee(&self, pointer: Object<'a>) -> Result<Ty<'a>> {
         self.ty(self.ty(pointer.ty)?.pointee()?)
     }
 

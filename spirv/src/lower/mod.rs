@@ -46,8 +46,8 @@ struct Lowering<'a> {
     initializers: Vec<variables::Initializer<'a>>,
     functions: Vec<functions::Declared<'a>>,
     builtins: FxHashMap<String, calls::Callee<'a>>,
-    /// The id of each function that other modules see, by its name.
-    symbols: FxHashMap<String, u32>,
+    /// The position in `functions` of each that other modules see, by its name.
+    symbols: FxHashMap<String, usize>,
     /// The names of the entry points, which no other symbol may take.
     kernel_names: FxHashSet<&'a str>,
     body: control::Body<'a>,

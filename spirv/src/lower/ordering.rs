@@ -33,6 +33,11 @@ impl Order {
         }
     }
 
+    /// For a fence that stands in for this order, on either side of an operation.
+    pub fn for_fence(self) -> Self {
+        Self { is_sequential: self.is_sequential, ..Self::BOTH }
+    }
+
     pub fn for_load(self) -> Self {
         Self { releases: false, ..self }
     }
