@@ -12,7 +12,7 @@ fn compile_shim(llvm: &Llvm, out: &Path) {
     let mut sources: Vec<_> = fs::read_dir("cpp_shim").unwrap().map(|entry| entry.unwrap().path()).collect();
     sources.retain(|path| path.extension().is_some_and(|extension| extension == "cpp"));
     sources.sort();
-    // The shim asserts the offsets of private members.
+    // The shim asserts the offsets of private members, and reads the pass builder's target machine.
     llvm.compiler().flag("-fno-access-control").files(sources).compile("ferrule_shim");
     let llvm_tools = llvm.folder("--bindir");
     // A host of another version lacks some of LLVM's data symbols. With weak references and lazy calls the

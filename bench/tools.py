@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PLUGIN = Path(os.environ.get("FERRULE_PLUGIN", ROOT / "target/release/libferrule.so"))
 READER = PLUGIN.with_name("ferrule-spirv")
 WORK = ROOT / "target/bench"
+PTXAS = ROOT / "target/ptxas/nvidia/cuda_nvcc/bin/ptxas"
 IN_CLANG = [f"-fpass-plugin={PLUGIN}"]
 IN_LINKER = [f"-Wl,--load-pass-plugin={PLUGIN}"]
 IN_OPT = [f"-load-pass-plugin={PLUGIN}"]

@@ -94,6 +94,12 @@ void ferrule_position_at_start(LLVMBuilderRef Builder, LLVMValueRef I) {
   LLVMPositionBuilderBeforeInstrAndDbgRecords(Builder, I);
 }
 
+void ferrule_ensure_location(LLVMValueRef Ref) {
+  auto *I = unwrap<Instruction>(Ref);
+  if (DISubprogram *Scope = I->getFunction()->getSubprogram(); Scope && !I->getDebugLoc())
+    I->setDebugLoc(DILocation::get(I->getContext(), 0, 0, Scope));
+}
+
 void ferrule_free_instruction(LLVMValueRef I) { unwrap(I)->deleteValue(); }
 
 void ferrule_copy_alias_tags(LLVMValueRef From, LLVMValueRef To) {

@@ -192,6 +192,13 @@ void ferrule_make_unreachable(LLVMValueRef Ref, bool Wholly) {
   changeToUnreachable(Wholly ? &Block->front() : Block->getTerminator());
 }
 
+void ferrule_make_return(LLVMValueRef Ref) {
+  BasicBlock *Block = unwrap<BasicBlock>(Ref);
+  Type *Result = Block->getParent()->getReturnType();
+  Value *Returned = Result->isVoidTy() ? nullptr : PoisonValue::get(Result);
+  ReplaceInstWithInst(Block->getTerminator(), ReturnInst::Create(Block->getContext(), Returned));
+}
+
 void ferrule_delete_unreachable_blocks(LLVMValueRef F) { EliminateUnreachableBlocks(*unwrap<Function>(F)); }
 
 void ferrule_free_constant_global(LLVMValueRef Ref) {

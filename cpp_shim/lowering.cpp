@@ -3,7 +3,6 @@
 #include "llvm/CodeGen/TargetLowering.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
 #include "llvm/IR/Module.h"
-#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
@@ -12,23 +11,7 @@ static const TargetLowering &lowering(const FerruleLowering *Opaque) {
   return *reinterpret_cast<const TargetLowering *>(Opaque);
 }
 
-FerruleText ferrule_triple(LLVMModuleRef M) {
-  const std::string &Name = unwrap(M)->getTargetTriple().str();
-  return {Name.data(), Name.size()};
-}
-
-FerruleMachine *ferrule_create_machine(LLVMModuleRef M) {
-  const Triple &Name = unwrap(M)->getTargetTriple();
-  std::string Error;
-  const Target *Found = TargetRegistry::lookupTarget(Name, Error);
-  // The processor and its features come from each function, in ferrule_lowering.
-  return reinterpret_cast<FerruleMachine *>(Found ? Found->createTargetMachine(Name, "", "", {}, std::nullopt)
-                                                  : nullptr);
-}
-
-void ferrule_free_machine(FerruleMachine *Machine) { delete reinterpret_cast<TargetMachine *>(Machine); }
-
-const FerruleLowering *ferrule_lowering(const FerruleMachine *Machine, LLVMValueRef F) {
+const FerruleLowering *ferrule_lowering(const FerruleTargetMachine *Machine, LLVMValueRef F) {
   auto *Subtarget = reinterpret_cast<const TargetMachine *>(Machine)->getSubtargetImpl(*unwrap<Function>(F));
   return reinterpret_cast<const FerruleLowering *>(Subtarget ? Subtarget->getTargetLowering() : nullptr);
 }

@@ -62,11 +62,13 @@ template <typename Unit> struct OnePass : PassManager<Unit> {
 };
 
 template <typename Unit> void registerParser(PassBuilder &Builder, const FerruleCallbacks *Rust) {
+  // A private member. No other machine has the host's options, and some subtargets abort without them.
+  auto *Machine = reinterpret_cast<const FerruleTargetMachine *>(Builder.TM);
   Builder.registerPipelineParsingCallback(
-      [Rust](StringRef Text, PassManager<Unit> &Passes, ArrayRef<PassBuilder::PipelineElement> Nested) {
+      [Rust, Machine](StringRef Text, PassManager<Unit> &Passes, ArrayRef<PassBuilder::PipelineElement> Nested) {
         if (!Nested.empty())
           return false;
-        FerrulePass *Pass = Rust->parse({Text.data(), Text.size()}, std::is_same_v<Unit, Module>);
+        FerrulePass *Pass = Rust->parse({Text.data(), Text.size()}, std::is_same_v<Unit, Module>, Machine);
         if (Pass)
           Passes.addPass(PassManager<Unit>(OnePass<Unit>(*Rust, Pass)));
         return Pass != nullptr;

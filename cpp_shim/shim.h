@@ -120,8 +120,8 @@ typedef enum {
 typedef struct {
   // The name of the table's row, or null past its end.
   const char *(*row_name)(size_t row);
-  // Null where the text names no Ferrule pass over that unit.
-  FerrulePass *(*parse)(FerruleText text, bool over_module);
+  // Null where the text names no Ferrule pass over that unit. The machine is the host's, and null if it has none.
+  FerrulePass *(*parse)(FerruleText text, bool over_module, const FerruleTargetMachine *);
   void (*drop)(FerrulePass *);
   const char *(*name)(const FerrulePass *);
   FerruleText (*spelling)(const FerrulePass *);
@@ -189,10 +189,12 @@ void ferrule_limit_counter(FerruleText setting);
   X(USubOverflow, usub_with_overflow)                                                                                  \
   X(VScale, vscale)                                                                                                    \
   X(Assume, assume)                                                                                                    \
+  X(Deoptimize, experimental_deoptimize)                                                                               \
   X(FakeUse, fake_use)                                                                                                 \
   X(IsConstant, is_constant)                                                                                           \
   X(LifetimeEnd, lifetime_end)                                                                                         \
   X(LifetimeStart, lifetime_start)                                                                                     \
+  X(LocalEscape, localescape)                                                                                          \
   X(MaskedGather, masked_gather)                                                                                       \
   X(MaskedLoad, masked_load)                                                                                           \
   X(MaskedScatter, masked_scatter)                                                                                     \
@@ -222,11 +224,13 @@ typedef enum {
   X(Dereferenceable)                                                                                                   \
   X(DereferenceableOrNull)                                                                                             \
   X(InAlloca)                                                                                                          \
+  X(Memory)                                                                                                            \
   X(Naked)                                                                                                             \
   X(Nest)                                                                                                              \
   X(NoDuplicate)                                                                                                       \
   X(NonNull)                                                                                                           \
   X(NoUndef)                                                                                                           \
+  X(NoUnwind)                                                                                                          \
   X(NullPointerIsValid)                                                                                                \
   X(OptimizeNone)                                                                                                      \
   X(OptimizeForSize)                                                                                                   \
@@ -234,9 +238,11 @@ typedef enum {
   X(PresplitCoroutine)                                                                                                 \
   X(Range)                                                                                                             \
   X(Returned)                                                                                                          \
+  X(SanitizeAddress)                                                                                                   \
   X(SExt)                                                                                                              \
   X(Speculatable)                                                                                                      \
-  X(SwiftError)
+  X(SwiftError)                                                                                                        \
+  X(WillReturn)
 
 typedef enum {
 #define FERRULE_ATTRIBUTE_ENUMERATOR(Name) FerruleAttribute_##Name,
@@ -264,6 +270,9 @@ bool ferrule_has_exact_definition(LLVMValueRef global);
 bool ferrule_is_discardable(LLVMValueRef function);
 // Zero for a function in no comdat.
 size_t ferrule_comdat_members(LLVMValueRef function);
+bool ferrule_has_prefix_or_prologue(LLVMValueRef function);
+FerruleText ferrule_assembly_text(LLVMValueRef inline_assembly);
+bool ferrule_is_swift_error(LLVMValueRef);
 bool ferrule_is_callable_convention(unsigned convention);
 uint64_t ferrule_array_length(LLVMTypeRef);
 // Null where the block can hold no ordinary instruction.
@@ -297,6 +306,8 @@ void ferrule_move_ahead_of(LLVMValueRef instruction, LLVMValueRef before);
 void ferrule_park_instruction(LLVMValueRef instruction);
 // Ahead of its debug records too, as a phi must be.
 void ferrule_position_at_start(LLVMBuilderRef, LLVMValueRef instruction);
+// Gives the instruction line 0, if it has no location and its function has debug information.
+void ferrule_ensure_location(LLVMValueRef instruction);
 void ferrule_free_instruction(LLVMValueRef instruction);
 void ferrule_copy_alias_tags(LLVMValueRef from, LLVMValueRef to);
 // Each returns the terminator of the block that it makes.
@@ -382,6 +393,8 @@ void ferrule_prune_switch(LLVMValueRef switch_, const bool *keep);
 // These free instructions and blocks.
 void ferrule_fold_terminator(LLVMValueRef block);
 void ferrule_make_unreachable(LLVMValueRef block, bool wholly);
+// Puts a return of poison in the place of the block's terminator, which has no successor.
+void ferrule_make_return(LLVMValueRef block);
 void ferrule_delete_unreachable_blocks(LLVMValueRef function);
 // Tells the debugger that the variable always has its initial value.
 void ferrule_free_constant_global(LLVMValueRef global);
@@ -454,9 +467,8 @@ uint64_t ferrule_flat_operands(const FerruleTarget *, LLVMValueRef call);
 LLVMValueRef ferrule_rewrite_intrinsic(const FerruleTarget *, LLVMValueRef call, LLVMValueRef flat,
                                        LLVMValueRef narrow);
 
-// lowering.cpp: questions to the code generator, which PassBuilder does not give out.
+// lowering.cpp: questions to the code generator.
 
-typedef struct FerruleMachine FerruleMachine;
 typedef struct FerruleLowering FerruleLowering;
 
 typedef struct {
@@ -468,11 +480,7 @@ typedef struct {
   bool has_many_condition_registers;
 } FerruleMachineType;
 
-FerruleText ferrule_triple(LLVMModuleRef);
-// Null where this LLVM has no code generator for the module's triple.
-FerruleMachine *ferrule_create_machine(LLVMModuleRef);
-void ferrule_free_machine(FerruleMachine *);
-const FerruleLowering *ferrule_lowering(const FerruleMachine *, LLVMValueRef function);
+const FerruleLowering *ferrule_lowering(const FerruleTargetMachine *, LLVMValueRef function);
 FerruleMachineType ferrule_machine_type(const FerruleLowering *, LLVMModuleRef, LLVMTypeRef);
 bool ferrule_is_free_space_cast(const FerruleLowering *, unsigned from, unsigned to);
 bool ferrule_is_free_truncation(const FerruleLowering *, LLVMTypeRef from, LLVMTypeRef to);

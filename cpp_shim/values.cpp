@@ -3,6 +3,7 @@
 #include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -83,6 +84,17 @@ size_t ferrule_comdat_members(LLVMValueRef F) {
   Comdat *Group = unwrap<Function>(F)->getComdat();
   return Group ? Group->getUsers().size() : 0;
 }
+
+bool ferrule_has_prefix_or_prologue(LLVMValueRef F) {
+  return unwrap<Function>(F)->hasPrefixData() || unwrap<Function>(F)->hasPrologueData();
+}
+
+FerruleText ferrule_assembly_text(LLVMValueRef Assembly) {
+  StringRef Text = unwrap<InlineAsm>(Assembly)->getAsmString();
+  return {Text.data(), Text.size()};
+}
+
+bool ferrule_is_swift_error(LLVMValueRef V) { return unwrap(V)->isSwiftError(); }
 
 bool ferrule_is_callable_convention(unsigned Convention) { return isCallableCC(Convention); }
 

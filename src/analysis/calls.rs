@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::copying::may_be_copied;
 use super::graph::Graph;
 use crate::ir::{Call, Function, Opcode};
 
@@ -25,11 +26,19 @@ fn redirectable_callee(call: Call<'_>) -> Option<Function<'_>> {
     call.callee().filter(|callee| is_plain && !callee.is_interposable() && !callee.is_entry_point())
 }
 
+/// Other modules keep their own definition of an inline function, so making it internal copies it.
+fn can_be_made_internal(function: Function<'_>) -> bool {
+    // A prologue may read the arguments as they are passed now.
+    function.is_discardable_alone()
+        && !function.has_prefix_or_prologue()
+        && (function.is_local() || may_be_copied(function))
+}
+
 impl<'ir> CallGraph<'ir> {
     pub fn new(functions: &[Function<'ir>]) -> Self {
         let positions: FxHashMap<_, _> = functions.iter().copied().zip(0u32..).collect();
         let mut edges = Vec::new();
-        let mut is_open: Vec<_> = functions.iter().map(|function| !function.is_discardable_alone()).collect();
+        let mut is_open: Vec<_> = functions.iter().map(|&function| !can_be_made_internal(function)).collect();
         for (callee, function) in functions.iter().enumerate() {
             for site in function.uses() {
                 let call = site.user.as_inst().and_then(|inst| inst.as_call());

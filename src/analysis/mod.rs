@@ -3,6 +3,7 @@
 pub mod address;
 pub mod calls;
 pub mod cfg;
+pub mod copying;
 pub mod graph;
 pub mod logic;
 pub mod values;

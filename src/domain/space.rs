@@ -24,7 +24,8 @@ pub struct Pointer {
     pub may_be_masked: bool,
     /// The space is only that of its address. If that has strayed, its object may be in any other.
     pub is_by_address: bool,
-    /// Its space was learnt from something other than a cast or a convention in this function.
+    /// Its space was learnt from more than a cast or a convention in this function, with offsets, phis and selects
+    /// after it. That is all that LLVM's own inference follows.
     pub is_foreign: bool,
     /// It may also be any of the function's inputs, one bit each.
     pub inputs: u64,

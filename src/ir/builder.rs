@@ -1,7 +1,7 @@
 //! Making new instructions. Operations on constants may fold, so most results are plain values.
 
-use super::instruction::PREDICATES;
-use super::{Block, Editor, Inst, Opcode, Predicate, Type, Value};
+use super::instruction::{OPAQUE_COPY, PREDICATES};
+use super::{Attribute, Block, Editor, Inst, Opcode, Predicate, Type, Value};
 use crate::sys::*;
 
 const UNNAMED: *const std::ffi::c_char = c"".as_ptr();
@@ -58,7 +58,7 @@ impl<'ir> Builder<'_, 'ir> {
         unsafe { Value::from_raw(LLVMBuildIntCast2(self.raw, integer.raw(), to.raw(), signed.into(), UNNAMED)) }
     }
 
-    /// `add`, `sub`, `mul`, `urem`, `srem`, `and`, `or` or `xor`, with no flags.
+    /// `add`, `sub`, `mul`, `urem`, `srem`, `and`, `or`, `xor` or a shift, with no flags.
     pub fn binary(&self, opcode: Opcode, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
         assert!(left.ty() == right.ty() && left.ty().scalar().int_width().is_some());
         let build = match opcode {
@@ -70,6 +70,9 @@ impl<'ir> Builder<'_, 'ir> {
             Opcode::And => LLVMBuildAnd,
             Opcode::Or => LLVMBuildOr,
             Opcode::Xor => LLVMBuildXor,
+            Opcode::Shl => LLVMBuildShl,
+            Opcode::LShr => LLVMBuildLShr,
+            Opcode::AShr => LLVMBuildAShr,
             _ => panic!("cannot build {opcode:?}"),
         };
         unsafe { Value::from_raw(build(self.raw, left.raw(), right.raw(), UNNAMED)) }
@@ -114,13 +117,22 @@ impl<'ir> Builder<'_, 'ir> {
         unsafe { Value::from_raw(LLVMBuildShuffleVector(self.raw, first.raw(), second.raw(), mask.raw(), UNNAMED)) }
     }
 
+    pub fn lane(&self, vector: Value<'ir>, lane: u32) -> Value<'ir> {
+        assert!(vector.ty().lanes().is_some_and(|lanes| lane < lanes));
+        let index = vector.ty().scalar().with_int_width(32).int(lane.into());
+        unsafe { Value::from_raw(LLVMBuildExtractElement(self.raw, vector.raw(), index.raw(), UNNAMED)) }
+    }
+
+    pub fn with_lane(&self, vector: Value<'ir>, lane: u32, scalar: Value<'ir>) -> Value<'ir> {
+        assert!(vector.ty().lanes().is_some_and(|lanes| lane < lanes) && vector.ty().scalar() == scalar.ty());
+        let index = scalar.ty().with_int_width(32).int(lane.into());
+        unsafe { Value::from_raw(LLVMBuildInsertElement(self.raw, vector.raw(), scalar.raw(), index.raw(), UNNAMED)) }
+    }
+
     pub fn splat(&self, scalar: Value<'ir>, lanes: u32) -> Value<'ir> {
         assert!(!scalar.ty().is_vector());
-        let (empty, zero) = (scalar.ty().vector(lanes).poison(), scalar.ty().with_int_width(32).int(0));
-        let one = unsafe {
-            Value::from_raw(LLVMBuildInsertElement(self.raw, empty.raw(), scalar.raw(), zero.raw(), UNNAMED))
-        };
-        self.shuffle(one, empty, (0..lanes).map(|_| 0))
+        let empty = scalar.ty().vector(lanes).poison();
+        self.shuffle(self.with_lane(empty, 0, scalar), empty, (0..lanes).map(|_| 0))
     }
 
     pub fn load(&self, ty: Type<'ir>, pointer: Value<'ir>) -> Inst<'ir> {
@@ -163,7 +175,28 @@ impl<'ir> Builder<'_, 'ir> {
                 LLVMFunctionType(LLVMVoidTypeInContext(self.before.ty().context()), types.as_mut_ptr(), count, 0);
             let known = Some(LLVMGetNamedFunction(module, name.as_ptr())).filter(|known| !known.is_null());
             let callee = known.unwrap_or_else(|| LLVMAddFunction(module, name.as_ptr(), signature));
-            LLVMBuildCall2(self.raw, signature, callee, values.as_mut_ptr(), count, UNNAMED);
+            // The verifier wants a location on any call that could be inlined.
+            ferrule_ensure_location(LLVMBuildCall2(self.raw, signature, callee, values.as_mut_ptr(), count, UNNAMED));
         }
+    }
+
+    /// The value, through empty assembly that no analysis looks into. `register` is the constraint letter for it.
+    pub fn opaque_copy(&mut self, value: Value<'ir>, register: char) -> Value<'ir> {
+        assert!(value.ty().is_pointer());
+        let (ty, constraints) = (value.ty(), format!("={register},0"));
+        let copy = unsafe {
+            let signature = LLVMFunctionType(ty.raw(), &mut ty.raw(), 1, 0);
+            let (letters, dialect) = (constraints.as_ptr().cast(), LLVMInlineAsmDialect::LLVMInlineAsmDialectATT);
+            let assembly = LLVMGetInlineAsm(signature, UNNAMED, 0, letters, constraints.len(), 0, 0, dialect, 0);
+            let call = LLVMBuildCall2(self.raw, signature, assembly, &mut value.raw(), 1, c"hidden".as_ptr());
+            // Memory effects of 0 are none.
+            for attribute in [Attribute::Memory, Attribute::NoUnwind, Attribute::WillReturn] {
+                let made = LLVMCreateEnumAttribute(ty.context(), ferrule_attribute_kind(attribute), 0);
+                LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, made);
+            }
+            Inst(Value::from_raw(call))
+        };
+        self.editor.mark(copy, OPAQUE_COPY);
+        *copy
     }
 }

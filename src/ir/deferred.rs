@@ -1,6 +1,6 @@
 //! Edits for which LLVM frees instructions or blocks. They wait until the run ends, when no handle is left.
 
-use super::{Block, Change, Editor, Function, Global};
+use super::{Block, Change, Editor, Function, Global, Opcode};
 use crate::sys::*;
 
 /// In the order in which they are done, so that none meets a block that another has freed.
@@ -12,6 +12,8 @@ pub enum Deferred<'ir> {
     EndHere(Block<'ir>),
     /// Leaves a function that is never called with only `unreachable` in its entry block.
     Empty(Function<'ir>),
+    /// Puts a return of poison in the place of the `unreachable` that ends the block by then.
+    Return(Block<'ir>),
     /// Unrolls a loop of one block by a factor. No other edit may wait for the same function.
     Unroll(Block<'ir>, u32),
     DeleteUnreachableBlocks(Function<'ir>),
@@ -23,7 +25,7 @@ impl<'ir> Deferred<'ir> {
     fn rank(self) -> u8 {
         match self {
             Self::FoldTerminator(_) | Self::EndHere(_) | Self::Empty(_) => 0,
-            Self::Unroll(..) => 1,
+            Self::Return(_) | Self::Unroll(..) => 1,
             Self::DeleteUnreachableBlocks(_) => 2,
             Self::FreeConstantGlobal(_) => 3,
         }
@@ -31,7 +33,9 @@ impl<'ir> Deferred<'ir> {
 
     fn function(self) -> Option<Function<'ir>> {
         match self {
-            Self::FoldTerminator(block) | Self::EndHere(block) | Self::Unroll(block, _) => Some(block.function()),
+            Self::FoldTerminator(block) | Self::EndHere(block) | Self::Return(block) | Self::Unroll(block, _) => {
+                Some(block.function())
+            }
             Self::Empty(function) | Self::DeleteUnreachableBlocks(function) => Some(function),
             Self::FreeConstantGlobal(_) => None,
         }
@@ -58,6 +62,10 @@ impl<'ir> Editor<'ir> {
                     Deferred::FoldTerminator(block) => ferrule_fold_terminator(block.raw()),
                     Deferred::EndHere(block) => ferrule_make_unreachable(block.raw(), false),
                     Deferred::Empty(function) => ferrule_make_unreachable(function.entry().raw(), true),
+                    Deferred::Return(block) => {
+                        assert_eq!(block.terminator().opcode(), Opcode::Unreachable);
+                        ferrule_make_return(block.raw());
+                    }
                     // It keeps the analyses that it uses up to date.
                     Deferred::Unroll(body, factor) => {
                         ferrule_unroll(self.analyses_for(body.function()), body.raw(), factor)

@@ -5,13 +5,20 @@ use std::ffi::CStr;
 
 use rustc_hash::FxHashMap;
 
-use super::{Attribute, AttributeSlot, Block, Call, Change, Deferred, Function, Inst, Machines, Opcode, Value};
+use super::{Attribute, AttributeSlot, Block, Call, Change, Deferred, Function, Inst, Machine, Opcode, Value};
 use crate::sys::*;
+
+/// What a pass is told of the pipeline that it is put in.
+#[derive(Clone, Copy)]
+pub struct Host {
+    pub machine: Machine,
+    pub is_before_link: bool,
+}
 
 pub struct Editor<'ir> {
     pub(super) pass: &'static CStr,
     analyses: *mut FerruleAnalyses,
-    pub(super) machines: &'ir Machines,
+    pub(super) host: Host,
     /// Changes that LLVM's cached analyses have not yet been told of.
     unreported: RefCell<FxHashMap<Function<'ir>, Change>>,
     greatest_change: Change,
@@ -28,11 +35,11 @@ fn greater(a: Change, b: Change) -> Change {
 impl<'ir> Editor<'ir> {
     /// # Safety
     /// `analyses` is the function analysis manager for the IR that this editor is given, and outlives it.
-    pub unsafe fn new(pass: &'static CStr, analyses: *mut FerruleAnalyses, machines: &'ir Machines) -> Self {
+    pub unsafe fn new(pass: &'static CStr, analyses: *mut FerruleAnalyses, host: Host) -> Self {
         Self {
             pass,
             analyses,
-            machines,
+            host,
             unreported: RefCell::default(),
             greatest_change: Change::Nothing,
             latest_function: Cell::new(None),
@@ -61,6 +68,11 @@ impl<'ir> Editor<'ir> {
             unsafe { ferrule_free_function(self.analyses, function.raw()) };
         }
         self.greatest_change
+    }
+
+    /// Whether a link will optimise the module again.
+    pub fn is_before_link(&self) -> bool {
+        self.host.is_before_link
     }
 
     /// The function last analysed or changed, for an error message.
@@ -128,6 +140,12 @@ impl<'ir> Editor<'ir> {
             Some(call) => unsafe { LLVMSetInstrParamAlignment(call.raw(), slot.raw(), alignment as u32) },
             None => unsafe { LLVMSetAlignment(access.raw(), alignment as u32) },
         }
+    }
+
+    pub fn make_volatile(&mut self, access: Inst<'ir>) {
+        assert!(matches!(access.opcode(), Opcode::Load | Opcode::Store));
+        self.note_edit_of(access);
+        unsafe { LLVMSetVolatile(access.raw(), 1) };
     }
 
     pub fn copy_alias_tags(&mut self, from: Inst<'ir>, to: Inst<'ir>) {

@@ -2,7 +2,10 @@
 
 use smallvec::SmallVec;
 
-use super::{AttributeSlot, Call, Change, Editor, Function, Inst, Intrinsic, Module, Opcode, Type, Value, ValueKind};
+use super::{
+    Arch, AttributeSlot, Call, Change, Editor, Function, Global, Inst, Intrinsic, Module, Opcode, Type, Value,
+    ValueKind,
+};
 use crate::domain::address::Address;
 use crate::domain::int::{Bits, Flags, Int, Sign, low_mask};
 use crate::sys::*;
@@ -75,7 +78,18 @@ impl<'ir> Module<'ir> {
         }
         let mut is_non_null = false;
         let known = unsafe { ferrule_constant_address_bits(pointer.raw(), self.raw(), &mut is_non_null) };
-        Address::new(Bits { zeros: known.zeros, ones: known.ones }, is_non_null)
+        let bits = Bits { zeros: known.zeros, ones: known.ones };
+        Address::new(bits.within(self.trusted_bits(pointer)), is_non_null)
+    }
+
+    /// LLVM takes a large variable that states no alignment to be aligned to 16, but the GPU back ends do not.
+    fn trusted_bits(self, constant: Value<'ir>) -> u64 {
+        let below = |value: &Value<'ir>| value.operator().map(|_| value.operand(0));
+        let base = std::iter::successors(Some(constant), below).last().and_then(Value::as_global);
+        match base.and_then(Global::implicit_alignment) {
+            Some(alignment) if matches!(self.arch(), Arch::Amdgpu | Arch::Nvptx) => alignment - 1,
+            _ => u64::MAX,
+        }
     }
 }
 

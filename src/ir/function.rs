@@ -31,6 +31,17 @@ impl<'ir> Module<'ir> {
         unsafe { ferrule_arch(self.0) }
     }
 
+    pub fn has_flag(self, key: &str) -> bool {
+        !unsafe { LLVMGetModuleFlag(self.0, key.as_ptr().cast(), key.len()) }.is_null()
+    }
+
+    /// Whether it has assembly outside any function.
+    pub fn has_assembly(self) -> bool {
+        let mut length = 0;
+        unsafe { LLVMGetModuleInlineAsm(self.0, &mut length) };
+        length > 0
+    }
+
     pub fn pointer_width(self, space: u32) -> u32 {
         unsafe { LLVMPointerSizeForAS(LLVMGetModuleDataLayout(self.0), space) * 8 }
     }
@@ -137,7 +148,16 @@ impl<'ir> Function<'ir> {
 
     /// Whether no other module, and no other member of a comdat, relies on this definition being here.
     pub fn is_discardable_alone(self) -> bool {
-        unsafe { ferrule_is_discardable(self.raw()) && ferrule_comdat_members(self.raw()) <= 1 }
+        !self.shares_comdat() && unsafe { ferrule_is_discardable(self.raw()) }
+    }
+
+    pub fn shares_comdat(self) -> bool {
+        unsafe { ferrule_comdat_members(self.raw()) > 1 }
+    }
+
+    /// Whether bytes of the user's own stand before its entry, or are run there.
+    pub fn has_prefix_or_prologue(self) -> bool {
+        unsafe { ferrule_has_prefix_or_prologue(self.raw()) }
     }
 
     /// Whether this is launched by the host, as kernels and shaders are.

@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::{Attribute, Block, Function, Intrinsic, Module, Opcode, Predicate, Value, handle};
+use super::{Attribute, Block, Function, Intrinsic, Module, Opcode, Predicate, Value, ValueKind, handle};
 use crate::sys::*;
 
 handle!(Inst: Value);
@@ -23,6 +23,8 @@ pub(super) const PREDICATES: [(Predicate, LLVMIntPredicate); 10] = [
     (Predicate::Slt, LLVMIntPredicate::LLVMIntSLT),
     (Predicate::Sle, LLVMIntPredicate::LLVMIntSLE),
 ];
+
+pub(super) const OPAQUE_COPY: &str = "ferrule.copy";
 
 /// The part of a function or call that an attribute describes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -97,6 +99,12 @@ impl<'ir> Inst<'ir> {
 
     pub fn is_atomic(self) -> bool {
         unsafe { ferrule_is_atomic(self.raw()) }
+    }
+
+    /// Whether it is an `atomicrmw xchg`.
+    pub fn is_exchange(self) -> bool {
+        self.opcode() == Opcode::AtomicRMW
+            && unsafe { LLVMGetAtomicRMWBinOp(self.raw()) } == LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpXchg
     }
 
     pub fn has_side_effects(self) -> bool {
@@ -202,6 +210,18 @@ impl<'ir> Call<'ir> {
             LLVMGetCalledFunctionType(self.raw()) == callee.signature().raw()
                 && LLVMGetInstructionCallConv(self.raw()) == LLVMGetFunctionCallConv(callee.raw())
         })
+    }
+
+    /// The text of the inline assembly that it runs, if it runs any.
+    pub fn assembly(self) -> Option<String> {
+        let called = self.called_value();
+        (called.kind() == ValueKind::InlineAsm).then(|| unsafe { ferrule_assembly_text(called.raw()).read() })
+    }
+
+    /// The operand of a call that [`super::Builder::opaque_copy`] made.
+    pub fn opaquely_copied(self) -> Option<Value<'ir>> {
+        let is_marked = self.called_value().kind() == ValueKind::InlineAsm && self.has_mark(OPAQUE_COPY);
+        (is_marked && self.argument_count() == 1).then(|| self.operand(0))
     }
 
     /// What follows `llvm.hexagon.` in the name of one of Hexagon's intrinsics.

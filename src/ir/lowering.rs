@@ -1,37 +1,29 @@
 //! Questions to the code generator's `TargetLowering`.
 
-use std::cell::RefCell;
-use std::marker::PhantomData;
-
 use super::{Editor, Function, Inst, Module, Opcode, Type};
 use crate::sys::*;
 
-/// The code generators that one pass has made, by triple. Making one takes milliseconds, so they last as long as it.
-#[derive(Default)]
-pub struct Machines(RefCell<Vec<(String, *mut FerruleMachine)>>);
+/// The host's own code generator, if it has one.
+#[derive(Clone, Copy)]
+pub struct Machine(*const FerruleTargetMachine);
 
-impl Drop for Machines {
-    fn drop(&mut self) {
-        self.0.get_mut().iter().for_each(|&(_, machine)| unsafe { ferrule_free_machine(machine) });
+impl Machine {
+    /// # Safety
+    /// `raw` is null, or outlives every run of a pass that is given it.
+    pub unsafe fn from_raw(raw: *const FerruleTargetMachine) -> Self {
+        Self(raw)
     }
 }
 
 #[derive(Clone, Copy)]
-pub struct Lowering<'ir>(*const FerruleLowering, Module<'ir>, PhantomData<&'ir Machines>);
+pub struct Lowering<'ir>(*const FerruleLowering, Module<'ir>);
 
 impl<'ir> Editor<'ir> {
-    /// `None` where the module names no target that this LLVM generates code for.
+    /// `None` where the host generates no code.
     pub fn lowering(&self, function: Function<'ir>) -> Option<Lowering<'ir>> {
-        let (module, mut machines) = (function.module(), self.machines.0.borrow_mut());
-        let triple = unsafe { ferrule_triple(module.raw()).read() };
-        let machine =
-            machines.iter().find(|(known, _)| *known == triple).map(|&(_, machine)| machine).unwrap_or_else(|| {
-                let machine = unsafe { ferrule_create_machine(module.raw()) };
-                machines.push((triple, machine));
-                machine
-            });
+        let Machine(machine) = self.host.machine;
         let raw = (!machine.is_null()).then(|| unsafe { ferrule_lowering(machine, function.raw()) })?;
-        (!raw.is_null()).then_some(Lowering(raw, module, PhantomData))
+        (!raw.is_null()).then_some(Lowering(raw, function.module()))
     }
 }
 

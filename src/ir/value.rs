@@ -119,6 +119,11 @@ impl<'ir> Value<'ir> {
         Some(unsafe { std::mem::transmute::<u32, Opcode>(number) })
     }
 
+    /// Whether it is a `swifterror` slot or argument, which may only be loaded, stored and passed on.
+    pub fn is_swift_error(self) -> bool {
+        unsafe { ferrule_is_swift_error(self.raw()) }
+    }
+
     pub fn is_inbounds_gep(self) -> bool {
         self.operator() == Some(Opcode::GetElementPtr) && self.optional_flags() & 1 != 0
     }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::pipeline;
 use super::table::{PASSES, Pass, Run};
-use crate::ir::{Change, Editor, Function, Module};
+use crate::ir::{Change, Editor, Function, Host, Machine, Module};
 use crate::sys::*;
 
 const LLVM_RELEASE: (c_uint, c_uint) = (22, 1);
@@ -85,7 +85,9 @@ unsafe extern "C" fn before_codegen(
     let chosen =
         chosen_pipeline().filter(|text| !text.trim().is_empty() && !HOST_HAS_A_PIPELINE.load(Ordering::Relaxed));
     if let Some(text) = chosen.as_deref().and_then(|chosen| pipeline::appended(Some(chosen), false)) {
-        with_pipeline(text, |text| unsafe { ferrule_run_pipeline(module, machine, &CALLBACKS, text) });
+        with_pipeline(text, FerrulePhase::None, |text| unsafe {
+            ferrule_run_pipeline(module, machine, &CALLBACKS, text)
+        });
     }
     false
 }
@@ -105,22 +107,27 @@ fn chosen_pipeline() -> Option<String> {
 
 unsafe extern "C" fn extend_pipeline(passes: *mut FerrulePipeline, phase: FerrulePhase, optimizing: bool) {
     let chosen = chosen_pipeline();
-    let appended = pipeline::appended(
-        chosen.as_deref(),
-        matches!(phase, FerrulePhase::ThinLTOPreLink | FerrulePhase::FullLTOPreLink),
-    );
-    let Some(text) = appended.filter(|_| optimizing) else { return };
-    with_pipeline(text, |text| unsafe { ferrule_append_pipeline(passes, text) });
+    let Some(text) = pipeline::appended(chosen.as_deref(), precedes_link(phase)).filter(|_| optimizing) else { return };
+    with_pipeline(text, phase, |text| unsafe { ferrule_append_pipeline(passes, text) });
 }
 
-fn with_pipeline(text: &str, parse: impl FnOnce(FerruleText) -> LLVMErrorRef) {
-    thread_local!(static IS_PARSING: Cell<bool> = const { Cell::new(false) });
+fn precedes_link(phase: FerrulePhase) -> bool {
+    matches!(phase, FerrulePhase::ThinLTOPreLink | FerrulePhase::FullLTOPreLink)
+}
+
+thread_local! {
+    /// Set while LLVM parses the passes that are being appended, which is when it calls [`parse`] for each.
+    static APPENDING_IN: Cell<Option<FerrulePhase>> = const { Cell::new(None) };
+}
+
+fn with_pipeline(text: &str, phase: FerrulePhase, parse: impl FnOnce(FerruleText) -> LLVMErrorRef) {
     // The text may name a default pipeline, whose end would ask for the text again.
-    if IS_PARSING.replace(true) {
+    if APPENDING_IN.get().is_some() {
         return;
     }
+    APPENDING_IN.set(Some(phase));
     let error = parse(FerruleText::new(text));
-    IS_PARSING.set(false);
+    APPENDING_IN.set(None);
     if !error.is_null() {
         let cause = unsafe { CStr::from_ptr(LLVMGetErrorMessage(error)) }.to_string_lossy();
         refuse(&format!("in -ferrule-passes or FERRULE_PASSES, '{text}': {cause}"));
@@ -131,8 +138,14 @@ extern "C" fn row_name(row: usize) -> *const c_char {
     PASSES.get(row).map_or(std::ptr::null(), |row| row.name.as_ptr())
 }
 
-unsafe extern "C" fn parse(text: FerruleText, over_module: bool) -> *mut FerrulePass {
-    match Pass::parse(&unsafe { text.read() }, over_module) {
+unsafe extern "C" fn parse(
+    text: FerruleText,
+    over_module: bool,
+    machine: *const FerruleTargetMachine,
+) -> *mut FerrulePass {
+    let is_before_link = APPENDING_IN.get().is_some_and(precedes_link);
+    let host = Host { machine: unsafe { Machine::from_raw(machine) }, is_before_link };
+    match Pass::parse(&unsafe { text.read() }, over_module, host) {
         None => std::ptr::null_mut(),
         Some(Ok(pass)) => Box::into_raw(Box::new(pass)).cast(),
         Some(Err(message)) => refuse(&message),
@@ -152,7 +165,7 @@ unsafe extern "C" fn spelling(pass: *const FerrulePass) -> FerruleText {
 }
 
 unsafe fn run<'ir>(pass: &'ir Pass, analyses: *mut FerruleAnalyses, body: impl FnOnce(&mut Editor<'ir>)) -> Change {
-    let mut editor = unsafe { Editor::new(pass.row.name, analyses, &pass.machines) };
+    let mut editor = unsafe { Editor::new(pass.row.name, analyses, pass.host) };
     let edited = catch_unwind(AssertUnwindSafe(|| body(&mut editor)));
     // Finishing may free the function.
     let function = editor.latest_function().filter(|_| edited.is_err()).map(|function| function.name());

@@ -3,7 +3,7 @@
 use std::ffi::CStr;
 
 use super::parameters::{Kind, Parameter, Settings};
-use crate::ir::{Counter, Editor, Function, Machines, Module};
+use crate::ir::{Counter, Editor, Function, Host, Module};
 use crate::passes::{hexagon_sext, hvx_align, infer_as, sccp, sink};
 
 pub struct Row {
@@ -106,12 +106,12 @@ pub struct Pass {
     pub row: &'static Row,
     pub settings: Settings,
     pub spelling: String,
-    pub machines: Machines,
+    pub host: Host,
 }
 
 impl Pass {
     /// `None` where the text names no pass of ours over that unit.
-    pub fn parse(text: &str, over_module: bool) -> Option<Result<Self, String>> {
+    pub fn parse(text: &str, over_module: bool, host: Host) -> Option<Result<Self, String>> {
         let (name, parameters) = match text.split_once('<').filter(|&(name, _)| name != "print") {
             Some((name, rest)) => (name, rest.strip_suffix('>')?),
             None => (text, ""),
@@ -119,12 +119,7 @@ impl Pass {
         let row = PASSES.iter().find(|row| row.name.to_bytes() == name.as_bytes())?;
         (matches!(row.run, Run::Module(_)) == over_module).then(|| {
             let settings = Settings::parse(row.parameters, parameters).map_err(|error| format!("{name}: {error}"))?;
-            Ok(Self {
-                row,
-                spelling: format!("{name}{}", settings.spelling()),
-                settings,
-                machines: Machines::default(),
-            })
+            Ok(Self { row, spelling: format!("{name}{}", settings.spelling()), settings, host })
         })
     }
 }

@@ -114,11 +114,7 @@ impl<'ir> Builder<'_, 'ir> {
     }
 
     fn stated(&mut self, value: Value<'ir>) -> Id {
-        let fact = if value.ty().is_pointer() {
-            self.values.module.stated_address(value).into()
-        } else {
-            self.values.module.stated_range(value).map_or(Fact::Anything, |range| Some(range).into())
-        };
+        let fact = self.values.stated(value);
         self.values.facts.fix(&fact)
     }
 

@@ -36,7 +36,10 @@ pub fn add<'ir>(values: &mut Values<'ir>, functions: &[Function<'ir>]) -> Links<
     let mut links = Links { interfaces: functions.iter().copied().zip(0..).collect(), ..Links::default() };
     let is_seen = |user: Value<'ir>| user.as_inst().filter(|inst| links.interfaces.contains_key(&inst.function()));
     for &function in functions {
+        // The host may launch even an internal kernel, and a prologue may change the arguments.
         let is_closed = function.is_local()
+            && !function.is_entry_point()
+            && !function.has_prefix_or_prologue()
             && function.uses().iter().all(|site| {
                 let call = is_seen(site.user).and_then(|inst| inst.as_call());
                 // A call that may be hoisted must stay safe for arguments that it never has now.
@@ -47,10 +50,11 @@ pub fn add<'ir>(values: &mut Values<'ir>, functions: &[Function<'ir>]) -> Links<
             is_passed_as_is(argument).then(|| add_merges(values, *argument, argument.ty()))?
         };
         let arguments = is_closed.then(|| function.arguments().map(argument).collect());
-        // What a coroutine returns is settled only when it is split.
+        // What a coroutine returns is settled only when it is split, and a prologue may return by itself.
         let is_final = function.has_exact_definition()
             && !function.is_interposable()
-            && !function.is(Attribute::PresplitCoroutine);
+            && !function.is(Attribute::PresplitCoroutine)
+            && !function.has_prefix_or_prologue();
         let result = is_final.then(|| add_merges(values, *function, function.result_type())).flatten();
         values.interfaces.push(Interface { arguments, result });
     }

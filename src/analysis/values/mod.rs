@@ -4,6 +4,7 @@
 //! stand for them wherever it holds. Facts then rise from nothing, over the regions that are found to run, and are
 //! widened around cycles; two sweeps from that sound state take back what widening gave away.
 
+pub mod back_ends;
 mod build;
 mod conditions;
 mod fact;
@@ -18,10 +19,10 @@ pub use fact::Fact;
 use fact::Facts;
 pub use interfaces::Interface;
 pub use ranges::Ranges;
-pub use transfer::{binary_of, is_case_possible, is_default_possible};
+pub use transfer::{binary_of, cast_of, is_case_possible, is_default_possible, overflow_of};
 
 use crate::domain::int::Predicate;
-use crate::ir::{Block, Editor, Function, Global, Inst, Module, Type, Value};
+use crate::ir::{Arch, Block, Editor, Function, Global, Inst, Module, Type, Value};
 
 /// A node, or with [`FIXED`] set, a fact that never changes.
 pub type Id = u32;
@@ -104,6 +105,7 @@ pub struct Body<'ir> {
 
 pub struct Values<'ir> {
     module: Module<'ir>,
+    pub arch: Arch,
     pub nodes: Vec<Node<'ir>>,
     inputs: Vec<Input>,
     regions: Vec<Region>,
@@ -124,6 +126,7 @@ impl<'ir> Values<'ir> {
         let (nodes, inputs, bodies, interfaces, variables) = Default::default();
         Self {
             module,
+            arch: module.arch(),
             nodes,
             inputs,
             regions: vec![outside],
@@ -183,6 +186,25 @@ impl<'ir> Values<'ir> {
     /// A fact that holds if the node's region runs, unless the value is poison.
     pub fn fact(&self, id: Id) -> Fact<'ir> {
         self.facts.get(id)
+    }
+
+    /// What attributes, metadata or its allocation say of an argument or an instruction.
+    pub fn stated(&self, value: Value<'ir>) -> Fact<'ir> {
+        if value.ty().is_pointer() {
+            self.module.stated_address(value).into()
+        } else {
+            self.module.stated_range(value).map_or(Fact::Anything, |range| Some(range).into())
+        }
+    }
+
+    /// What is left of a fact once its value has gone through a call, a return or memory.
+    fn after_moving(&self, fact: Fact<'ir>) -> Fact<'ir> {
+        match fact {
+            Fact::Constant(constant) | Fact::OrUndef(constant) if back_ends::is_movable(constant, self.arch) => fact,
+            Fact::Constant(constant) if constant.ty().is_pointer() => self.module.stated_address(constant).into(),
+            Fact::Constant(_) | Fact::OrUndef(_) => Fact::Anything,
+            _ => fact,
+        }
     }
 
     pub fn is_anything(&self, id: Id) -> bool {

@@ -196,15 +196,16 @@ impl<'ir> Solver<'_, 'ir> {
     }
 
     fn fed(&self, feed: Id, merge: Id) -> Fact<'ir> {
-        match self.values.fact(self.values.input(feed, 0)) {
+        let (fact, merge) = (self.values.fact(self.values.input(feed, 0)), &self.values.nodes[merge as usize]);
+        match fact {
             // Another thread may load what this one stores.
             Fact::Constant(constant) | Fact::OrUndef(constant)
-                if self.values.nodes[merge as usize].value.kind() == ValueKind::GlobalVariable
-                    && constant.is_thread_dependent() =>
+                if merge.value.kind() == ValueKind::GlobalVariable && constant.is_thread_dependent() =>
             {
                 Fact::Anything
             }
-            fact => fact,
+            Fact::Constant(_) | Fact::OrUndef(_) if merge.value.as_inst().is_none() => self.values.after_moving(fact),
+            _ => fact,
         }
     }
 

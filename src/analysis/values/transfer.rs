@@ -292,7 +292,10 @@ impl<'ir> Transfer<'_, 'ir> {
     fn load(&self, load: Inst<'ir>) -> Fact<'ir> {
         match self.fact(0).settled() {
             Nothing => Nothing,
-            Constant(address) => self.editor.fold(load, &[address]).map_or_else(|| self.fact(1), Fact::of_constant),
+            Constant(address) => match self.editor.fold(load, &[address]) {
+                Some(loaded) => self.values.after_moving(Fact::of_constant(loaded)),
+                None => self.fact(1),
+            },
             _ => self.fact(1),
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::memory::{Memory, Origin};
-use super::rules::Rules;
+use super::rules::{Mode, Rules};
 use super::sites::{self, Purpose, Site};
 use crate::analysis::calls::CallGraph;
 use crate::ir::{Editor, Function, Inst, Opcode, Value};
@@ -95,13 +95,11 @@ fn cause<'ir>(site: &Site<'ir>, rules: &Rules<'ir>, memory: Option<&Memory<'ir>>
             ),
             advice: "keep the two apart, or test for the space before the access",
         },
-        [Some(Origin::In(space, _)), _] if !rules.allows_access(site.inst, site.purpose == Purpose::Write, space) => {
-            Cause {
-                kind: "no such access",
-                story: format!("the target has no access of this kind to {} memory", rules.space_name(space)),
-                advice: "use a plain access if that will do",
-            }
-        }
+        [Some(Origin::In(space, _)), _] if !rules.allows_operand(site.inst, site.index, space) => Cause {
+            kind: "no such access",
+            story: format!("the target has no access of this kind to {} memory", rules.space_name(space)),
+            advice: "use a plain access if that will do",
+        },
         [Some(Origin::In(..)) | None, _] => Cause {
             kind: "untracked value",
             story: "the pointer is null, or is not followed".to_owned(),
@@ -113,14 +111,14 @@ fn cause<'ir>(site: &Site<'ir>, rules: &Rules<'ir>, memory: Option<&Memory<'ir>>
 
 fn for_each_generic_access<'ir>(
     functions: &[Function<'ir>],
-    flat: Option<u32>,
+    mode: Mode,
     editor: &Editor<'ir>,
     mut visit: impl FnMut(Inst<'ir>, Cause),
 ) {
     let linked: Vec<_> = functions.iter().copied().filter(|function| !super::stands_alone(function)).collect();
-    let memory = Memory::solve(&CallGraph::new(&linked), flat, editor);
+    let memory = Memory::solve(&CallGraph::new(&linked), mode, editor);
     for &function in functions {
-        let (rules, mut found) = (Rules::new(function, editor, flat).expect("it has a flat space"), Vec::new());
+        let (rules, mut found) = (Rules::new(function, editor, mode).expect("it has a flat space"), Vec::new());
         function.instructions().for_each(|inst| sites::collect(inst, inst.intrinsic(), &rules, &mut found));
         for site in found.iter().filter(|site| matches!(site.purpose, Purpose::Read | Purpose::Write)) {
             visit(site.inst, cause(site, &rules, memory.as_ref()));
@@ -128,22 +126,22 @@ fn for_each_generic_access<'ir>(
     }
 }
 
-pub fn remark_on_generic_accesses<'ir>(functions: &[Function<'ir>], flat: Option<u32>, editor: &Editor<'ir>) {
-    for_each_generic_access(functions, flat, editor, |access, Cause { story, advice, .. }| {
+pub fn remark_on_generic_accesses<'ir>(functions: &[Function<'ir>], mode: Mode, editor: &Editor<'ir>) {
+    for_each_generic_access(functions, mode, editor, |access, Cause { story, advice, .. }| {
         editor.remark_missed(c"Generic", *access, || format!("access stays generic: {story}; {advice}"));
     });
 }
 
 /// Each function's accesses by space, and its generic ones by cause.
-pub fn report<'ir>(functions: &[Function<'ir>], editor: &Editor<'ir>) -> String {
+pub fn report<'ir>(functions: &[Function<'ir>], mode: Mode, editor: &Editor<'ir>) -> String {
     let mut causes: rustc_hash::FxHashMap<_, BTreeMap<_, usize>> = Default::default();
-    for_each_generic_access(functions, None, editor, |access, cause| {
+    for_each_generic_access(functions, mode, editor, |access, cause| {
         *causes.entry(access.function()).or_default().entry(cause.kind).or_default() += 1;
     });
     let mut text = String::new();
     for &function in functions {
         let (rules, mut spaces) =
-            (Rules::new(function, editor, None).expect("it has a flat space"), BTreeMap::<_, usize>::new());
+            (Rules::new(function, editor, mode).expect("it has a flat space"), BTreeMap::<_, usize>::new());
         for inst in function.instructions() {
             sites::for_each_operand(inst, inst.intrinsic(), &rules, |index, purpose| {
                 let space = inst

@@ -204,12 +204,10 @@ impl<'ir> Flow<'ir> {
             // An offset from null is a way to write an address.
             Opcode::GetElementPtr if inst.operand(0).is_zero() => (Origin::Opaque, Pointer::ANY),
             Opcode::GetElementPtr => (Origin::Derived, Pointer::STRAY),
-            Opcode::PHI
-            | Opcode::Select
-            | Opcode::BitCast
-            | Opcode::ExtractElement
-            | Opcode::InsertElement
-            | Opcode::ShuffleVector => (Origin::Derived, Pointer::NOWHERE),
+            Opcode::PHI | Opcode::Select | Opcode::BitCast => (Origin::Derived, Pointer::NOWHERE),
+            Opcode::ExtractElement | Opcode::InsertElement | Opcode::ShuffleVector => {
+                (Origin::Derived, Pointer::FOREIGN)
+            }
             Opcode::Call if inst.intrinsic() == Intrinsic::PtrMask => (Origin::Derived, Pointer::MASKED),
             _ => (Origin::Opaque, self.connect_opaque(node, inst, boundary)),
         };
@@ -230,11 +228,12 @@ impl<'ir> Flow<'ir> {
             Opcode::Freeze => {
                 self.feed(node, inst, 0, leaf);
                 // A frozen poison has any bits at all, though no access may use it.
-                return Pointer::STRAY.or(Pointer::NULL);
+                return Pointer::STRAY.or(Pointer::NULL).or(Pointer::FOREIGN);
             }
             Opcode::ExtractValue if self.leaves.get_mut().count(inst.operand(0).ty()) > 0 => {
                 let before = self.leaves.get_mut().before(inst.operand(0).ty(), inst.aggregate_path());
                 self.feed(node, inst, 0, before + leaf);
+                return Pointer::FOREIGN;
             }
             Opcode::InsertValue => {
                 let leaves = self.leaves.get_mut();

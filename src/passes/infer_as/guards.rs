@@ -40,7 +40,11 @@ pub struct Test<'ir> {
 impl<'ir> Test<'ir> {
     pub fn assumed(assume: Inst<'ir>, rules: &Rules<'ir>) -> Option<Self> {
         let (pointer, space) = rules.target.predicated_space(assume.operand(0))?;
-        (rules.is_flat(pointer) && !pointer.is_constant()).then_some(Self { pointer, space, start: assume.next()? })
+        (rules.is_flat(pointer) && !pointer.is_constant() && rules.can_rely_on_test(space)).then_some(Self {
+            pointer,
+            space,
+            start: assume.next()?,
+        })
     }
 
     /// What the branches on the way into a block have found. Only a block with one way in can rely on them.
@@ -60,7 +64,7 @@ impl<'ir> Test<'ir> {
         let test = |&(pointer, space, is_in): &Outcome<'ir>| {
             let excluded = outcomes.iter().filter(|other| other.0 == pointer && !other.2).map(|other| other.1);
             let space = if is_in { space } else { rules.space_by_exclusion(&excluded.collect::<Vec<_>>())? };
-            Some(Self { pointer, space, start: block.first_insertion_point()? })
+            rules.can_rely_on_test(space).then_some(Self { pointer, space, start: block.first_insertion_point()? })
         };
         outcomes[..own].iter().filter_map(test).collect()
     }

@@ -8,10 +8,17 @@ use crate::ir::{Type, Value};
 const MOST_LEAVES: u64 = 32;
 const MOST_NESTING: u32 = 12;
 
+#[derive(Clone, Copy)]
+struct Shape {
+    leaves: u64,
+    /// How many aggregates lie one inside another in it.
+    nesting: u32,
+}
+
 pub struct Leaves<'ir> {
     flat: u32,
     /// `None` for a type that is not followed. Every part of a type that is followed is followed too.
-    aggregates: FxHashMap<Type<'ir>, Option<u64>>,
+    aggregates: FxHashMap<Type<'ir>, Option<Shape>>,
 }
 
 impl<'ir> Leaves<'ir> {
@@ -22,24 +29,34 @@ impl<'ir> Leaves<'ir> {
     /// Zero for a type that is not followed.
     #[inline]
     pub fn count(&mut self, ty: Type<'ir>) -> usize {
-        if ty.is_aggregate() { self.measure(ty, 0).unwrap_or(0) as usize } else { self.is_leaf(ty).into() }
+        if !ty.is_aggregate() {
+            return self.is_leaf(ty).into();
+        }
+        let shape = self.measure(ty, MOST_NESTING);
+        self.aggregates.insert(ty, shape);
+        shape.map_or(0, |shape| shape.leaves as usize)
     }
 
     fn is_leaf(&self, ty: Type<'ir>) -> bool {
         ty.address_space() == Some(self.flat)
     }
 
-    fn measure(&mut self, ty: Type<'ir>, depth: u32) -> Option<u64> {
+    /// `None` past either limit. That may be only for lack of `room` here, so it is not remembered: every function must
+    /// give a type the same answer, wherever it meets it first.
+    fn measure(&mut self, ty: Type<'ir>, room: u32) -> Option<Shape> {
         if !ty.is_aggregate() {
-            return Some(self.is_leaf(ty).into());
+            return Some(Shape { leaves: self.is_leaf(ty).into(), nesting: 0 });
         }
         if let Some(&known) = self.aggregates.get(&ty) {
-            return known;
+            return known.filter(|shape| shape.nesting <= room);
         }
-        let fields: Option<u64> =
-            ty.contained().map(|field| (depth < MOST_NESTING).then(|| self.measure(field, depth + 1))?).sum();
-        let count = fields.map(|count| count.saturating_mul(ty.array_length().unwrap_or(1)));
-        *self.aggregates.entry(ty).or_insert(count.filter(|&count| count <= MOST_LEAVES))
+        let (room_inside, mut shape) = (room.checked_sub(1)?, Shape { leaves: 0, nesting: 1 });
+        for field in ty.contained() {
+            let field = self.measure(field, room_inside)?;
+            shape = Shape { leaves: shape.leaves + field.leaves, nesting: shape.nesting.max(field.nesting + 1) };
+        }
+        shape.leaves = shape.leaves.saturating_mul(ty.array_length().unwrap_or(1));
+        *self.aggregates.entry(ty).or_insert((shape.leaves <= MOST_LEAVES).then_some(shape))
     }
 
     /// How many leaves of a followed aggregate come before the part at `path`.

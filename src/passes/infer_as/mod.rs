@@ -13,12 +13,14 @@ mod guards;
 mod integers;
 mod leaves;
 mod memory;
+mod operation;
 mod plan;
 mod rewrite;
 mod rules;
 mod signature;
 mod sites;
 mod summary;
+mod table;
 mod versions;
 
 use crate::analysis::calls::CallGraph;
@@ -27,19 +29,21 @@ use crate::ir::{Attribute, Counter, Editor, Function, Inst, Module, Opcode};
 use flow::{Boundary, Flow};
 use memory::Memory;
 use plan::Plan;
-use rules::Rules;
+use rules::{Mode, Rules};
 pub use versions::DEFAULT_BUDGET;
 
 static OPERAND: Counter = Counter::new(c"ferrule-infer-as-operand", c"Narrows a pointer operand");
 static ROUND_TRIP: Counter = Counter::new(c"ferrule-infer-as-round-trip", c"Removes a round trip through an integer");
 static COPY: Counter = Counter::new(c"ferrule-infer-as-copy", c"Copies a function for other address spaces");
 static SIGNATURE: Counter = Counter::new(c"ferrule-infer-as-signature", c"Narrows the parameters of a function");
-pub static COUNTERS: [&Counter; 4] = [&OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE];
+static HIDE: Counter = Counter::new(c"ferrule-infer-as-hide", c"Hides the space of an operand from later passes");
+pub static COUNTERS: [&Counter; 5] = [&OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE, &HIDE];
 
 const MOST_ROUNDS: usize = 4;
 
 pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>) {
-    if let Some(rules) = Rules::new(function, editor, flat) {
+    let mode = Mode::new(flat, function.module(), [function].into_iter());
+    if let Some(rules) = Rules::new(function, editor, mode) {
         narrow(function, rules, Boundary::UNKNOWN, editor);
     }
 }
@@ -60,6 +64,10 @@ fn narrow<'ir>(
         let plan = Plan::new(&flow);
         plan.explain(rules, editor);
         rewrite::apply(&plan, rules, editor);
+        // By itself, a function tells LLVM nothing new.
+        if boundary.results.is_some() {
+            rewrite::hide(&plan.exposed, editor);
+        }
         // The target may assume a space for a pointer once it sees what kind of memory that is loaded from.
         let reveals =
             |inst: Inst<'ir>| inst.opcode() == Opcode::Load && rules.is_flat(*inst) && rules.assumed(*inst).is_some();
@@ -72,24 +80,26 @@ fn narrow<'ir>(
 
 /// A copy can say more than the function that it was made from, so this goes on until a round makes none.
 pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) {
+    let mode = Mode::new(flat, module, module.functions());
     for _ in 0..MOST_ROUNDS {
-        if !run_round(module, editor, flat, budget) {
+        if !run_round(module, editor, mode, budget) {
             break;
         }
     }
     if module.functions().next().is_some_and(|function| editor.wants_remarks(*function)) {
-        explain::remark_on_generic_accesses(&with_flat_space(module, editor, flat), flat, editor);
+        explain::remark_on_generic_accesses(&with_flat_space(module, editor, mode), mode, editor);
     }
 }
 
 pub fn print<'ir>(module: Module<'ir>, editor: &Editor<'ir>) {
-    eprint!("{}", explain::report(&with_flat_space(module, editor, None), editor));
+    let mode = Mode::new(None, module, module.functions());
+    eprint!("{}", explain::report(&with_flat_space(module, editor, mode), mode, editor));
 }
 
-fn with_flat_space<'ir>(module: Module<'ir>, editor: &Editor<'ir>, flat: Option<u32>) -> Vec<Function<'ir>> {
+fn with_flat_space<'ir>(module: Module<'ir>, editor: &Editor<'ir>, mode: Mode) -> Vec<Function<'ir>> {
     module
         .functions()
-        .filter(|&function| function.is_optimizable() && Rules::new(function, editor, flat).is_some())
+        .filter(|&function| function.is_optimizable() && Rules::new(function, editor, mode).is_some())
         .collect()
 }
 
@@ -99,15 +109,15 @@ fn stands_alone(function: &Function<'_>) -> bool {
 }
 
 /// Says whether another round may find more.
-fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) -> bool {
-    let (alone, linked): (Vec<_>, Vec<_>) = with_flat_space(module, editor, flat).into_iter().partition(stands_alone);
+fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, budget: u32) -> bool {
+    let (alone, linked): (Vec<_>, Vec<_>) = with_flat_space(module, editor, mode).into_iter().partition(stands_alone);
+    let rules_for = |function, editor: &Editor<'ir>| Rules::new(function, editor, mode).expect("it has a flat space");
     for function in alone {
-        run_on_function(function, editor, flat);
+        narrow(function, rules_for(function, editor), Boundary::UNKNOWN, editor);
     }
 
-    let rules_for = |function, editor: &Editor<'ir>| Rules::new(function, editor, flat).expect("it has a flat space");
     let graph = CallGraph::new(&linked);
-    let mut loaded = Memory::loaded_pointers(&graph, flat, editor);
+    let mut loaded = Memory::loaded_pointers(&graph, mode, editor);
     let (summaries, mut results) = summary::summarise(&graph, &loaded, editor, rules_for);
     let mut bodies = versions::specialise(&graph, &summaries, &mut results, &mut loaded, budget, editor);
 

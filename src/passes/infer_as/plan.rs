@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::flow::{Flow, Origin, pointer_operands};
 use super::rules::Rules;
 use super::sites::{Purpose, Site};
+use super::table::Spaces;
 use crate::domain::space::{Pointer, Space};
 use crate::ir::{Editor, Inst, Intrinsic, Opcode, Value};
 
@@ -53,6 +54,12 @@ pub struct Step<'ir> {
     pub may_be_null: bool,
 }
 
+/// An operand that stays flat, and that LLVM's own inference would narrow to something that the target lacks.
+pub struct Exposed<'ir> {
+    pub site: Site<'ir>,
+    pub register: char,
+}
+
 #[derive(Default)]
 pub struct Plan<'ir> {
     pub steps: Vec<Step<'ir>>,
@@ -61,6 +68,7 @@ pub struct Plan<'ir> {
     pub casts: Vec<Cast<'ir>>,
     /// Casts to the flat space that may be left unused, with their narrow sources.
     pub widenings: Vec<(Inst<'ir>, Value<'ir>)>,
+    pub exposed: Vec<Exposed<'ir>>,
 }
 
 struct Planner<'a, 'ir> {
@@ -75,8 +83,12 @@ impl<'ir> Plan<'ir> {
     pub fn new(flow: &Flow<'ir>) -> Self {
         let mut planner =
             Planner { flow, plan: Self::default(), forms: Vec::new(), cast_numbers: FxHashMap::default() };
-        for &site in &flow.sites {
-            planner.consider(site);
+        let is_same_copy = |a: &Site<'ir>, b: &Site<'ir>| a.inst == b.inst && b.purpose == Purpose::Read;
+        for sites in flow.sites.chunk_by(is_same_copy) {
+            match *sites {
+                [destination, source] => planner.consider_copy(destination, source),
+                _ => planner.consider(sites[0]),
+            }
         }
         planner.follow_links();
         planner.decide_fates();
@@ -107,7 +119,7 @@ impl<'ir> Planner<'_, 'ir> {
         }
         let Some(space) = fact.single_space() else { return };
         let is_allowed = match site.purpose {
-            Purpose::Read | Purpose::Write => rules.allows_access(site.inst, site.purpose == Purpose::Write, space),
+            Purpose::Read | Purpose::Write => rules.allows_operand(site.inst, site.index, space),
             Purpose::Query if site.inst.intrinsic() == Intrinsic::ObjectSize => {
                 !fact.may_be_null && rules.is_exact(fact, space)
             }
@@ -116,13 +128,37 @@ impl<'ir> Planner<'_, 'ir> {
                     && rules.cast_agrees(fact, space)
                     && self.has_better_form(site, space)
             }
-            Purpose::Offer => {
-                rules.is_exact(fact, space) && rules.allows_access(site.inst, site.inst.may_write(), space)
-            }
+            Purpose::Offer => rules.is_exact(fact, space) && rules.allows_operand(site.inst, site.index, space),
             _ => rules.is_exact(fact, space),
         };
         if is_allowed && super::OPERAND.allows() {
             self.add_step(site, space, fact);
+        } else if !is_allowed && let Some(register) = rules.hiding_register(site.inst, site.index, space) {
+            self.plan.exposed.push(Exposed { site, register });
+        }
+    }
+
+    /// Narrows both sides of a copy at once, since a pair may be listed where neither half is. Says whether it did.
+    fn consider_pair(&mut self, destination: Site<'ir>, source: Site<'ir>) -> bool {
+        let [to_fact, from_fact] = [destination, source].map(|site| self.flow.fact_at(site.inst, site.index, 0));
+        let Some((to, from)) = to_fact.single_space().zip(from_fact.single_space()) else { return false };
+        let is_allowed = self.flow.rules.allows(destination.inst, Spaces::Two { to, from });
+        if is_allowed && super::OPERAND.allows() {
+            self.add_step(destination, to, to_fact);
+            self.add_step(source, from, from_fact);
+        }
+        is_allowed
+    }
+
+    /// For a copy between two flat pointers. Each side is listed alone only while the other stays flat.
+    fn consider_copy(&mut self, destination: Site<'ir>, source: Site<'ir>) {
+        if self.consider_pair(destination, source) {
+            return;
+        }
+        let steps_before = self.plan.steps.len();
+        self.consider(destination);
+        if self.plan.steps.len() == steps_before {
+            self.consider(source);
         }
     }
 

@@ -1,18 +1,41 @@
-//! What each target's address spaces allow. LLVM's hooks answer where there is one; the rest is stated here.
+//! What each target's addresses mean. LLVM's hooks answer where there is one; the rest is stated here.
 
-use crate::domain::space::Pointer;
+use super::operation::{DESTINATION, Operation, SOURCE};
+use super::table::{self, Spaces};
+use crate::domain::gpu::*;
+use crate::domain::space::{Pointer, Space};
 use crate::ir::{Arch, Attribute, Editor, Function, Inst, Intrinsic, Module, Opcode, Target, Value, ValueKind};
 
-// AMDGPU and NVPTX number these alike.
-const GLOBAL: u32 = 1;
-const SHARED: u32 = 3;
-const CONSTANT: u32 = 4;
-const STACK: u32 = 5;
-const AMDGPU_CONSTANT_32: u32 = 6;
-const NVPTX_PARAMETER: u32 = 101;
+/// NVPTX deletes a move between two spaces from this many bytes on.
+const NVPTX_LONG_MOVE: u64 = 128;
 
 /// Walks back along a pointer are bounded, to keep time linear and to end on unreachable cycles.
 const MOST_STEPS: usize = 8;
+
+/// What holds for all the functions of one run.
+#[derive(Clone, Copy)]
+pub struct Mode {
+    /// The flat space, if the user has named one.
+    flat: Option<u32>,
+    has_address_sanitizer: bool,
+}
+
+impl Mode {
+    /// The sanitizer's own pass may or may not have run yet. It leaves a flag; before that there are only attributes.
+    pub fn new<'ir>(flat: Option<u32>, module: Module<'ir>, mut seen: impl Iterator<Item = Function<'ir>>) -> Self {
+        let has_address_sanitizer = module.arch() == Arch::Amdgpu
+            && (module.has_flag("nosanitize_address") || seen.any(|function| function.is(Attribute::SanitizeAddress)));
+        Self { flat, has_address_sanitizer }
+    }
+}
+
+/// The threads that can reach an object, or for which an address means the same.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scope {
+    Thread,
+    Block,
+    Device,
+}
 
 #[derive(Clone, Copy)]
 pub struct Rules<'ir> {
@@ -20,18 +43,36 @@ pub struct Rules<'ir> {
     pub target: Target<'ir>,
     pub module: Module<'ir>,
     arch: Arch,
+    processor: Processor,
     null_is_an_address: bool,
+    /// AddressSanitizer moves LDS to global memory, and makes a cast of an LDS pointer give that global address.
+    lds_is_moved: bool,
+    is_before_link: bool,
 }
 
 impl<'ir> Rules<'ir> {
     /// `None` where neither the user nor the target names a flat space.
-    pub fn new(function: Function<'ir>, editor: &Editor<'ir>, flat: Option<u32>) -> Option<Self> {
+    pub fn new(function: Function<'ir>, editor: &Editor<'ir>, mode: Mode) -> Option<Self> {
         let (target, module) = (editor.target(function), function.module());
-        let flat = flat.or(target.flat_space())?;
+        let flat = mode.flat.or(target.flat_space())?;
         // A target's conventions hold only for its own flat space.
         let arch = if target.flat_space() == Some(flat) { module.arch() } else { Arch::Other };
-        let null_is_an_address = function.is(Attribute::NullPointerIsValid) || (flat != 0 && arch != Arch::Spirv);
-        Some(Self { flat, target, module, arch, null_is_an_address })
+        let stated = |key| function.string_attribute(key).unwrap_or_default();
+        let processor = match arch {
+            Arch::Amdgpu => Processor::amdgpu(&stated("target-cpu"), &stated("target-features")),
+            Arch::Nvptx => Processor::nvptx(&stated("target-cpu")),
+            _ => Processor::PLAIN,
+        };
+        Some(Self {
+            flat,
+            target,
+            module,
+            arch,
+            processor,
+            null_is_an_address: function.is(Attribute::NullPointerIsValid) || (flat != 0 && arch != Arch::Spirv),
+            lds_is_moved: mode.has_address_sanitizer,
+            is_before_link: editor.is_before_link(),
+        })
     }
 
     pub fn is_flat(&self, value: Value<'ir>) -> bool {
@@ -52,11 +93,40 @@ impl<'ir> Rules<'ir> {
         self.target.is_noop_cast(space, self.flat)
     }
 
+    /// Whether the space is a part of the flat one, which casts lead into and out of.
+    fn has_window(&self, space: u32) -> bool {
+        let is_apart =
+            space == AMDGPU_REGION || AMDGPU_BUFFERS.contains(&space) || (space == SHARED && self.lds_is_moved);
+        !(self.arch == Arch::Amdgpu && is_apart)
+    }
+
+    /// Whether an address that a test finds in the space can be cast to it. A private pointer names only this lane's
+    /// stack, but the test passes for every lane's.
+    pub fn can_rely_on_test(&self, space: u32) -> bool {
+        self.has_window(space) && self.scope_of_narrow_form(Space::One(space)) != Scope::Thread
+    }
+
+    /// The threads for which the narrow form of a flat pointer names the same bytes as the pointer does. Where the flat
+    /// form too is each thread's own, that is all of them.
+    pub fn scope_of_narrow_form(&self, space: Space) -> Scope {
+        let may_be_in = |specific| space == Space::Any || space == Space::One(specific);
+        if self.processor.open_stacks != Feature::Absent && may_be_in(STACK) {
+            Scope::Thread
+        } else if self.processor.clusters != Feature::Absent && may_be_in(SHARED) {
+            Scope::Block
+        } else {
+            Scope::Device
+        }
+    }
+
+    pub fn scope_of_variable(&self, variable: Value<'ir>) -> Scope {
+        if variable.ty().address_space() == Some(SHARED) { Scope::Block } else { Scope::Device }
+    }
+
     /// What is known of the flat form of a pointer in a specific space.
     pub fn widened(&self, narrow: Value<'ir>) -> Pointer {
         let space = narrow.ty().address_space().expect("not a pointer");
-        // AMDGPU's region and buffer spaces are not part of the flat one.
-        if self.arch == Arch::Amdgpu && matches!(space, 2 | 7..=9) {
+        if !self.has_window(space) {
             return Pointer::ANY;
         }
         let object = strip_inbounds_offsets(narrow);
@@ -74,7 +144,7 @@ impl<'ir> Rules<'ir> {
 
     /// What is left of a fact in another function.
     pub fn across_call(&self, pointer: Pointer) -> Pointer {
-        use crate::domain::space::Space::One;
+        use Space::One;
         match (self.arch, pointer.space) {
             // These addresses mean something only to the function that has them.
             (Arch::Nvptx, One(NVPTX_PARAMETER)) | (Arch::Amdgpu, One(AMDGPU_CONSTANT_32)) => Pointer::ANY,
@@ -95,14 +165,15 @@ impl<'ir> Rules<'ir> {
 
     /// Whether the flat form may be dropped, and made again from the narrow one where it is needed.
     pub fn can_widen(&self, pointer: Pointer, space: u32) -> bool {
-        // AMDGPU may already have decided that this function needs no window bases. NVPTX's code generator would see
-        // through the new cast, and make atomics on local memory.
-        let needs_own_cast = match self.arch {
-            Arch::Amdgpu => matches!(space, SHARED | STACK),
-            Arch::Nvptx => space == STACK,
-            _ => false,
+        // A new cast shows the space to LLVM's own inference, which narrows accesses that the table does not list. And
+        // AMDGPU may already have decided that this function needs no window bases.
+        let tells_llvm = pointer.is_foreign || pointer.may_be_masked;
+        let may_be_told = match self.arch {
+            Arch::Amdgpu | Arch::Spirv => space == GLOBAL,
+            Arch::Nvptx => space == GLOBAL && !self.is_before_link,
+            Arch::Hexagon | Arch::Other => true,
         };
-        self.is_exact(pointer, space) && !(pointer.is_foreign && needs_own_cast)
+        self.is_exact(pointer, space) && (may_be_told || !tells_llvm)
     }
 
     /// Whether pointers that are not null have the same unsigned order in both forms.
@@ -110,33 +181,50 @@ impl<'ir> Rules<'ir> {
         matches!(self.arch, Arch::Amdgpu | Arch::Nvptx)
     }
 
-    pub fn allows_access(&self, access: Inst<'ir>, writes: bool, space: u32) -> bool {
-        let is_gpu = matches!(self.arch, Arch::Amdgpu | Arch::Nvptx);
-        let is_read_only = (is_gpu && space == CONSTANT)
-            || matches!((self.arch, space), (Arch::Amdgpu, AMDGPU_CONSTANT_32) | (Arch::Nvptx, NVPTX_PARAMETER));
-        let lacks_atomics = is_read_only || (self.arch == Arch::Nvptx && space == STACK);
-        // The code generator compares the two pointers of a memmove, which it cannot do with this space.
-        let is_incomparable = self.arch == Arch::Amdgpu && space == AMDGPU_CONSTANT_32;
-        let is_lacking = (writes && is_read_only)
-            || (lacks_atomics && access.is_atomic())
-            || (is_incomparable && access.intrinsic() == Intrinsic::Memmove)
-            || self.matrix_access(access).is_some_and(|(_, spaces)| !spaces.contains(&space));
-        !is_lacking && (!access.is_volatile() || self.target.has_volatile_variant(access, space))
+    /// Whether the access may name these spaces.
+    pub fn allows(&self, access: Inst<'ir>, spaces: Spaces) -> bool {
+        let Some(operation) = Operation::of(access) else { return false };
+        let keeps_volatile = match spaces {
+            Spaces::One(space) => !access.is_volatile() || self.target.has_volatile_variant(access, space),
+            Spaces::Two { .. } => !access.is_volatile(),
+        };
+        keeps_volatile
+            && table::lists(self.arch, self.processor, operation, spaces)
+            && !(self.arch == Arch::Nvptx && self.is_before_link && self.may_become_long_move(access, operation))
     }
 
-    /// For the matrix loads and stores that LLVM's hooks miss: whether it writes, and the spaces that it exists for.
-    /// The pointer is its first operand.
-    pub fn matrix_access(&self, inst: Inst<'ir>) -> Option<(bool, &'static [u32])> {
-        let call = inst.as_call().filter(|call| {
-            self.arch == Arch::Nvptx && call.argument_count() > 0 && call.operand(0).ty().address_space().is_some()
-        })?;
-        let name = call.callee()?.name();
-        let mut words = name.strip_prefix("llvm.nvvm.")?.split('.');
-        match (words.next()?, words.nth(1)) {
-            ("wmma", Some(action @ ("load" | "store"))) => Some((action == "store", &[GLOBAL, SHARED])),
-            (action @ ("ldmatrix" | "stmatrix"), _) => Some((action == "stmatrix", &[SHARED])),
-            _ => None,
+    /// Whether one operand may name a space, while any other stays as it is.
+    pub fn allows_operand(&self, access: Inst<'ir>, index: usize, space: u32) -> bool {
+        let space_of =
+            |at| if at == index { space } else { access.operand(at).ty().address_space().expect("a pointer") };
+        match Operation::of(access).is_some_and(Operation::has_two_pointers) {
+            true => self.allows(access, Spaces::Two { to: space_of(DESTINATION), from: space_of(SOURCE) }),
+            false => self.allows(access, Spaces::One(space)),
         }
+    }
+
+    /// The link's optimiser makes a move of two copies in a row, or of an aggregate's load and store.
+    fn may_become_long_move(&self, access: Inst<'ir>, operation: Operation) -> bool {
+        let is_long = |bytes: Option<u64>| bytes.is_none_or(|bytes| bytes >= NVPTX_LONG_MOVE);
+        let is_long_aggregate =
+            |value: Value<'ir>| value.ty().is_aggregate() && is_long(self.module.store_size(value.ty()));
+        match operation {
+            Operation::Copy => is_long(access.operand(2).as_unsigned()),
+            Operation::Load => is_long_aggregate(*access),
+            Operation::Store => is_long_aggregate(access.operand(0)),
+            _ => false,
+        }
+    }
+
+    /// For an operand that stays flat: the constraint with which assembly must hide it from LLVM, if it must.
+    pub fn hiding_register(&self, access: Inst<'ir>, index: usize, space: u32) -> Option<char> {
+        let operation = Operation::of(access).filter(|operation| !(operation.has_two_pointers() && index == SOURCE))?;
+        let register = match self.arch {
+            Arch::Amdgpu => 'v',
+            _ if self.module.pointer_width(self.flat) == 64 => 'l',
+            _ => 'r',
+        };
+        table::is_trap(self.arch, self.processor, operation, space).then_some(register)
     }
 
     /// How many low bits of an address can change without taking it out of its space, since windows are so aligned.
@@ -165,7 +253,9 @@ impl<'ir> Rules<'ir> {
         if self.is_noop(space) {
             return width == self.module.index_width(space);
         }
-        let Some(agreeing_bits) = self.window_bits() else { return false };
+        // With open stacks, a cast adds a base that need not be aligned.
+        let is_aligned = self.scope_of_narrow_form(Space::One(space)) != Scope::Thread;
+        let Some(agreeing_bits) = self.window_bits().filter(|_| is_aligned) else { return false };
         width <= 64 && (self.module.known_one_bits(mask) >> agreeing_bits).trailing_ones() + agreeing_bits >= width
     }
 
@@ -217,6 +307,11 @@ pub fn is_in_own_object<'ir>(pointer: Value<'ir>) -> bool {
         };
         is_plain.then(|| pointer.operand(0))
     };
-    let object = std::iter::successors(Some(pointer), base).take(MOST_STEPS).last().and_then(Value::operator);
-    !matches!(object, Some(Opcode::GetElementPtr | Opcode::PHI | Opcode::Select | Opcode::AddrSpaceCast))
+    let object = std::iter::successors(Some(pointer), base).take(MOST_STEPS).last().expect("it has a first");
+    let is_masked = object.as_inst().is_some_and(|inst| inst.intrinsic() == Intrinsic::PtrMask);
+    !is_masked
+        && !matches!(
+            object.operator(),
+            Some(Opcode::GetElementPtr | Opcode::PHI | Opcode::Select | Opcode::AddrSpaceCast)
+        )
 }

@@ -1,5 +1,6 @@
 //! The operands that gain from naming a specific space.
 
+use super::operation::{DESTINATION, Operation, SOURCE};
 use super::rules::Rules;
 use crate::ir::{Inst, Intrinsic, Opcode};
 
@@ -56,8 +57,8 @@ pub fn for_each_operand<'ir>(
         Opcode::AddrSpaceCast => add(0, Cast),
         Opcode::Call => match intrinsic {
             Intrinsic::Memcpy | Intrinsic::MemcpyInline | Intrinsic::Memmove => {
-                add(0, Write);
-                add(1, Read);
+                add(DESTINATION, Write);
+                add(SOURCE, Read);
             }
             Intrinsic::Memset | Intrinsic::MemsetInline => add(0, Write),
             Intrinsic::MaskedLoad | Intrinsic::MaskedGather | Intrinsic::Prefetch => add(0, Read),
@@ -65,7 +66,12 @@ pub fn for_each_operand<'ir>(
             Intrinsic::ObjectSize | Intrinsic::IsConstant => add(0, Query),
             Intrinsic::FakeUse => (0..inst.operand_count() - 1).for_each(|index| add(index, Query)),
             Intrinsic::Other => {
-                rules.matrix_access(inst).into_iter().for_each(|(writes, _)| add(0, if writes { Write } else { Read }));
+                // LLVM's hooks miss these.
+                match Operation::of(inst) {
+                    Some(Operation::FragmentLoad | Operation::MatrixLoad) => add(0, Read),
+                    Some(Operation::FragmentStore | Operation::MatrixStore) => add(0, Write),
+                    _ => {}
+                }
                 rules.target.flat_operands(inst.as_call().expect("it is a call")).for_each(|index| add(index, Offer));
             }
             _ => {}

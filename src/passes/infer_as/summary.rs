@@ -42,7 +42,6 @@ pub struct Summary {
     pub needs: Vec<Pointer>,
     pub calls: Vec<CallSite>,
     pub size: usize,
-    pub can_be_copied: bool,
 }
 
 impl Summary {
@@ -134,13 +133,10 @@ fn update<'ir>(at: usize, flow: &Flow<'ir>, graph: &CallGraph<'ir>, summaries: &
     }
     let wanted =
         flow.sites.iter().filter(|site| matches!(site.purpose, Purpose::Read | Purpose::Write | Purpose::Offer));
-    let (summary, function) = (&mut summaries[at], graph.members[at].function);
+    let summary = &mut summaries[at];
     let known_needs = summary.needs.len();
     wanted.map(|site| flow.fact_at(site.inst, site.index, 0)).chain(needs).for_each(|need| summary.add_need(need));
     summary.calls = calls;
     summary.size = flow.numbering.instructions().len();
-    let mut all_calls = flow.numbering.instructions().iter().filter_map(|inst| inst.as_call());
-    summary.can_be_copied = !function.blocks().any(|block| block.has_address_taken())
-        && !all_calls.any(|call| call.has_attribute(AttributeSlot::Function, Attribute::NoDuplicate));
     summary.needs.len() > known_needs
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use super::flow::{Input, Loaded, Results};
 use super::summary::{Facts, Summary};
 use crate::analysis::calls::CallGraph;
+use crate::analysis::copying::may_be_copied;
 use crate::analysis::graph::Graph;
 use crate::domain::Lattice;
 use crate::domain::space::Pointer;
@@ -40,6 +41,8 @@ struct Chooser<'a, 'ir> {
     versions: Vec<Version>,
     of_member: Vec<Vec<usize>>,
     is_over_budget: Vec<bool>,
+    /// Found out when a copy is first wanted.
+    is_copyable: Vec<Option<bool>>,
     /// (member, version). Taking the greatest settles callers before their callees.
     pending: BTreeSet<(usize, usize)>,
 }
@@ -51,6 +54,10 @@ impl Chooser<'_, '_> {
         self.of_member[member].push(version);
         self.pending.insert((member, version));
         version
+    }
+
+    fn can_copy(&mut self, member: usize) -> bool {
+        *self.is_copyable[member].get_or_insert_with(|| may_be_copied(self.graph.members[member].function))
     }
 
     fn affords_copy(&self, member: usize) -> bool {
@@ -74,7 +81,7 @@ impl Chooser<'_, '_> {
     fn version_for(&mut self, member: usize, actual: Facts) -> usize {
         let closest = self.of_member[member].iter().map(|&version| (self.losses(version, &actual), version)).min();
         let Some((losses, version)) = closest else { return self.add(member, actual) };
-        if losses != (0, 0) && self.summaries[member].can_be_copied && super::COPY.allows() {
+        if losses != (0, 0) && self.can_copy(member) && super::COPY.allows() {
             if self.affords_copy(member) {
                 return self.add(member, actual);
             }
@@ -122,8 +129,16 @@ pub fn specialise<'ir>(
     editor: &mut Editor<'ir>,
 ) -> Vec<Body<'ir>> {
     let (of_member, is_over_budget) = (vec![Vec::new(); summaries.len()], vec![false; summaries.len()]);
-    let mut chooser =
-        Chooser { graph, summaries, budget, versions: Vec::new(), of_member, is_over_budget, pending: BTreeSet::new() };
+    let mut chooser = Chooser {
+        graph,
+        summaries,
+        budget,
+        versions: Vec::new(),
+        of_member,
+        is_over_budget,
+        is_copyable: vec![None; summaries.len()],
+        pending: BTreeSet::new(),
+    };
     let live = chooser.choose();
 
     let mut places = vec![usize::MAX; chooser.versions.len()];

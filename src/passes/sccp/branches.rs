@@ -2,10 +2,17 @@
 
 use super::BRANCH;
 use crate::analysis::values::{Body, Fact, Id, Kind, Values, is_case_possible, is_default_possible};
-use crate::ir::{Deferred, Editor, Inst, Opcode, Value};
+use crate::ir::{Block, Call, Deferred, Editor, Function, Inst, Intrinsic, Opcode, Value};
 
-fn is_only_unreachable(block: crate::ir::Block<'_>) -> bool {
+fn is_only_unreachable(block: Block<'_>) -> bool {
     block.instructions().next().is_some_and(|first| first.opcode() == Opcode::Unreachable)
+}
+
+fn is_emptied(function: Function<'_>) -> bool {
+    function.entry().first_insertion_point().is_some_and(|first| match first.opcode() {
+        Opcode::Ret => first.operands().all(Value::is_undef_or_poison),
+        opcode => opcode == Opcode::Unreachable,
+    })
 }
 
 fn describe<'ir>(role: &str, value: Value<'ir>, fact: Fact<'ir>) -> Option<String> {
@@ -46,7 +53,12 @@ fn reason<'ir>(values: &Values<'ir>, branch: Id, terminator: Inst<'ir>) -> Strin
 }
 
 /// Says whether an edge goes.
-fn remove_edges<'ir>(values: &Values<'ir>, branch: Id, editor: &mut Editor<'ir>) -> bool {
+fn remove_edges<'ir>(
+    values: &Values<'ir>,
+    branch: Id,
+    dead_ends: &mut Vec<Block<'ir>>,
+    editor: &mut Editor<'ir>,
+) -> bool {
     let terminator = values.nodes[branch as usize].value.as_inst().expect("it is a terminator");
     let (block, condition) = (terminator.block(), values.fact(values.input(branch, 0)));
     let is_dead_end = values.outcomes(branch).all(|(_, is_open)| !is_open);
@@ -69,15 +81,14 @@ fn remove_edges<'ir>(values: &Values<'ir>, branch: Id, editor: &mut Editor<'ir>)
         return false;
     }
     editor.remark_passed(c"BranchRemoved", *terminator, || {
-        let name = |to: crate::ir::Block<'ir>| {
-            Some(to.name()).filter(|name| !name.is_empty()).map(|name| format!(" to '{name}'"))
-        };
+        let name = |to: Block<'ir>| Some(to.name()).filter(|name| !name.is_empty()).map(|name| format!(" to '{name}'"));
         let dead: Vec<_> =
             values.outcomes(branch).filter(|(_, is_open)| !is_open).filter_map(|(to, _)| name(to)).collect();
         format!("removed a branch{} that is never taken: {}", dead.join(" and"), reason(values, branch, terminator))
     });
     if is_dead_end {
         editor.defer(Deferred::EndHere(block));
+        dead_ends.push(block);
         return true;
     }
     match (constant, keep) {
@@ -89,18 +100,50 @@ fn remove_edges<'ir>(values: &Values<'ir>, branch: Id, editor: &mut Editor<'ir>)
     true
 }
 
+/// Whether the code generator certainly emits something for it.
+fn takes_bytes(inst: Inst<'_>) -> bool {
+    let is_real_call = |call: Call<'_>| inst.intrinsic() == Intrinsic::None && call.assembly().is_none();
+    inst.opcode() == Opcode::Ret
+        || inst.is_exception_pad()
+        || (inst.as_call().is_some_and(is_real_call) && inst.has_side_effects())
+}
+
+/// A function of no bytes has the address of the next one, whose unwind entry a linker may then drop for its own. No
+/// pass comes after this one to delete it, so where all that is left leads to `unreachable`, that becomes a return.
+fn keep_an_instruction<'ir>(
+    values: &Values<'ir>,
+    body: &Body<'ir>,
+    dead_ends: Vec<Block<'ir>>,
+    editor: &mut Editor<'ir>,
+) {
+    let running =
+        || (0..body.blocks.len()).filter(|&index| values.block_runs(body, index)).map(|index| body.blocks[index]);
+    // The return is most often in the last block.
+    if running().rev().flat_map(Block::instructions).any(takes_bytes) {
+        return;
+    }
+    let written_ends = running().filter(|block| block.terminator().opcode() == Opcode::Unreachable);
+    for block in written_ends.chain(dead_ends) {
+        editor.defer(Deferred::Return(block));
+    }
+}
+
 pub fn remove_dead<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<'ir>) {
-    let mut leaves_blocks = body.has_unreachable_blocks;
-    if !values.block_runs(body, 0) && !is_only_unreachable(body.function.entry()) && BRANCH.allows() {
-        editor.defer(Deferred::Empty(body.function));
-        leaves_blocks = true;
+    let (function, mut dead_ends, mut removes_edges) = (body.function, Vec::new(), false);
+    if !values.block_runs(body, 0) && !is_emptied(function) && BRANCH.allows() {
+        editor.defer(Deferred::Empty(function));
+        dead_ends.push(function.entry());
+        removes_edges = true;
     }
     for id in body.nodes.clone().filter(|&id| values.nodes[id as usize].kind == Kind::Branch && values.runs(id)) {
         if !values.is_anything(values.input(id, 0)) {
-            leaves_blocks |= remove_edges(values, id, editor);
+            removes_edges |= remove_edges(values, id, &mut dead_ends, editor);
         }
     }
-    if leaves_blocks {
-        editor.defer(Deferred::DeleteUnreachableBlocks(body.function));
+    if removes_edges {
+        keep_an_instruction(values, body, dead_ends, editor);
+    }
+    if removes_edges || body.has_unreachable_blocks {
+        editor.defer(Deferred::DeleteUnreachableBlocks(function));
     }
 }

@@ -1,6 +1,7 @@
 //! Puts in constants, and writes the other facts onto instructions.
 
 use super::{CONSTANT, FLAGS, SIMPLIFY};
+use crate::analysis::values::back_ends::may_state_alignment;
 use crate::analysis::values::{Body, Fact, Id, Kind, Values, binary_of};
 use crate::domain::int::Sign::{Signed, Unsigned};
 use crate::domain::int::{Binary, Flags, Int};
@@ -40,6 +41,7 @@ pub fn improve<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<
     for &(access, id) in &body.accesses {
         if let Fact::Address(address) = values.fact(id)
             && address.alignment() > access.alignment()
+            && may_state_alignment(values.type_of(id), values.arch)
             && FLAGS.allows()
         {
             editor.set_alignment(access, address.alignment());

@@ -1,6 +1,7 @@
 //! What is proved between functions: attributes of arguments and results, and variables that never change.
 
 use super::{ATTRIBUTE, VARIABLE};
+use crate::analysis::values::back_ends::{may_be_moved_to_null, may_state_alignment, null_is_zero};
 use crate::analysis::values::{Fact, Id, Values};
 use crate::ir::{AttributeSlot, Deferred, Editor, Function, Opcode};
 
@@ -8,7 +9,13 @@ fn state<'ir>(values: &Values<'ir>, merge: Id, function: Function<'ir>, slot: At
     match values.fact(merge) {
         _ if values.nodes[merge as usize].field.is_some() => {}
         Fact::Int(int) if int.as_constant().is_none() && ATTRIBUTE.allows() => editor.state_range(function, slot, &int),
-        Fact::Address(address) if ATTRIBUTE.allows() => editor.state_address(function, slot, address),
+        Fact::Address(mut address) if may_state_alignment(values.type_of(merge), values.arch) && ATTRIBUTE.allows() => {
+            let argument = values.nodes[merge as usize].value.as_argument();
+            address.is_non_null = address.is_non_null
+                && null_is_zero(values.type_of(merge), values.arch)
+                && !argument.is_some_and(|argument| may_be_moved_to_null(argument, values.arch));
+            editor.state_address(function, slot, address);
+        }
         _ => {}
     }
 }

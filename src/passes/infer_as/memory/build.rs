@@ -4,14 +4,14 @@ use once_cell::unsync::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::super::constants::Constants;
-use super::super::rules::Rules;
+use super::super::rules::{Mode, Rules, Scope};
 use super::super::summary::body_is_final;
 use super::{Access, Action, Fact, Memory, Object, Origin};
 use crate::analysis::calls::CallGraph;
 use crate::analysis::values::Ranges;
 use crate::domain::int::Sign;
 use crate::domain::offsets::Offsets;
-use crate::domain::space::Pointer;
+use crate::domain::space::{Pointer, Space};
 use crate::ir::{Attribute, AttributeSlot, Call, Editor, Function, Inst, Intrinsic, Opcode, Value, ValueKind};
 
 /// An initializer with more parts than this is not read.
@@ -36,7 +36,8 @@ impl<'ir> Builder<'_, 'ir> {
     fn add_object(&mut self, object: Value<'ir>, escape: Option<Value<'ir>>) -> (u32, Offsets) {
         let (parent, size) =
             (self.memory.objects.len() as u32, self.rules.module.object_size(object).unwrap_or(u64::MAX));
-        self.memory.objects.push(Object { parent, size, escape });
+        let scope = if object.is_constant() { self.rules.scope_of_variable(object) } else { Scope::Thread };
+        self.memory.objects.push(Object { parent, size, scope, escape });
         (parent, Offsets::ZERO)
     }
 
@@ -180,6 +181,9 @@ impl<'ir> Builder<'_, 'ir> {
             Intrinsic::Memset | Intrinsic::MemsetInline => {
                 let is_null = call.operand(1).is_zero() && !self.rules.null().is_any();
                 self.access(*call, 0, length(), if is_null { Action::Zero } else { Action::Write });
+            }
+            Intrinsic::None if call.opaquely_copied().is_some_and(is_pointer) => {
+                self.derive(*call, 0..1, Pointer::NOWHERE, None)
             }
             Intrinsic::Other if self.rules.target.predicated_space(**call).is_some() => {}
             _ => {
@@ -357,11 +361,11 @@ impl<'ir> Builder<'_, 'ir> {
     }
 }
 
-pub fn build<'ir>(graph: &CallGraph<'ir>, flat: Option<u32>, editor: &Editor<'ir>) -> Option<Memory<'ir>> {
-    let rules = Rules::new(graph.members.first()?.function, editor, flat)?;
+pub fn build<'ir>(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Option<Memory<'ir>> {
+    let rules = Rules::new(graph.members.first()?.function, editor, mode)?;
     let (nodes, edges, objects, accesses, leaks, of_values, of_constants) = Default::default();
     let width = u64::from(rules.module.pointer_width(rules.flat) / 8);
-    let memory = Memory { width, nodes, edges, objects, accesses, leaks, of_values, of_constants };
+    let memory = Memory { rules, width, nodes, edges, objects, accesses, leaks, of_values, of_constants };
     let (constants, places, ranges) = Default::default();
     let mut builder = Builder { memory, graph, editor, rules, constants, places, ranges };
     let variables: Vec<_> =
@@ -371,7 +375,11 @@ pub fn build<'ir>(graph: &CallGraph<'ir>, flat: Option<u32>, editor: &Editor<'ir
         .into_iter()
         .for_each(|(variable, initial)| initial.into_iter().for_each(|initial| builder.initialize(variable, initial)));
     for member in graph.members.iter().rev() {
-        (builder.rules, builder.ranges) = (Rules::new(member.function, editor, flat)?, OnceCell::new());
+        (builder.rules, builder.ranges) = (Rules::new(member.function, editor, mode)?, OnceCell::new());
+        let least_scope = |rules: Rules<'ir>| rules.scope_of_narrow_form(Space::Any);
+        if least_scope(builder.rules) < least_scope(builder.memory.rules) {
+            builder.memory.rules = builder.rules;
+        }
         builder.function(member.function, member.has_unknown_callers);
     }
     Some(builder.memory)

@@ -11,7 +11,7 @@ mod solve;
 use rustc_hash::FxHashMap;
 
 use super::flow::Loaded;
-use super::rules::Rules;
+use super::rules::{Mode, Rules, Scope};
 use crate::analysis::calls::CallGraph;
 use crate::domain::offsets::Offsets;
 use crate::domain::space::Pointer;
@@ -65,6 +65,8 @@ struct Object<'ir> {
     /// Towards the object that stands for its class. The rest is that one's to say.
     parent: u32,
     size: u64,
+    /// The threads that can reach it without being given its address.
+    scope: Scope,
     escape: Option<Value<'ir>>,
 }
 
@@ -90,6 +92,8 @@ struct Access<'ir> {
 }
 
 pub struct Memory<'ir> {
+    /// Those of the function whose processor lets most addresses be shared.
+    rules: Rules<'ir>,
     /// The bytes of a flat pointer.
     width: u64,
     nodes: Vec<Node<'ir>>,
@@ -105,15 +109,15 @@ pub struct Memory<'ir> {
 
 impl<'ir> Memory<'ir> {
     /// `None` if pointers to pointers go too deep, or there is no function.
-    pub fn solve(graph: &CallGraph<'ir>, flat: Option<u32>, editor: &Editor<'ir>) -> Option<Self> {
-        let mut memory = build::build(graph, flat, editor)?;
+    pub fn solve(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Option<Self> {
+        let mut memory = build::build(graph, mode, editor)?;
         solve::solve(&mut memory).then_some(memory)
     }
 
-    pub fn loaded_pointers(graph: &CallGraph<'ir>, flat: Option<u32>, editor: &Editor<'ir>) -> Loaded<'ir> {
+    pub fn loaded_pointers(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Loaded<'ir> {
         let mut loads = Vec::new();
         for function in graph.members.iter().map(|member| member.function) {
-            let rules = Rules::new(function, editor, flat).expect("it has a flat space");
+            let rules = Rules::new(function, editor, mode).expect("it has a flat space");
             loads.extend(
                 function
                     .instructions()
@@ -121,7 +125,7 @@ impl<'ir> Memory<'ir> {
                     .map(|load| (load, rules)),
             );
         }
-        let Some(memory) = (!loads.is_empty()).then(|| Self::solve(graph, flat, editor)).flatten() else {
+        let Some(memory) = (!loads.is_empty()).then(|| Self::solve(graph, mode, editor)).flatten() else {
             return Loaded::default();
         };
         let known = |(load, rules): (Inst<'ir>, Rules<'ir>)| {

@@ -45,6 +45,7 @@ impl<'ir> Round<'_, 'ir> {
         if kept != merged {
             objects[merged].parent = kept as u32;
             objects[kept].size = objects[kept].size.max(objects[merged].size);
+            objects[kept].scope = objects[kept].scope.max(objects[merged].scope);
             objects[kept].escape = objects[kept].escape.or(objects[merged].escape);
             self.changed = true;
         }
@@ -105,6 +106,12 @@ impl<'ir> Round<'_, 'ir> {
         self.memory.nodes[address as usize].fact.place.map(|(object, offsets)| (self.class(object), offsets))
     }
 
+    /// Whether storing the pointer in the class gives it to threads for which its narrow form names other bytes.
+    fn reaches_strangers(&self, pointer: u32, class: u32) -> bool {
+        let space = self.memory.nodes[pointer as usize].fact.pointer.space;
+        self.memory.objects[class as usize].scope > self.memory.rules.scope_of_narrow_form(space)
+    }
+
     fn connect(&mut self, Access { at, address, length, action }: Access<'ir>) {
         let (place, is_elsewhere) = (self.place(address), self.memory.nodes[address as usize].fact.is_elsewhere);
         let width = self.memory.width;
@@ -132,8 +139,15 @@ impl<'ir> Round<'_, 'ir> {
             Action::Store(value) => {
                 let to = port(true);
                 self.edges.extend(to.map(|to| (value, to)));
-                to.filter(|_| !is_whole(place)).into_iter().for_each(|to| _ = self.join(to, &overwritten));
-                self.leaks.extend((is_elsewhere || !is_whole(place)).then_some((value, at)));
+                let is_lost = !is_whole(place) || place.is_some_and(|(class, _)| self.reaches_strangers(value, class));
+                if let Some(slots) = to
+                    && is_lost
+                {
+                    self.join(slots, &overwritten);
+                }
+                if is_elsewhere || is_lost {
+                    self.leaks.push((value, at));
+                }
             }
             Action::Zero | Action::Write => {
                 let is_null = matches!(action, Action::Zero) && is_whole(place);

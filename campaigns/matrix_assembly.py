@@ -1,0 +1,63 @@
+"""Reads from PTX or AMDGPU assembly what each function does to which memory."""
+
+import re
+from dataclasses import dataclass, field
+
+from matrix_operations import Effect
+
+
+@dataclass
+class Behaviour:
+    accesses: set[tuple[Effect, str]] = field(default_factory=set)
+    # The fences, cache operations and qualifiers that order its accesses.
+    orderings: set[str] = field(default_factory=set)
+
+
+PTX_EFFECTS = {
+    "ld": Effect.READ,
+    "ldmatrix": Effect.READ,
+    "st": Effect.WRITE,
+    "stmatrix": Effect.WRITE,
+    "atom": Effect.ATOMIC,
+    "red": Effect.ATOMIC,
+}
+PTX_SPACES = {
+    "global": "global",
+    "shared": "shared",
+    "shared::cluster": "cluster",
+    "local": "stack",
+    "const": "constant",
+}
+PTX_ORDERINGS = {"volatile", "acquire", "release", "acq_rel", "sc", "sys", "gpu", "cluster", "cta", "fence", "membar"}
+AMDGPU_SPACES = {"flat": "generic", "global": "global", "s": "global", "scratch": "stack", "buffer": "stack"}
+
+
+def note_ptx(mnemonic: str, behaviour: Behaviour) -> None:
+    words = mnemonic.replace("wmma.load", "ld").replace("wmma.store", "st").replace("mmio", "volatile").split(".")
+    if words[0] in PTX_EFFECTS and "param" not in words:
+        space = next((PTX_SPACES[word] for word in words if word in PTX_SPACES), "generic")
+        behaviour.accesses.add((PTX_EFFECTS[words[0]], space))
+    behaviour.orderings |= PTX_ORDERINGS.intersection(words)
+
+
+def note_amdgpu(mnemonic: str, behaviour: Behaviour) -> None:
+    unit, _, action = mnemonic.partition("_")
+    if re.search("wb|inv", action) and unit in ("buffer", "global"):
+        behaviour.orderings.add(mnemonic)
+    elif unit == "ds":
+        is_read, is_write = action.startswith(("read", "load")), re.match("write|store(?!xchg)", action)
+        behaviour.accesses.add((Effect.READ if is_read else Effect.WRITE if is_write else Effect.ATOMIC, "shared"))
+    elif unit in AMDGPU_SPACES and (kind := re.match("load|store|atomic", action)):
+        effect = {"load": Effect.READ, "store": Effect.WRITE, "atomic": Effect.ATOMIC}[kind[0]]
+        behaviour.accesses.add((effect, AMDGPU_SPACES[unit]))
+
+
+def behaviours(assembly: str, is_amdgpu: bool) -> dict[str, Behaviour]:
+    found: dict[str, Behaviour] = {}
+    current = Behaviour()
+    for line in assembly.splitlines():
+        if start := re.search(r"-- Begin function (\S+)", line):
+            current = found[start[1]] = Behaviour()
+        elif (instruction := re.match(r"[\s{]+(?:@!?%\w+\s+)?([a-z][\w.:]*)", line)) and "Folded" not in line:
+            (note_amdgpu if is_amdgpu else note_ptx)(instruction[1], current)
+    return found

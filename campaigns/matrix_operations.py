@@ -1,0 +1,165 @@
+"""Every kind of access and intrinsic that ferrule-infer-as rewrites, as a few lines of IR each.
+
+The lines access `%p`, or copy from `%q` to it. `%n` is a number that is not known, and `%r` the result if there is one.
+"""
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Effect(Enum):
+    READ = "read"
+    WRITE = "write"
+    ATOMIC = "atomic"
+
+
+@dataclass(frozen=True)
+class Operation:
+    lines: str
+    result: str = "void"
+    # What it must do through each of its pointers. None is for a hint or a query, which may leave no access.
+    effects: tuple[Effect | None, ...] = (None,)
+    # The spaces in which it is defined to run, if not in all in which its effect is.
+    only_in: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.lines.splitlines()[-1]
+
+
+READS, WRITES, UPDATES = (Effect.READ,), (Effect.WRITE,), (Effect.ATOMIC,)
+SCALAR_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "ptr": 64}
+INTEGERS = ["i8", "i16", "i32", "i64", "i128"]
+FLOATS = ["half", "bfloat", "float", "double", "<2 x half>", "<2 x bfloat>"]
+INTEGER_UPDATES = "xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat".split()
+FLOAT_UPDATES = "fadd fsub fmax fmin fmaximum fminimum".split()
+ORDERS = ["monotonic", "acquire", "release", "acq_rel", "seq_cst"]
+AMDGPU_SCOPES = ["", "agent", "workgroup", "wavefront", "singlethread", "one-as", "agent-one-as"]
+NVPTX_SCOPES = ["", "device", "block", "cluster", "singlethread"]
+# Around the lengths at which each back end changes from straight code to a loop.
+LENGTHS = ["3", "64", "127", "128", "1100", "%n"]
+
+
+def bits(ty: str) -> int:
+    if vector := re.fullmatch(r"<(\d+) x (\w+)>", ty):
+        return int(vector[1]) * bits(vector[2])
+    return SCALAR_BITS.get(ty) or int(ty[1:])
+
+
+def value(ty: str) -> str:
+    """Lines that make `%v` of that type from `%n`."""
+    if ty == "ptr":
+        return "%v = inttoptr i64 %n to ptr\n"
+    resize = "trunc" if bits(ty) < 64 else "sext" if bits(ty) > 64 else "bitcast"
+    return f"%bits = {resize} i64 %n to i{bits(ty)}\n%v = bitcast i{bits(ty)} %bits to {ty}\n"
+
+
+def plain_accesses() -> Iterator[Operation]:
+    vectors = ["<3 x i8>", "<2 x half>", "<3 x i32>", "<4 x i32>", "<8 x i32>"]
+    for ty in ["i1", *INTEGERS, "float", "ptr", *vectors]:
+        for volatile, alignment in [("", 1), ("", 32), ("volatile ", 32)]:
+            yield Operation(f"%r = load {volatile}{ty}, ptr %p, align {alignment}", ty, READS)
+            yield Operation(f"{value(ty)}store {volatile}{ty} %v, ptr %p, align {alignment}", effects=WRITES)
+    yield Operation("%r = load i32, ptr %p, !invariant.load !{}", "i32", READS)
+    yield Operation(f"{value('i32')}store i32 %v, ptr %p, !nontemporal !{{i32 1}}", effects=WRITES)
+
+
+def atomic(kind: str, ty: str, order: str, scope: str, volatile: str = "", marks: str = "") -> Operation:
+    place = f'syncscope("{scope}") ' if scope else ""
+    aligned = f", align {bits(ty) // 8}{marks}"
+    match kind:
+        case "load":
+            return Operation(f"%r = load atomic {volatile}{ty}, ptr %p {place}{order}{aligned}", ty, READS)
+        case "store":
+            line = f"store atomic {volatile}{ty} %v, ptr %p {place}{order}{aligned}"
+            return Operation(value(ty) + line, effects=WRITES)
+        case "cmpxchg":
+            line = f"%r = cmpxchg {volatile}ptr %p, {ty} zeroinitializer, {ty} %v {place}{order} monotonic{aligned}"
+            return Operation(value(ty) + line, f"{{ {ty}, i1 }}", UPDATES)
+    line = f"%r = atomicrmw {volatile}{kind} ptr %p, {ty} %v {place}{order}{aligned}"
+    return Operation(value(ty) + line, ty, UPDATES)
+
+
+def atomics(scopes: list[str]) -> Iterator[Operation]:
+    """Every operation on every type, with the orders and the three usual scopes in turn; then every order and scope on one type."""
+    orders = {
+        "load": ["unordered", "monotonic", "acquire", "seq_cst"],
+        "store": ["unordered", "monotonic", "release", "seq_cst"],
+    }
+    typed = [
+        *itertools.product([*INTEGER_UPDATES, "cmpxchg", "load", "store"], INTEGERS),
+        *itertools.product(FLOAT_UPDATES, FLOATS),
+        *itertools.product(["xchg", "load", "store"], ["half", "float", "double", "ptr"]),
+        ("cmpxchg", "ptr"),
+    ]
+    for turn, (kind, ty) in enumerate(typed):
+        allowed = orders.get(kind, ORDERS)
+        yield atomic(kind, ty, allowed[(turn + turn // 5) % len(allowed)], scopes[turn // 2 % 3])
+    for kind in ["add", "xchg", "cmpxchg", "load", "store"]:
+        yield atomic(kind, "i32", "monotonic", "", volatile="volatile ")
+        for order, scope in itertools.product(orders.get(kind, ORDERS), scopes):
+            yield atomic(kind, "i32", order, scope)
+    if "agent" in scopes:
+        # Only with these does AMDGPU use the instructions that it has for floats.
+        marks = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}"
+        for kind, ty in itertools.product(["fadd", "fmin"], FLOATS):
+            yield atomic(kind, ty, "monotonic", "agent", marks=marks)
+
+
+def blocks() -> Iterator[Operation]:
+    shapes = [("", length, alignment, "false") for length, alignment in zip(LENGTHS, itertools.cycle([1, 16]))]
+    shapes += [("", "%n", 1, "false"), ("", "40", 4, "true"), ("", "%n", 4, "true"), (".inline", "160", 16, "false")]
+    for suffix, length, alignment, volatile in shapes:
+        rest = f"i64 {length}, i1 {volatile})"
+        fill = f"call void @llvm.memset{suffix}(ptr align {alignment} %p, i8 %v, {rest}"
+        yield Operation(value("i8") + fill, effects=WRITES)
+        for name in [f"memcpy{suffix}"] if suffix else ["memcpy", "memmove"]:
+            line = f"call void @llvm.{name}(ptr align {alignment} %p, ptr align {alignment} %q, {rest}"
+            yield Operation(line, effects=(Effect.WRITE, Effect.READ))
+
+
+def masked_accesses() -> Iterator[Operation]:
+    ty, lanes = "<8 x i32>", "<8 x ptr> align 4 %each"
+    start = value(ty) + "%low = trunc i64 %n to i8\n%mask = bitcast i8 %low to <8 x i1>\n"
+    start += f"%each = getelementptr inbounds i32, ptr %p, {ty} %v\n"
+    for mask in ["<8 x i1> %mask", "<8 x i1> <i1 1, i1 0, i1 1, i1 1, i1 0, i1 0, i1 1, i1 0>"]:
+        for read, write, address in [("load", "store", "ptr align 32 %p"), ("gather", "scatter", lanes)]:
+            yield Operation(f"{start}%r = call {ty} @llvm.masked.{read}({address}, {mask}, {ty} poison)", ty, READS)
+            yield Operation(f"{start}call void @llvm.masked.{write}({ty} %v, {address}, {mask})", effects=WRITES)
+
+
+def amdgpu_intrinsics() -> Iterator[Operation]:
+    for space in ["shared", "private"]:
+        yield Operation(f"%r = call i1 @llvm.amdgcn.is.{space}(ptr %p)", "i1")
+    for extreme in ["fmin", "fmax"]:
+        line = f"%r = call float @llvm.amdgcn.flat.atomic.{extreme}.num(ptr %p, float %v)"
+        yield Operation(value("float") + line, "float", UPDATES)
+    buffer = "ptr addrspace(8)"
+    yield Operation(f"%r = call {buffer} @llvm.amdgcn.make.buffer.rsrc(ptr %p, i16 0, i64 %n, i32 0)", buffer)
+    yield Operation("call void @llvm.amdgcn.load.to.lds(ptr %p, ptr addrspace(3) null, i32 4, i32 0, i32 0)")
+
+
+def nvptx_intrinsics() -> Iterator[Operation]:
+    for space in ["global", "shared", "shared.cluster", "local", "const"]:
+        yield Operation(f"%r = call i1 @llvm.nvvm.isspacep.{space}(ptr %p)", "i1")
+    yield Operation("call void @llvm.nvvm.prefetch.tensormap(ptr %p)")
+    word, matrix, fragments = value("i32"), "sync.aligned.m8n8.x1.b16", ("global", "shared")
+    yield Operation(f"%r = call i32 @llvm.nvvm.ldmatrix.{matrix}(ptr %p)", "i32", READS, ("shared",))
+    yield Operation(f"{word}call void @llvm.nvvm.stmatrix.{matrix}(ptr %p, i32 %v)", "void", WRITES, ("shared",))
+    load = "%r = call i32 @llvm.nvvm.wmma.m8n8k32.load.a.row.stride.s4(ptr %p, i32 %v)"
+    store = "call void @llvm.nvvm.wmma.m8n8k32.store.d.row.s32(ptr %p, i32 %v, i32 %v)"
+    yield Operation(word + load, "i32", READS, fragments)
+    yield Operation(word + store, "void", WRITES, fragments)
+
+
+def operations(is_amdgpu: bool) -> list[Operation]:
+    own = amdgpu_intrinsics() if is_amdgpu else nvptx_intrinsics()
+    hints = [
+        Operation("call void @llvm.prefetch(ptr %p, i32 0, i32 3, i32 1)"),
+        Operation("%r = call i64 @llvm.objectsize(ptr %p, i1 false, i1 true, i1 false)", "i64"),
+    ]
+    scopes = AMDGPU_SCOPES if is_amdgpu else NVPTX_SCOPES
+    return [*plain_accesses(), *atomics(scopes), *blocks(), *masked_accesses(), *hints, *own]

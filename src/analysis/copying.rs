@@ -1,0 +1,70 @@
+//! Which functions may exist twice in a program.
+
+use crate::ir::{Attribute, AttributeSlot, Call, Function, Intrinsic};
+
+/// Whether a second body may stand beside this one, here or in another module.
+pub fn may_be_copied(function: Function<'_>) -> bool {
+    // The other members of a comdat may be discarded with the original, and leave the copy without them.
+    let is_unique = function.is(Attribute::NoDuplicate)
+        || function.has_prefix_or_prologue()
+        || function.shares_comdat()
+        || function.blocks().any(|block| block.has_address_taken());
+    !is_unique && function.instructions().filter_map(|inst| inst.as_call()).all(may_be_repeated)
+}
+
+fn may_be_repeated(call: Call<'_>) -> bool {
+    if call.has_attribute(AttributeSlot::Function, Attribute::NoDuplicate) || call.intrinsic() == Intrinsic::LocalEscape
+    {
+        return false;
+    }
+    match call.assembly() {
+        // What looks like an instruction may be a macro that the module's own assembly defines.
+        Some(text) => text.is_empty() || (is_only_instructions(&text) && !call.module().has_assembly()),
+        None => true,
+    }
+}
+
+/// Whether assembly evidently defines no label, symbol, macro or storage. PTX's registers belong to their function.
+fn is_only_instructions(text: &str) -> bool {
+    text.split(['\n', '\r', ';', '{', '}']).map(str::trim).all(|statement| {
+        // PTX has names such as `ld.shared::cta`.
+        let statement = statement.replace("::", "_");
+        let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || "_.$@!%".contains(letter);
+        let after_name = statement.trim_start_matches(is_in_name);
+        let name = &statement[..statement.len() - after_name.len()];
+        let is_directive = name.starts_with('.') && name != ".reg";
+        let is_defined = after_name.trim_start().starts_with([':', '=']);
+        // A comment may hide either, and a label may be quoted.
+        !is_directive && !is_defined && !statement.contains("/*") && !statement.contains('"')
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_only_instructions;
+
+    #[test]
+    fn whatever_may_define_something_is_found() {
+        for text in [
+            "v_perm_b32 $0, $1, $2, $3",
+            "ds_read_b32 $0, $1 offset:16\n s_mov_b64 s[0:1], 0",
+            "{ .reg .pred p; setp.eq.u32 p, $1, 0; @!p ld.shared::cta.u32 $0, [$2]; }",
+            "mov.b64 $0, {$1, $2};",
+        ] {
+            assert!(is_only_instructions(text), "{text}");
+        }
+        for text in [
+            "done:",
+            "s_nop 0\n  done : s_nop 0",
+            "nop; 1: nop",
+            "size = 4",
+            ".set size, 4",
+            "{ .shared .b32 cell; }",
+            "/* here */ done:",
+            "\"a label\":",
+            "done_${:uid}:",
+        ] {
+            assert!(!is_only_instructions(text), "{text}");
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Which operation may name which spaces, on which processor. What is not listed stays generic.
+//!
+//! `scripts/matrix` compiles every operation in every space for every processor, and so keeps this true.
+
+use super::operation::Operation::{self, *};
+use crate::domain::gpu::*;
+use crate::ir::Arch;
+
+/// Where an operation's pointers point.
+#[derive(Clone, Copy)]
+pub enum Spaces {
+    One(u32),
+    Two { to: u32, from: u32 },
+}
+
+/// The processors for which a row holds.
+#[derive(Clone, Copy)]
+enum On {
+    All,
+    WindowRegisters(Feature),
+    OpenStacks(Feature),
+}
+
+struct Row {
+    operations: &'static [Operation],
+    /// For a copy, those of its destination.
+    spaces: &'static [u32],
+    sources: &'static [u32],
+    on: On,
+}
+
+const fn access(operations: &'static [Operation], spaces: &'static [u32]) -> Row {
+    Row { operations, spaces, sources: &[], on: On::All }
+}
+
+const fn copy(operations: &'static [Operation], to: &'static [u32], from: &'static [u32]) -> Row {
+    Row { operations, spaces: to, sources: from, on: On::All }
+}
+
+impl Row {
+    const fn on(self, on: On) -> Self {
+        Self { on, ..self }
+    }
+
+    fn covers(&self, operation: Operation, spaces: Spaces, processor: Processor) -> bool {
+        let names_spaces = match spaces {
+            Spaces::One(space) => self.spaces.contains(&space),
+            Spaces::Two { to, from } => self.spaces.contains(&to) && self.sources.contains(&from),
+        };
+        let names_processor = match self.on {
+            On::All => true,
+            On::WindowRegisters(wanted) => processor.window_registers == wanted,
+            On::OpenStacks(wanted) => processor.open_stacks == wanted,
+        };
+        self.operations.contains(&operation) && names_spaces && names_processor
+    }
+}
+
+const READS: &[Operation] = &[Load, MaskedLoad];
+const WRITES: &[Operation] = &[Store, MaskedStore, Fill];
+const ATOMICS: &[Operation] = &[AtomicLoad, AtomicStore, Exchange, AtomicUpdate, CompareExchange, OddCompareExchange];
+
+const AMDGPU_READABLE: &[u32] = &[FLAT, GLOBAL, SHARED, STACK, CONSTANT, AMDGPU_CONSTANT_32];
+const AMDGPU_WINDOWS: &[u32] = &[SHARED, STACK];
+
+const AMDGPU: &[Row] = &[
+    access(READS, AMDGPU_READABLE),
+    access(WRITES, &[GLOBAL, SHARED, STACK]),
+    access(ATOMICS, &[GLOBAL, SHARED]),
+    // With open stacks these are made flat again, too late to expand those that have no instruction.
+    access(ATOMICS, &[STACK]).on(On::OpenStacks(Feature::Absent)),
+    access(&[Exchange, CompareExchange], &[STACK]),
+    access(&[SpaceTest], AMDGPU_READABLE),
+    // These take the pointer's bits for a global address.
+    access(&[Prefetch, MakeBuffer], &[GLOBAL, CONSTANT]),
+    access(&[LoadToLds, FloatExtreme], &[GLOBAL]),
+    copy(&[Copy], &[FLAT, GLOBAL, SHARED, STACK], AMDGPU_READABLE),
+    // A move compares its two pointers, and casts the destination to the source's space to do so.
+    copy(&[Move], &[FLAT, GLOBAL], &[FLAT, GLOBAL, SHARED, STACK, CONSTANT]),
+    copy(&[Move], AMDGPU_WINDOWS, &[GLOBAL, SHARED, STACK, CONSTANT]),
+    copy(&[Move], AMDGPU_WINDOWS, &[FLAT]).on(On::WindowRegisters(Feature::Present)),
+];
+
+const NVPTX_READABLE: &[u32] = &[FLAT, GLOBAL, SHARED, NVPTX_CLUSTER, STACK, CONSTANT, NVPTX_PARAMETER];
+
+const NVPTX: &[Row] = &[
+    access(READS, NVPTX_READABLE),
+    access(WRITES, &[GLOBAL, SHARED, NVPTX_CLUSTER, STACK]),
+    access(ATOMICS, &[GLOBAL, SHARED, NVPTX_CLUSTER]),
+    access(&[SpaceTest, Prefetch], NVPTX_READABLE),
+    access(&[PrefetchTensorMap], &[CONSTANT, NVPTX_PARAMETER]),
+    access(&[FragmentLoad, FragmentStore], &[GLOBAL, SHARED]),
+    access(&[MatrixLoad, MatrixStore], &[SHARED]),
+    copy(&[Copy], &[FLAT, GLOBAL, SHARED, NVPTX_CLUSTER, STACK], NVPTX_READABLE),
+    // The code generator deletes a long move whose two pointers name different spaces.
+    copy(&[Move], &[GLOBAL], &[GLOBAL]),
+    copy(&[Move], &[SHARED], &[SHARED]),
+    copy(&[Move], &[NVPTX_CLUSTER], &[NVPTX_CLUSTER]),
+    copy(&[Move], &[STACK], &[STACK]),
+];
+
+const SPIRV_FUNCTION: u32 = 0;
+const SPIRV_GENERIC: u32 = 4;
+/// With the three storage classes that a generic pointer can be cast to.
+const SPIRV_SPACES: &[u32] = &[SPIRV_GENERIC, SPIRV_FUNCTION, GLOBAL, SHARED];
+
+const SPIRV: &[Row] = &[
+    access(&[Load, Store, MaskedLoad, MaskedStore, Fill, Prefetch], SPIRV_SPACES),
+    access(ATOMICS, &[GLOBAL, SHARED]),
+    copy(&[Copy], SPIRV_SPACES, SPIRV_SPACES),
+    copy(&[Move], &[SPIRV_FUNCTION], &[SPIRV_FUNCTION]),
+    copy(&[Move], &[GLOBAL], &[GLOBAL]),
+    copy(&[Move], &[SHARED], &[SHARED]),
+];
+
+/// What LLVM's own inference narrows if it can see the space, though the code generator or the assembler then fails.
+const AMDGPU_TRAPS: &[Row] = &[
+    access(WRITES, &[CONSTANT, AMDGPU_CONSTANT_32]),
+    access(ATOMICS, &[CONSTANT, AMDGPU_CONSTANT_32]),
+    access(ATOMICS, &[STACK]).on(On::OpenStacks(Feature::Present)),
+    access(&[MakeBuffer, LoadToLds], AMDGPU_WINDOWS),
+    access(&[LoadToLds, FloatExtreme], &[CONSTANT, AMDGPU_CONSTANT_32]),
+    access(&[Copy, Move], &[CONSTANT, AMDGPU_CONSTANT_32]),
+    access(&[Move], AMDGPU_WINDOWS).on(On::WindowRegisters(Feature::Absent)),
+];
+
+const NVPTX_TRAPS: &[Row] = &[
+    access(WRITES, &[CONSTANT, NVPTX_PARAMETER]),
+    access(ATOMICS, &[CONSTANT, NVPTX_PARAMETER]),
+    access(&[Copy, Move], &[CONSTANT, NVPTX_PARAMETER]),
+    access(&[CompareExchange, OddCompareExchange], &[STACK]),
+];
+
+pub fn lists(arch: Arch, processor: Processor, operation: Operation, spaces: Spaces) -> bool {
+    let spaces = match (arch, spaces) {
+        // AMDGPU takes a number that it does not know for another name of global memory.
+        (Arch::Amdgpu, Spaces::One(space)) if space > *AMDGPU_BUFFERS.end() => Spaces::One(GLOBAL),
+        _ => spaces,
+    };
+    let rows = match arch {
+        Arch::Amdgpu => AMDGPU,
+        Arch::Nvptx => NVPTX,
+        Arch::Spirv => SPIRV,
+        // The user has named the flat space, and so vouches for the others.
+        Arch::Hexagon | Arch::Other => return true,
+    };
+    rows.iter().any(|row| row.covers(operation, spaces, processor))
+}
+
+/// Whether a pointer into `space` must be hidden from LLVM where it stays flat. For a copy, that is its destination.
+pub fn is_trap(arch: Arch, processor: Processor, operation: Operation, space: u32) -> bool {
+    let rows = match arch {
+        Arch::Amdgpu => AMDGPU_TRAPS,
+        Arch::Nvptx => NVPTX_TRAPS,
+        _ => return false,
+    };
+    rows.iter().any(|row| row.covers(operation, Spaces::One(space), processor))
+}
