@@ -16,7 +16,7 @@ from pathlib import Path
 
 from matrix_assembly import Behaviour, behaviours
 from matrix_operations import Effect, Operation, operations
-from tools import IN_OPT, PTXAS, ToolFailed, run
+from tools import BIN, IN_OPT, PTXAS, ToolFailed, run
 
 PROCESSORS = [
     *"gfx803 gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1150 gfx1200 gfx1250".split(),
@@ -124,7 +124,9 @@ class Processor:
         module = self.module(cases, is_linked=route in (STOCK_LINKED, OURS_LINKED)).encode()
         for arguments in route:
             module = run("opt", *target, *arguments, stdin=module).output
-        assembly = run("llc", *target, "-disable-symbolication", stdin=module).text
+        # Stock's code generator never ends on some operations.
+        limit = f"--cpu={2 + len(cases) // 20}"
+        assembly = run("prlimit", limit, "--core=0", BIN / "llc", *target, "-disable-symbolication", stdin=module).text
         if not self.is_amdgpu:
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, "cases.ptx").write_text(assembly)
@@ -178,7 +180,7 @@ def lost_effects(case: Case, ours: Behaviour, stock: Behaviour, is_amdgpu: bool)
 
 def cause(failure: ToolFailed) -> str:
     lines = str(failure).splitlines()
-    return next((line for line in lines if re.search("error|ERROR|fatal", line)), lines[1])[:200]
+    return next((line for line in lines[1:] if re.search("error|ERROR|fatal", line)), lines[1])[:200]
 
 
 def check(processor: Processor, chosen: list[Operation]) -> int:

@@ -1,5 +1,5 @@
 ; A pointer keeps its space in an object that nothing unseen can reach, field by field.
-; RUN: %opt -passes=ferrule-infer-as -S %s | FileCheck %s
+; RUN: %opt -mcpu=sm_80 -passes=ferrule-infer-as -S %s | FileCheck %s
 target triple = "nvptx64-nvidia-cuda"
 @tile = internal addrspace(3) global [64 x i32] poison
 @constant = internal addrspace(1) constant [2 x ptr] [ptr null, ptr addrspacecast (ptr addrspace(3) @tile to ptr)]
