@@ -243,7 +243,8 @@ impl<'a> Lowering<'a> {
                 build.binary_with(LLVMLShr, build.binary(LLVMMul, widen(left)?, widen(right)?)?, ty.bits().into())?
             }
         };
-        build.assemble(it.ty.llvm, &[low, build.resize(high, ty, false)?])
+        let stored = |member| self.reform(member, self.in_whole_bytes(ty));
+        build.assemble(it.ty.llvm, &[stored(low)?, stored(build.resize(high, ty, false)?)?])
     }
 
     fn bit_field(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {

@@ -18,6 +18,7 @@ impl<'a> Lowering<'a> {
                 Some(lanes) => {
                     (0..lanes).try_for_each(|lane| self.build.extract(part.value, lane).map(|one| parts.push(one)))?
                 }
+                None if ty.lanes().is_some() => parts.push(part.value),
                 None => parts.push(self.to_stored(part)?),
             }
         }
@@ -27,7 +28,8 @@ impl<'a> Lowering<'a> {
     pub(super) fn extract(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let whole = self.next_value(it.operands)?;
         let part = it.operands.rest().iter().try_fold(whole, |whole, &index| self.build.extract(whole, index))?;
-        self.reform(part.expect_type(it.ty.stored)?, it.ty.llvm)
+        // A lane of a vector that is in no aggregate has its form as a value already.
+        if part.ty() == it.ty.llvm { Ok(part) } else { self.reform(part.expect_type(it.ty.stored)?, it.ty.llvm) }
     }
 
     pub(super) fn insert(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
@@ -38,11 +40,8 @@ impl<'a> Lowering<'a> {
         for (level, &index) in outer.iter().enumerate() {
             levels.push(self.build.extract(levels[level], index)?);
         }
-        levels
-            .iter()
-            .zip(path)
-            .rev()
-            .try_fold(self.to_stored(part)?, |part, (&whole, &index)| self.build.insert(whole, part, index))
+        let part = if whole.ty().lanes().is_some() { part.value } else { self.to_stored(part)? };
+        levels.iter().zip(path).rev().try_fold(part, |part, (&whole, &index)| self.build.insert(whole, part, index))
     }
 
     pub(super) fn dynamic_lane(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {

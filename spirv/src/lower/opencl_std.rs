@@ -142,7 +142,7 @@ impl<'a> Lowering<'a> {
         }
         let rounds = matches!(function, vstore_half_r | vstore_halfn_r | vstorea_halfn_r);
         let rounding = rounds.then(|| it.operands.choice("rounding mode", FPRoundingMode::from_u32)).transpose()?;
-        ensure!(ty.is_number(), "{function:?} cannot move {ty}");
+        ensure!(ty.is_number() && ty == self.in_whole_bytes(ty), "{function:?} cannot move {ty}");
         let element = if matches!(function, vloadn | vstoren) { ty.scalar() } else { self.module.float(16)? };
         let transfer = Transfer { function, ty, element, data, offset: self.size_argument(offset)?, pointer, rounding };
         // libclc has few overloads for generic pointers, and a call would hide the access from address-space inference.

@@ -15,7 +15,7 @@ pub struct Ty<'a> {
     pub kind: Kind<'a>,
     /// As a value.
     pub llvm: Type<'a>,
-    /// In memory and in aggregates. See [`Family::stored_space`].
+    /// In memory and in aggregates. See [`Family::stored_space`] and [`Lowering::in_whole_bytes`].
     pub stored: Type<'a>,
     depth: u8,
     /// LLVM has no null image.
@@ -141,17 +141,17 @@ impl<'a> Lowering<'a> {
         let (id, module) = (operands.word()?, self.module);
         let ty = match op {
             Op::TypeVoid => Ty::new(Kind::Void, module.void()),
-            Op::TypeBool => Ty::new(Kind::Scalar, module.int(1)),
+            Op::TypeBool => self.number(Kind::Scalar, module.int(1)),
             Op::TypeInt => {
                 let (bits, _signed) = (operands.word()?, operands.word()?);
                 ensure!((1..=64).contains(&bits), "integers of {bits} bits are not supported");
-                Ty::new(Kind::Scalar, module.int(bits))
+                self.number(Kind::Scalar, module.int(bits))
             }
             Op::TypeFloat => Ty::new(Kind::Scalar, module.float(operands.word()?)?),
             Op::TypeVector => {
                 let (lane, lanes) = (operands.word()?, operands.word()?);
                 ensure!(lanes <= LANES, "{lanes} lanes are over the limit of {LANES}");
-                Ty::new(Kind::Vector(lane), self.ty(lane)?.llvm.vector(lanes)?)
+                self.number(Kind::Vector(lane), self.ty(lane)?.llvm.vector(lanes)?)
             }
             Op::TypeArray => self.array(operands.word()?, self.constant_number(operands.word()?)?)?,
             Op::TypeRuntimeArray => self.array(operands.word()?, 0)?,
@@ -210,6 +210,16 @@ impl<'a> Lowering<'a> {
         }
     }
 
+    /// Widens an integer or Boolean, or each lane of a vector of them, to the size that it has in an array. LLVM packs
+    /// narrower lanes into bits, where no pointer can name them.
+    pub(super) fn in_whole_bytes(&self, ty: Type<'a>) -> Type<'a> {
+        if ty.is_int() { ty.with_scalar(self.module.int(ty.bits().next_power_of_two().max(8))) } else { ty }
+    }
+
+    fn number(&self, kind: Kind<'a>, llvm: Type<'a>) -> Ty<'a> {
+        Ty { stored: self.in_whole_bytes(llvm), ..Ty::new(kind, llvm) }
+    }
+
     fn pointer(&self, space: Space, pointee: Option<u32>) -> Ty<'a> {
         let stored = self.pointer_type(self.family().stored_space(space));
         Ty { stored, ..Ty::new(Kind::Pointer { space, pointee }, self.pointer_type(space)) }
@@ -250,10 +260,17 @@ impl<'a> Lowering<'a> {
         Ok(Ty::new(Kind::Image(image), self.opaque("Image", &[self.module.void()], &image.numbers(), space)))
     }
 
-    /// Between a pointer's two forms. Any other value must have the type already.
+    /// Between the two forms of a pointer or a narrow integer. Any other value must have the type already.
     pub(super) fn reform(&self, value: Value<'a>, to: Type<'a>) -> Result<Value<'a>> {
-        if value.ty() != to && value.ty().is_pointer() && to.is_pointer() {
+        let from = value.ty();
+        if from == to {
+            return Ok(value);
+        }
+        if from.is_pointer() && to.is_pointer() {
             return self.build.cast(Opcode::LLVMAddrSpaceCast, value, to);
+        }
+        if self.in_whole_bytes(from) == to || from == self.in_whole_bytes(to) {
+            return self.build.resize(value, to, false);
         }
         value.expect_type(to)
     }
