@@ -1,6 +1,5 @@
 """Random SPIR-V instructions on edge values, translated for this machine: each gives the bits that the oracle does."""
 
-import contextlib
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -179,26 +178,25 @@ def trial(seed: int, folder: Path) -> str | None:
     rng, kernel, wanted = random.Random(seed), Kernel(), []
     for number in range(CASES):
         case, lanes = rng.choice([conversion, arithmetic])(rng), rng.choice([1, 1, 2, 3, 4])
-        rows: list[list[int]] = []
-        results: list[int] = []
-        while len(rows) < lanes:
-            row = [edge_value(rng, ty) for ty in case.operands]
-            with contextlib.suppress(oracle.Undefined):
-                results.append(case.compute(*row))
-                rows.append(row)
+        rows = [[edge_value(rng, ty) for ty in case.operands] for _ in range(lanes)]
         kernel.add(number, case, rows, is_constant=rng.random() < 0.2)
-        wanted.append(
-            (f"{case.op} {case.operands} to {case.result} {case.decorations} of {rows}", pack(case.result, results))
-        )
+        for lane, row in enumerate(rows):
+            try:
+                bits = pack(case.result, [case.compute(*row)])
+            except oracle.Undefined:
+                # Any value will do, but it must neither trap nor spoil the other lanes.
+                continue
+            what = f"{case.op} {case.operands} to {case.result} {case.decorations} of {rows}, lane {lane},"
+            wanted.append((what, number * SLOT + lane * len(bits), bits))
     binary = run("spirv-as", "-", "-o", "-", stdin=kernel.text().encode()).output
     module = run(READER, "--target=host", "-S", "-", stdin=binary).text
     library = build(module, folder / "kernel.so", rng.choice(["-O0", "-O2"]))
     _, output = execute(library, Launch("k", [kernel.inputs, bytearray(CASES * SLOT)]))
-    got = [output[number * SLOT :][: len(bits)] for number, (_, bits) in enumerate(wanted)]
+    got = [output[offset:][: len(bits)] for _, offset, bits in wanted]
     return (
         "; ".join(
             f"{what} gives {it.hex()}, not {bits.hex()}"
-            for (what, bits), it in zip(wanted, got, strict=True)
+            for (what, _, bits), it in zip(wanted, got, strict=True)
             if it != bits
         )
         or None

@@ -15,6 +15,7 @@ use crate::target::Family;
 /// The instructions that are one of LLVM's.
 enum Simple {
     Binary(Opcode),
+    Divide(Opcode),
     Shift(Opcode),
     Compare(IntPredicate),
     CompareFloats(FloatPredicate),
@@ -26,10 +27,10 @@ fn simple(op: Op) -> Option<Simple> {
         Op::IAdd => Binary(LLVMAdd),
         Op::ISub => Binary(LLVMSub),
         Op::IMul => Binary(LLVMMul),
-        Op::UDiv => Binary(LLVMUDiv),
-        Op::SDiv => Binary(LLVMSDiv),
-        Op::UMod => Binary(LLVMURem),
-        Op::SRem => Binary(LLVMSRem),
+        Op::UDiv => Divide(LLVMUDiv),
+        Op::SDiv => Divide(LLVMSDiv),
+        Op::UMod => Divide(LLVMURem),
+        Op::SRem => Divide(LLVMSRem),
         Op::FAdd => Binary(LLVMFAdd),
         Op::FSub => Binary(LLVMFSub),
         Op::FMul => Binary(LLVMFMul),
@@ -109,13 +110,6 @@ impl<'a> Lowering<'a> {
         Ok(value)
     }
 
-    /// Too large a shift gives some value in SPIR-V, but poison in LLVM. This takes the amount modulo the width.
-    fn shift(&self, opcode: Opcode, base: Value<'a>, amount: Value<'a>) -> Result<Value<'a>> {
-        let (amount, bits) = (self.build.resize(amount, base.ty(), false)?, u64::from(base.ty().bits()));
-        let (reduce, by) = if bits.is_power_of_two() { (LLVMAnd, bits - 1) } else { (LLVMURem, bits) };
-        self.build.binary(opcode, base, self.build.binary_with(reduce, amount, by)?)
-    }
-
     /// NVPTX's `frem` is wrong for large quotients.
     fn float_remainder(&mut self, dividend: Value<'a>, divisor: Value<'a>) -> Result<Value<'a>> {
         let ty = dividend.ty();
@@ -132,6 +126,7 @@ impl<'a> Lowering<'a> {
         let value = match simple(it.op).expect("it chose this handler") {
             Simple::Binary(LLVMFRem) => self.float_remainder(left, right),
             Simple::Binary(opcode) => self.build.binary(opcode, left, right),
+            Simple::Divide(opcode) => self.divide(opcode, left, right),
             Simple::Shift(opcode) => self.shift(opcode, left, right),
             Simple::Compare(predicate) => self.build.compare(predicate, left, right),
             Simple::CompareFloats(predicate) => self.build.compare_floats(predicate, left, right),
@@ -156,11 +151,8 @@ impl<'a> Lowering<'a> {
     fn modulo(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let (dividend, divisor, is_float) =
             (self.next_value(it.operands)?, self.next_value(it.operands)?, it.op == Op::FMod);
-        let remainder = if is_float {
-            self.float_remainder(dividend, divisor)?
-        } else {
-            self.build.binary(LLVMSRem, dividend, divisor)?
-        };
+        let remainder =
+            if is_float { self.float_remainder(dividend, divisor)? } else { self.divide(LLVMSRem, dividend, divisor)? };
         let (build, zero) = (&self.build, divisor.ty().zero()?);
         let test = |on_ints, on_floats, value| match is_float {
             true => build.compare_floats(on_floats, value, zero),

@@ -47,10 +47,10 @@ impl<'a> Lowering<'a> {
     pub(super) fn dynamic_lane(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let (vector, second) = (self.next_value(it.operands)?, self.next_value(it.operands)?);
         if it.op == Op::VectorExtractDynamic {
-            return self.build.extract_lane(vector, second);
+            return self.build.extract_lane(vector, self.existing_lane(vector, second)?);
         }
         let index = self.next_value(it.operands)?;
-        self.build.insert_lane(vector, second, index)
+        self.build.insert_lane(vector, second, self.existing_lane(vector, index)?)
     }
 
     pub(super) fn shuffle(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {

@@ -1,6 +1,6 @@
 //! Constants and specialization constants.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, Op, SamplerAddressingMode, SamplerFilterMode};
 
 use super::Lowering;
@@ -13,9 +13,13 @@ use crate::limits::{CONSTANT_PARTS, NESTING};
 use crate::llvm::Value;
 use crate::target::Space;
 
-/// The depth and the number of parts of each constant that is made of others.
 #[derive(Default)]
-pub struct Constants(FxHashMap<u32, (u32, u64)>);
+pub struct Constants {
+    /// The depth and the number of parts of each constant that is made of others.
+    sizes: FxHashMap<u32, (u32, u64)>,
+    /// Each `OpUndef`, and each composite of nothing else.
+    pub undefined: FxHashSet<u32>,
+}
 
 /// Whether an `OpSpecConstantOp` may perform it.
 fn is_constant_operation(op: Op) -> bool {
@@ -46,14 +50,20 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn define_constant(&mut self, instruction: Instruction<'a>, operands: &mut Operands<'a>) -> Result<()> {
         let (id, object) = self.compute_constant(instruction.op, operands)?;
+        let parts = &instruction.operands().rest()[2..];
+        let is_composite = matches!(instruction.op, Op::ConstantComposite | Op::SpecConstantComposite);
+        if instruction.op == Op::Undef
+            || is_composite && parts.iter().all(|part| self.constants.undefined.contains(part))
+        {
+            self.constants.undefined.insert(id);
+        }
         if !object.value.is_plain_number() && !matches!(instruction.op, Op::ConstantNull | Op::Undef) {
             // A literal operand that looks like an id can only make this an overestimate.
-            let parts = &instruction.operands().rest()[2..];
-            let sizes = parts.iter().map(|part| self.constants.0.get(part).copied().unwrap_or((0, 1)));
+            let sizes = parts.iter().map(|part| self.constants.sizes.get(part).copied().unwrap_or((0, 1)));
             let (depth, count) = sizes.fold((1, 1), |whole, part| (whole.0.max(part.0 + 1), whole.1 + part.1));
             ensure!(depth <= NESTING, "constants nest deeper than the limit of {NESTING}");
             ensure!(count <= CONSTANT_PARTS, "the constant has more than the limit of {CONSTANT_PARTS} parts");
-            self.constants.0.insert(id, (depth, count));
+            self.constants.sizes.insert(id, (depth, count));
         }
         self.ids
             .define(id, if object.value.is_constant() { Entry::Object(object) } else { Entry::Deferred(instruction) })

@@ -105,7 +105,12 @@ impl<'a> Lowering<'a> {
             let name = if conversion.to_signed { "llvm.fptosi.sat" } else { "llvm.fptoui.sat" };
             return self.build.intrinsic(name, &[conversion.to, value.ty()], &[rounded]);
         }
-        self.build.cast(if conversion.to_signed { LLVMFPToSI } else { LLVMFPToUI }, rounded, conversion.to)
+        // Out of range, and for a NaN, OpenCL gives some integer.
+        self.settle(self.build.cast(
+            if conversion.to_signed { LLVMFPToSI } else { LLVMFPToUI },
+            rounded,
+            conversion.to,
+        )?)
     }
 
     /// Moves the nearest float by one step where it lies on the wrong side. `grew` and `shrank` compare magnitudes.

@@ -23,6 +23,7 @@ mod operations;
 mod ordering;
 mod pipes;
 mod types;
+mod undefined;
 mod variables;
 mod work_items;
 

@@ -54,7 +54,7 @@ fn has_result(op: Op) -> bool {
 /// Instructions that become LLVM's own, or that choose for themselves.
 fn core_handler<'a>(op: Op) -> Option<Handler<'a>> {
     Some(match op {
-        Undef => |_, it| it.ty.llvm.undef(),
+        Undef => Lowering::undefined,
         Variable => Lowering::local_variable,
         Load => Lowering::load,
         Store => Lowering::store,

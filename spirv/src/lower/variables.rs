@@ -116,9 +116,15 @@ impl<'a> Lowering<'a> {
     /// Last, since one may be the address of a later variable.
     pub(super) fn initialize_variables(&mut self) -> Result<()> {
         while let Some(Initializer { instruction, variable, space, value }) = self.initializers.pop() {
+            let is_undefined = self.constants.undefined.contains(&value);
             let initialized = self.object(value).and_then(|object| self.to_stored(object)).and_then(|value| {
-                let is_possible = space != Space::Local || !self.is_native() || value.is_undef();
-                ensure!(is_possible, "the target cannot give local memory an initial value");
+                if space == Space::Local && is_undefined {
+                    return variable.initialize(value.ty().undef()?);
+                }
+                ensure!(
+                    space != Space::Local || !self.is_native(),
+                    "the target cannot give local memory an initial value"
+                );
                 variable.initialize(value)
             });
             initialized.map_err(|error| instruction.blame(error))?;
