@@ -1,6 +1,6 @@
 //! The decorations of each id, with groups resolved.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, LinkageType};
 
 use super::{Instruction, Operands};
@@ -20,6 +20,8 @@ pub struct Decorations<'a> {
     by_id: FxHashMap<u32, Vec<(Decoration, Operands<'a>)>>,
     /// Each `OpDecorate` that gives an id a linkage.
     pub(super) linked: Vec<(u32, Instruction<'a>)>,
+    /// Each as a struct and a position. No other decoration of a member has a meaning here.
+    pub volatile_members: FxHashSet<(u32, u32)>,
 }
 
 impl<'a> Decorations<'a> {
@@ -48,6 +50,27 @@ impl<'a> Decorations<'a> {
     pub(super) fn apply_group(&mut self, operands: &mut Operands<'a>) -> Result<()> {
         let group = self.by_id.get(&operands.word()?).cloned().unwrap_or_default();
         operands.rest().iter().try_for_each(|&target| group.iter().try_for_each(|&one| self.add(target, one)))
+    }
+
+    pub(super) fn decorate_member(&mut self, operands: &mut Operands<'a>) -> Result<()> {
+        let member = (operands.word()?, operands.word()?);
+        if operands.word()? == Decoration::Volatile as u32 {
+            self.volatile_members.insert(member);
+        }
+        Ok(())
+    }
+
+    pub(super) fn apply_group_to_members(&mut self, operands: &mut Operands<'a>) -> Result<()> {
+        if self.has(operands.word()?, Decoration::Volatile) {
+            while !operands.is_empty() {
+                self.volatile_members.insert((operands.word()?, operands.word()?));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn volatile_ids(&self) -> impl Iterator<Item = u32> {
+        self.by_id.keys().copied().filter(|&id| self.has(id, Decoration::Volatile))
     }
 
     pub fn all(&self, id: u32, kind: Decoration) -> impl Iterator<Item = Operands<'a>> {

@@ -152,7 +152,7 @@ impl<'a> Reader<'a> {
         let (module, operands) = (&mut self.module, &mut instruction.operands());
         match instruction.op {
             Op::Capability | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed | Op::MemberName => {}
-            Op::DecorateString | Op::MemberDecorate | Op::MemberDecorateString | Op::GroupMemberDecorate => {}
+            Op::DecorateString | Op::MemberDecorateString => {}
             Op::Extension => module.extensions.push(instruction),
             Op::ExtInstImport => _ = module.instruction_sets.insert(operands.word()?, operands.string()?),
             Op::MemoryModel => self.take_memory_model(operands)?,
@@ -172,6 +172,8 @@ impl<'a> Reader<'a> {
             Op::Decorate | Op::DecorateId => module.decorations.decorate(instruction, operands)?,
             Op::DecorationGroup => _ = self.defined.insert(operands.word()?),
             Op::GroupDecorate => module.decorations.apply_group(operands)?,
+            Op::MemberDecorate => module.decorations.decorate_member(operands)?,
+            Op::GroupMemberDecorate => module.decorations.apply_group_to_members(operands)?,
             Op::Function => {
                 let (id, line) = (operands.peek(1)?, self.line);
                 self.defined.insert(id);

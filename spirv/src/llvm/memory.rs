@@ -22,6 +22,8 @@ pub struct Access {
 pub struct Synchronization {
     pub ordering: Ordering,
     pub scope: &'static str,
+    /// It means nothing to a fence.
+    pub volatile: bool,
 }
 
 /// For a variable, an `alloca`, a load or a store.
@@ -125,6 +127,7 @@ impl<'m> Builder<'m> {
     fn make_atomic(&self, access: Value<'m>, ty: Type<'m>, order: Synchronization) -> Result<Value<'m>> {
         expect_atomic(ty)?;
         unsafe {
+            LLVMSetVolatile(access.raw(), order.volatile.into());
             LLVMSetOrdering(access.raw(), order.ordering);
             LLVMSetAtomicSyncScopeID(access.raw(), self.scope(order));
         }
@@ -148,9 +151,10 @@ impl<'m> Builder<'m> {
     ) -> Result<Value<'m>> {
         expect_atomic(value.ty())?;
         let (pointer, scope) = (address(pointer)?, self.scope(order));
-        Ok(wrap(unsafe {
-            LLVMBuildAtomicRMWSyncScope(self.raw, operation, pointer, value.raw(), order.ordering, scope)
-        }))
+        let update =
+            unsafe { LLVMBuildAtomicRMWSyncScope(self.raw, operation, pointer, value.raw(), order.ordering, scope) };
+        unsafe { LLVMSetVolatile(update, order.volatile.into()) };
+        Ok(wrap(update))
     }
 
     /// Gives the value that was there, and whether it had the expected bits.
@@ -170,6 +174,7 @@ impl<'m> Builder<'m> {
         let pair = wrap(unsafe {
             LLVMBuildAtomicCmpXchgSyncScope(self.raw, pointer, expected, new, order.ordering, on_failure, scope)
         });
+        unsafe { LLVMSetVolatile(pair.raw(), order.volatile.into()) };
         Ok([self.cast(LLVMBitCast, self.extract(pair, 0)?, ty)?, self.extract(pair, 1)?])
     }
 

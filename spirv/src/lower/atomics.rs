@@ -6,7 +6,7 @@ use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign, number_type};
 use super::ids::Object;
 use super::operations::Operation;
-use super::ordering::{Order, is_within_work_group};
+use super::ordering::{Order, is_within_work_group, says_volatile};
 use crate::Environment;
 use crate::error::Result;
 use crate::llvm::AtomicOperation::{self, *};
@@ -67,6 +67,7 @@ struct Atomic<'a> {
     scope: Scope,
     order: Order,
     order_on_failure: Order,
+    volatile: bool,
     /// What is written, if anything.
     value: Option<Value<'a>>,
     expected: Option<Value<'a>>,
@@ -76,11 +77,12 @@ struct Atomic<'a> {
 impl<'a> Lowering<'a> {
     pub(super) fn atomic(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let row = row(it.op).expect("it chose this handler");
-        let (pointer, scope, order) =
-            (self.next_object(it.operands)?, self.memory_scope(it.operands)?, Order::of(self.next_value(it.operands)?));
+        let (pointer, scope, semantics) =
+            (self.next_object(it.operands)?, self.memory_scope(it.operands)?, self.next_value(it.operands)?);
         let is_exchange = row.0 == Action::CompareExchange;
-        let order_on_failure =
-            if is_exchange { Order::of(self.next_value(it.operands)?).for_load() } else { Order::RELAXED };
+        let on_failure = if is_exchange { self.next_value(it.operands)? } else { self.word(0) };
+        let (order, order_on_failure) = (Order::of(semantics), Order::of(on_failure).for_load());
+        let volatile = self.is_volatile(pointer) || says_volatile(semantics) || says_volatile(on_failure);
         let (value, order) = match row.0 {
             Action::Load => (None, order.for_load()),
             Action::Store => (Some(self.next_value(it.operands)?), order.for_store()),
@@ -92,7 +94,7 @@ impl<'a> Lowering<'a> {
         let expected = is_exchange.then(|| self.next_value(it.operands)).transpose()?;
         let ty = value.map_or(it.ty.llvm, Value::ty);
         ensure!(ty.is_number() && ty.lanes().is_none(), "{ty} cannot be atomic");
-        let atomic = Atomic { row, pointer, scope, order, order_on_failure, value, expected, ty };
+        let atomic = Atomic { row, pointer, scope, order, order_on_failure, volatile, value, expected, ty };
         if self.is_native() {
             self.native_atomic(&atomic)
         } else if let Some(name) = self.old_atomic_name(&atomic)? {
@@ -109,8 +111,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn native_atomic(&self, atomic: &Atomic<'a>) -> Result<Value<'a>> {
-        let (build, pointer, order) =
-            (&self.build, atomic.pointer.value, self.synchronization(atomic.order, atomic.scope));
+        let (build, pointer) = (&self.build, atomic.pointer.value);
+        let order = Synchronization { volatile: atomic.volatile, ..self.synchronization(atomic.order, atomic.scope) };
         let Some(value) = atomic.value else { return build.atomic_load(atomic.ty, pointer, order) };
         let update = |operation| {
             if self.family() == Family::Nvptx && order.scope.is_empty() {

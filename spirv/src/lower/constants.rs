@@ -49,8 +49,8 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn define_constant(&mut self, instruction: Instruction<'a>, operands: &mut Operands<'a>) -> Result<()> {
-        let (id, object) = self.compute_constant(instruction.op, operands)?;
-        let parts = &instruction.operands().rest()[2..];
+        let object = self.compute_constant(instruction.op, operands)?;
+        let (id, parts) = (object.id, &instruction.operands().rest()[2..]);
         let is_composite = matches!(instruction.op, Op::ConstantComposite | Op::SpecConstantComposite);
         if instruction.op == Op::Undef
             || is_composite && parts.iter().all(|part| self.constants.undefined.contains(part))
@@ -77,14 +77,14 @@ impl<'a> Lowering<'a> {
         let object = self.in_prologue(|this| {
             instruction.read(|operands| match instruction.op {
                 Op::Variable => this.copy_builtin_variable(operands),
-                op => Ok(this.compute_constant(op, operands)?.1),
+                op => this.compute_constant(op, operands),
             })
         })?;
         self.body.materialized.insert(id, object);
         Ok(object)
     }
 
-    fn compute_constant(&mut self, op: Op, operands: &mut Operands<'a>) -> Result<(u32, Object<'a>)> {
+    fn compute_constant(&mut self, op: Op, operands: &mut Operands<'a>) -> Result<Object<'a>> {
         let mut operation = self.begin_operation(op, operands)?;
         if op == Op::SpecConstantOp {
             operation.op = operation.operands.choice("opcode", Op::from_u32)?;
@@ -94,7 +94,7 @@ impl<'a> Lowering<'a> {
             Op::SpecConstantOp | Op::Undef | Op::SizeOf => self.compute(&mut operation)?,
             _ => self.constant(&mut operation)?.expect_type(operation.ty.llvm)?,
         };
-        Ok((operation.id, Object { value, ty: operation.type_id, origin: Origin::default() }))
+        Ok(Object { id: operation.id, value, ty: operation.type_id, origin: Origin::default() })
     }
 
     fn constant(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {

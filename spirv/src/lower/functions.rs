@@ -5,7 +5,7 @@ use spirv::{Decoration, FunctionControl, FunctionParameterAttribute, LinkageType
 use super::Lowering;
 use super::calls::{Callee, Role, Signature};
 use super::control::Body;
-use super::ids::{Entry, Object};
+use super::ids::{Entry, Object, Origin};
 use super::operations::Operation;
 use super::types::{Kind, Ty};
 use super::variables::unreserved;
@@ -175,7 +175,7 @@ impl<'a> Lowering<'a> {
         for (position, value) in self.receive(&callee)?.into_iter().enumerate() {
             let (id, ty) = self.functions[index].parameters[position];
             self.name(value, id);
-            self.ids.define(id, Entry::Object(Object { value, ty, origin: self.declared_origin(id) }))?;
+            self.ids.define(id, Entry::Object(Object { id, value, ty, origin: Origin::default() }))?;
         }
         self.lower_body(function, &callee)?;
         self.ids.truncate(globals);

@@ -8,6 +8,7 @@ use crate::llvm::Value;
 
 #[derive(Clone, Copy)]
 pub struct Object<'a> {
+    pub id: u32,
     pub value: Value<'a>,
     /// The id of its type.
     pub ty: u32,
@@ -17,18 +18,13 @@ pub struct Object<'a> {
 /// What a pointer's source says about every access through it.
 #[derive(Clone, Copy, Default)]
 pub struct Origin {
-    pub volatile: bool,
     pub in_packed_struct: bool,
     pub is_builtin: bool,
 }
 
 impl Origin {
     pub fn or(self, other: Self) -> Self {
-        Self {
-            volatile: self.volatile || other.volatile,
-            in_packed_struct: self.in_packed_struct || other.in_packed_struct,
-            is_builtin: false,
-        }
+        Self { in_packed_struct: self.in_packed_struct || other.in_packed_struct, is_builtin: false }
     }
 }
 

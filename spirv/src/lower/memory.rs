@@ -25,12 +25,13 @@ fn memory_operands(operands: &mut Operands) -> Result<Access> {
     })
 }
 
-fn through(pointer: Object, access: Access) -> Access {
-    let alignment = access.alignment.or(pointer.origin.in_packed_struct.then_some(1));
-    Access { alignment, volatile: access.volatile || pointer.origin.volatile, ..access }
-}
-
 impl<'a> Lowering<'a> {
+    /// Adds what is known of the pointer to what the instruction says.
+    pub(super) fn through(&self, pointer: Object<'a>, access: Access) -> Access {
+        let alignment = access.alignment.or(pointer.origin.in_packed_struct.then_some(1));
+        Access { alignment, volatile: access.volatile || self.is_volatile(pointer), ..access }
+    }
+
     pub(super) fn pointee(&self, pointer: Object<'a>) -> Result<Ty<'a>> {
         self.ty(self.ty(pointer.ty)?.pointee()?)
     }
@@ -41,12 +42,12 @@ impl<'a> Lowering<'a> {
             return Ok(value);
         }
         let pointer = self.object(pointer)?;
-        self.reform(self.build.load(it.ty.stored, pointer.value, through(pointer, access))?, it.ty.llvm)
+        self.reform(self.build.load(it.ty.stored, pointer.value, self.through(pointer, access))?, it.ty.llvm)
     }
 
     pub(super) fn store(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let (pointer, object) = (self.next_object(it.operands)?, self.next_object(it.operands)?);
-        self.build.store(self.to_stored(object)?, pointer.value, through(pointer, memory_operands(it.operands)?))
+        self.build.store(self.to_stored(object)?, pointer.value, self.through(pointer, memory_operands(it.operands)?))
     }
 
     pub(super) fn copy_memory(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
@@ -60,8 +61,8 @@ impl<'a> Lowering<'a> {
         // The specification does not forbid an overlap.
         let may_overlap = self.may_share_memory(target, source)?;
         self.build.copy(
-            (target.value, through(target, writing)),
-            (source.value, through(source, reading)),
+            (target.value, self.through(target, writing)),
+            (source.value, self.through(source, reading)),
             size,
             may_overlap,
         )
@@ -94,7 +95,7 @@ impl<'a> Lowering<'a> {
                     return self.build.element_address(self.module.int(8), vector, &[index], inbounds);
                 }
                 Kind::Vector(lane) => lane,
-                Kind::Struct { members, packed } => {
+                Kind::Struct { members, packed, .. } => {
                     let Some(position) = index.as_unsigned() else { bail!("an index into a struct is not a constant") };
                     let Some(&member) = members.get(position as usize) else {
                         bail!("{} has no member {position}", reached.llvm)

@@ -25,6 +25,7 @@ mod pipes;
 mod types;
 mod undefined;
 mod variables;
+mod volatility;
 mod work_items;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -51,6 +52,8 @@ struct Lowering<'a> {
     symbols: FxHashMap<String, usize>,
     /// The names of the entry points, which no other symbol may take.
     kernel_names: FxHashSet<&'a str>,
+    /// The ids that may point into volatile memory.
+    volatile: FxHashSet<u32>,
     body: control::Body<'a>,
     lines: Option<llvm::LineTables<'a>>,
 }
@@ -78,11 +81,13 @@ pub fn lower<'a>(
         builtins: FxHashMap::default(),
         symbols: FxHashMap::default(),
         kernel_names: source.kernel_names.values().flatten().map(String::as_str).collect(),
+        volatile: FxHashSet::default(),
         body: control::Body::default(),
         lines: None,
     };
     lowering.check_specializations()?;
     lowering.define_globals()?;
+    lowering.volatile = lowering.find_volatile_pointers();
     for function in &source.functions {
         lowering.declare_function(function).map_err(|error| function.header.blame(error))?;
     }

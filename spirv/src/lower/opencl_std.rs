@@ -92,6 +92,7 @@ impl<'a> Lowering<'a> {
     fn compute_standard(&mut self, function: Std, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let (ty, mut arguments, mut effects) = (it.ty.llvm, Arguments::new(), Effects::None);
         ensure!(ty.is_number(), "{function:?} cannot give {ty}");
+        let mut volatile_output = None;
         for kind in operand_kinds(function).chars() {
             let object = self.next_object(it.operands)?;
             arguments.push(match kind {
@@ -100,11 +101,23 @@ impl<'a> Lowering<'a> {
                 _ => {
                     effects = Effects::Memory;
                     let pointee = if kind == 'p' { ty } else { ty.with_scalar(self.module.int(32)) };
-                    self.pointer_argument(object, number_type(pointee, Sign::Signed)?, "")?
+                    let c_pointee = number_type(pointee, Sign::Signed)?;
+                    if self.is_volatile(object) {
+                        // No overload takes a volatile pointer, so the builtin writes to a private copy.
+                        let copy = self.build.alloca(pointee, None)?;
+                        volatile_output = Some((object, copy, pointee));
+                        Argument { value: copy, ty: c_pointee.pointer(Space::Private, "") }
+                    } else {
+                        self.pointer_argument(object, c_pointee, "")?
+                    }
                 }
             });
         }
         let value = self.call_standard(function, &arguments, ty, effects)?;
+        if let Some((pointer, copy, pointee)) = volatile_output {
+            let output = self.build.load(pointee, copy, Access::default())?;
+            self.build.store(output, pointer.value, self.through(pointer, Access::default()))?;
+        }
         if self.family().is_cpu() { Ok(value) } else { self.flagged(it.id, value) }
     }
 
@@ -147,7 +160,12 @@ impl<'a> Lowering<'a> {
         let transfer = Transfer { function, ty, element, data, offset: self.size_argument(offset)?, pointer, rounding };
         // libclc has few overloads for generic pointers, and a call would hide the access from address-space inference.
         let is_inline = self.is_native() && !self.is_friendly() && self.ty(pointer.ty)?.space()? == Space::Generic;
-        if is_inline { self.inline_transfer(&transfer) } else { self.call_transfer(transfer) }
+        // Nor does any overload take a volatile pointer.
+        if is_inline || self.is_volatile(pointer) {
+            self.inline_transfer(&transfer)
+        } else {
+            self.call_transfer(transfer)
+        }
     }
 
     fn inline_transfer(&self, transfer: &Transfer<'a>) -> Result<Value<'a>> {
@@ -158,6 +176,7 @@ impl<'a> Lowering<'a> {
         let first = build.binary_with(Opcode::LLVMMul, transfer.offset.value, stride.into())?;
         let address = build.element_address(element, transfer.pointer.value, &[first], false)?;
         let access = Access { alignment: Some(self.module.alignment_of(element)?), ..Access::default() };
+        let access = self.through(transfer.pointer, access);
         match transfer.data {
             Some(data) => {
                 build.store(self.float_to_float(data, ty.with_scalar(element), transfer.rounding)?, address, access)

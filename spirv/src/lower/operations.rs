@@ -22,7 +22,7 @@ pub struct Operation<'a, 'o> {
 
 type Handler<'a> = for<'o> fn(&mut Lowering<'a>, &mut Operation<'a, 'o>) -> Result<Value<'a>>;
 
-fn has_result(op: Op) -> bool {
+pub fn has_result(op: Op) -> bool {
     !matches!(
         op,
         Store
@@ -48,6 +48,16 @@ fn has_result(op: Op) -> bool {
             | CaptureEventProfilingInfo
             | SubgroupBlockWriteINTEL
             | SubgroupImageBlockWriteINTEL
+            | Line
+            | NoLine
+            | SelectionMerge
+            | LoopMerge
+            | Branch
+            | BranchConditional
+            | Switch
+            | Return
+            | ReturnValue
+            | Unreachable
     )
 }
 
@@ -159,6 +169,6 @@ impl<'a> Lowering<'a> {
         // Folding would otherwise build constants of any depth, past the limits that the module's own must keep.
         let value = if value.is_constant() && value.is_intricate_constant() { self.build.freeze(value) } else { value };
         self.name(value, it.id);
-        self.ids.define(it.id, Entry::Object(Object { value, ty: it.type_id, origin: it.origin }))
+        self.ids.define(it.id, Entry::Object(Object { id: it.id, value, ty: it.type_id, origin: it.origin }))
     }
 }

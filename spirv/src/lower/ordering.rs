@@ -16,15 +16,22 @@ pub struct Order {
     pub is_sequential: bool,
 }
 
+fn known(semantics: Value) -> Option<MemorySemantics> {
+    semantics.as_unsigned().map(|bits| MemorySemantics::from_bits_retain(bits as u32))
+}
+
+/// The bit comes with the Vulkan memory model, under which semantics are constants.
+pub fn says_volatile(semantics: Value) -> bool {
+    known(semantics).is_some_and(|given| given.contains(MemorySemantics::VOLATILE))
+}
+
 impl Order {
     pub const RELAXED: Self = Self { acquires: false, releases: false, is_sequential: false };
     pub const BOTH: Self = Self { acquires: true, releases: true, is_sequential: false };
 
     /// Semantics that are known only at run time count as the strongest.
     pub fn of(semantics: Value) -> Self {
-        let given = semantics
-            .as_unsigned()
-            .map_or(MemorySemantics::all(), |bits| MemorySemantics::from_bits_retain(bits as u32));
+        let given = known(semantics).unwrap_or(MemorySemantics::all());
         let both = MemorySemantics::ACQUIRE_RELEASE | MemorySemantics::SEQUENTIALLY_CONSISTENT;
         Self {
             acquires: given.intersects(both | MemorySemantics::ACQUIRE),
@@ -81,6 +88,6 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn synchronization(&self, order: Order, scope: Scope) -> Synchronization {
-        Synchronization { ordering: order.spellings().0, scope: self.family().scope_name(scope) }
+        Synchronization { ordering: order.spellings().0, scope: self.family().scope_name(scope), volatile: false }
     }
 }

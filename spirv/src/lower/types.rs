@@ -20,6 +20,8 @@ pub struct Ty<'a> {
     depth: u8,
     /// LLVM has no null image.
     pub holds_image: bool,
+    /// A member, at any depth, has the decoration `Volatile`.
+    pub holds_volatile: bool,
 }
 
 /// Other types are named by id.
@@ -30,6 +32,7 @@ pub enum Kind<'a> {
     Vector(u32),
     Array(u32),
     Struct {
+        id: u32,
         members: &'a [u32],
         packed: bool,
     },
@@ -115,13 +118,14 @@ pub fn storage_space(operands: &mut Operands) -> Result<Space> {
 
 impl<'a> Ty<'a> {
     pub fn new(kind: Kind<'a>, llvm: Type<'a>) -> Self {
-        Self { kind, llvm, stored: llvm, depth: 0, holds_image: matches!(kind, Kind::Image(_)) }
+        Self { kind, llvm, stored: llvm, depth: 0, holds_image: matches!(kind, Kind::Image(_)), holds_volatile: false }
     }
 
     fn holding(mut self, parts: &[Self]) -> Result<Self> {
         let depth = parts.iter().map(|part| u32::from(part.depth) + 1).max().unwrap_or(0);
         ensure!(depth <= NESTING, "types nest deeper than the limit of {NESTING}");
         (self.depth, self.holds_image) = (depth as u8, parts.iter().any(|part| part.holds_image));
+        self.holds_volatile |= parts.iter().any(|part| part.holds_volatile);
         Ok(self)
     }
 
@@ -243,7 +247,9 @@ impl<'a> Lowering<'a> {
         Self::expect_small(stored.iter().map(|&part| self.module.size_of(part).map(u128::from)).sum::<Result<_>>()?)?;
         let packed = self.source.decorations.has(id, Decoration::CPacked);
         let name = self.source.names.get(&id).filter(|name| !name.is_empty()).map_or("structtype", String::as_str);
-        Ty::new(Kind::Struct { members, packed }, self.module.structure(name, &stored, packed)?).holding(&parts)
+        let ty = Ty::new(Kind::Struct { id, members, packed }, self.module.structure(name, &stored, packed)?);
+        let is_volatile = |position| self.source.decorations.volatile_members.contains(&(id, position));
+        Ty { holds_volatile: (0..members.len() as u32).any(is_volatile), ..ty }.holding(&parts)
     }
 
     fn image(&self, operands: &mut Operands) -> Result<Ty<'a>> {

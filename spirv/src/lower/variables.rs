@@ -68,10 +68,6 @@ impl<'a> Lowering<'a> {
         Ok(alignment.filter(|&bytes| bytes != 0).map(|bytes| 1 << bytes.trailing_zeros()))
     }
 
-    pub(super) fn declared_origin(&self, id: u32) -> Origin {
-        Origin { volatile: self.source.decorations.has(id, Decoration::Volatile), ..Origin::default() }
-    }
-
     /// A constant may need a variable's address before the variable's turn.
     pub(super) fn define_variable_once(&mut self, id: u32) -> Result<()> {
         match self.source.variables.get(&id) {
@@ -108,7 +104,7 @@ impl<'a> Lowering<'a> {
             let is_blank = space == Space::Local || contents.holds_image;
             variable.initialize(if is_blank { contents.stored.undef()? } else { contents.stored.zero()? })?;
         }
-        let object = Object { value: variable.address(), ty: type_id, origin: self.declared_origin(id) };
+        let object = Object { id, value: variable.address(), ty: type_id, origin: Origin::default() };
         self.initializers.extend(initializer.map(|value| Initializer { instruction, variable, space, value }));
         self.ids.define(id, Entry::Object(object))
     }
@@ -137,10 +133,11 @@ impl<'a> Lowering<'a> {
         ensure!(is_private, "a variable in a function must have the storage class Function");
         let contents = self.ty(it.ty.pointee()?)?.stored;
         let slot = self.build.alloca(contents, self.alignment(it.id)?)?;
-        it.origin = self.declared_origin(it.id);
         if let Some(initializer) = it.operands.optional() {
             let initializer = self.object(initializer)?;
-            self.build.store(self.to_stored(initializer)?.expect_type(contents)?, slot, Access::default())?;
+            let variable = Object { id: it.id, value: slot, ty: it.type_id, origin: it.origin };
+            let access = self.through(variable, Access::default());
+            self.build.store(self.to_stored(initializer)?.expect_type(contents)?, slot, access)?;
             // The store would come before the variable's lifetime.
             self.body.lifetimes_are_inexact = true;
         }

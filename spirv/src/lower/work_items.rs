@@ -72,7 +72,12 @@ impl<'a> Lowering<'a> {
         let (ty, id, _) = (operands.word()?, operands.word()?, operands.rest());
         let query = self.builtin_of(id)?.expect("only builtin variables are deferred");
         let contents = self.ask(query, self.ty(self.ty(ty)?.pointee()?)?.llvm)?;
-        Ok(Object { value: self.build.spill(contents)?, ty, origin: Origin { is_builtin: true, ..Origin::default() } })
+        Ok(Object {
+            id,
+            value: self.build.spill(contents)?,
+            ty,
+            origin: Origin { is_builtin: true, ..Origin::default() },
+        })
     }
 
     /// Notes an access chain that picks one dimension of a builtin variable.

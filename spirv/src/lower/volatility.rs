@@ -1,0 +1,206 @@
+//! Which pointers may point into memory that a `Volatile` decoration describes.
+//!
+//! The decoration is about the memory, so it goes wherever the address goes: around loops, into and out of calls, and
+//! through integers, aggregates and variables. That is settled before any body is lowered, as reachability in a graph
+//! of facts about ids. It ignores the order of instructions and tells neither callers nor members apart, which can only
+//! make more accesses volatile. Each fact is visited once.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spirv::Op;
+
+use super::Lowering;
+use super::ids::Object;
+use super::operations::has_result;
+use super::types::{Kind, Ty};
+use crate::decode::{self, Instruction};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Fact {
+    /// The value is or contains a volatile address. For a function, its result does.
+    Is(u32),
+    /// The value points to memory in which a volatile address is kept.
+    Keeps(u32),
+}
+
+/// Each pair is a fact, and one that follows from it.
+#[derive(Default)]
+struct Flow(Vec<(Fact, Fact)>);
+
+/// The opcode and operands, which for an `OpSpecConstantOp` are those of its operation.
+struct Step<'a> {
+    op: Op,
+    type_id: u32,
+    id: u32,
+    operands: &'a [u32],
+}
+
+impl<'a> Step<'a> {
+    /// Lowering reports whatever is malformed.
+    fn of(instruction: Instruction<'a>) -> Option<Self> {
+        match (instruction.op, instruction.operands().rest()) {
+            (op, operands) if !has_result(op) => Some(Self { op, type_id: 0, id: 0, operands }),
+            (Op::SpecConstantOp, &[type_id, id, op, ref operands @ ..]) => {
+                Some(Self { op: Op::from_u32(op)?, type_id, id, operands })
+            }
+            (op, &[type_id, id, ref operands @ ..]) => Some(Self { op, type_id, id, operands }),
+            _ => None,
+        }
+    }
+
+    /// The operands whose addresses the result may be made from.
+    fn sources(&self) -> &'a [u32] {
+        use Op::*;
+        let positions = match self.op {
+            AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => 0..1,
+            CopyObject | CopyLogical | CompositeExtract | UConvert | SConvert => 0..1,
+            op if is_cast(op) => 0..1,
+            CompositeInsert | IAdd | ISub | BitwiseAnd | BitwiseOr | BitwiseXor => 0..2,
+            Select => 1..3,
+            CompositeConstruct | ConstantComposite | SpecConstantComposite => 0..self.operands.len(),
+            _ => 0..0,
+        };
+        self.operands.get(positions).unwrap_or_default()
+    }
+}
+
+fn is_cast(op: Op) -> bool {
+    use Op::*;
+    matches!(
+        op,
+        Bitcast | PtrCastToGeneric | GenericCastToPtr | GenericCastToPtrExplicit | ConvertPtrToU | ConvertUToPtr
+    )
+}
+
+impl Flow {
+    fn derive(&mut self, source: u32, result: u32) {
+        self.0.push((Fact::Is(source), Fact::Is(result)));
+        // What is stored through either pointer can be loaded through the other.
+        self.0.push((Fact::Keeps(source), Fact::Keeps(result)));
+        self.0.push((Fact::Keeps(result), Fact::Keeps(source)));
+    }
+
+    fn add(&mut self, step: &Step, functions: &FxHashMap<u32, &decode::Function>) {
+        match (step.op, step.operands) {
+            (Op::Load, &[pointer, ..]) => self.0.push((Fact::Keeps(pointer), Fact::Is(step.id))),
+            (Op::Store, &[pointer, value, ..]) => self.0.push((Fact::Is(value), Fact::Keeps(pointer))),
+            (Op::Variable, &[_, initializer]) => self.0.push((Fact::Is(initializer), Fact::Keeps(step.id))),
+            (Op::CopyMemory | Op::CopyMemorySized, &[target, source, ..]) => {
+                self.0.push((Fact::Keeps(source), Fact::Keeps(target)));
+            }
+            (Op::FunctionCall, &[callee, ref arguments @ ..]) => {
+                self.derive(callee, step.id);
+                let parameters = functions.get(&callee).into_iter().flat_map(|function| &function.parameters);
+                for (&argument, parameter) in arguments.iter().zip(parameters.copied().filter_map(Step::of)) {
+                    self.derive(argument, parameter.id);
+                }
+            }
+            (Op::Phi, pairs) => {
+                for &[value, _parent] in pairs.as_chunks().0 {
+                    self.derive(value, step.id);
+                }
+            }
+            _ => {
+                for &source in step.sources() {
+                    self.derive(source, step.id);
+                }
+            }
+        }
+    }
+
+    /// The ids that are volatile if these are.
+    fn spread(mut self, seeds: &[u32]) -> FxHashSet<u32> {
+        self.0.sort_unstable_by_key(|&(premise, _)| premise);
+        let mut pending: Vec<_> = seeds.iter().copied().map(Fact::Is).collect();
+        let (mut known, mut volatile) = (FxHashSet::default(), FxHashSet::default());
+        while let Some(fact) = pending.pop() {
+            if !known.insert(fact) {
+                continue;
+            }
+            if let Fact::Is(id) = fact {
+                volatile.insert(id);
+            }
+            let edges = &self.0[self.0.partition_point(|&(premise, _)| premise < fact)..];
+            pending.extend(edges.iter().take_while(|&&(premise, _)| premise == fact).map(|&(_, follows)| follows));
+        }
+        volatile
+    }
+}
+
+impl<'a> Lowering<'a> {
+    /// Whether an access to all that the pointer points to is volatile.
+    pub(super) fn is_volatile(&self, pointer: Object<'a>) -> bool {
+        self.volatile.contains(&pointer.id) || self.pointee_with_volatile_member(pointer.ty).is_some()
+    }
+
+    fn pointee_with_volatile_member(&self, pointer_type: u32) -> Option<Ty<'a>> {
+        if self.source.decorations.volatile_members.is_empty() {
+            return None;
+        }
+        let pointee = self.ty(pointer_type).and_then(Ty::pointee).and_then(|id| self.ty(id));
+        pointee.ok().filter(|pointee| pointee.holds_volatile)
+    }
+
+    /// Needs the types and constants.
+    pub(super) fn find_volatile_pointers(&self) -> FxHashSet<u32> {
+        let (source, decorations) = (self.source, &self.source.decorations);
+        let mut seeds: Vec<_> = decorations.volatile_ids().collect();
+        if seeds.is_empty() && decorations.volatile_members.is_empty() {
+            return FxHashSet::default();
+        }
+        let functions = source.functions.iter().map(|function| (function.id, function)).collect();
+        let mut steps: Vec<_> =
+            source.globals.iter().copied().filter(|global| !global.op.is_type()).filter_map(Step::of).collect();
+        let mut flow = Flow::default();
+        for function in &source.functions {
+            let code = function.blocks.iter().flat_map(|block| source.code(block));
+            for step in function.parameters.iter().chain(code).copied().filter_map(Step::of) {
+                match (step.op, step.operands) {
+                    (Op::ReturnValue, &[result]) => flow.derive(result, function.id),
+                    _ => steps.push(step),
+                }
+            }
+        }
+        for step in &steps {
+            flow.add(step, &functions);
+        }
+        if !decorations.volatile_members.is_empty() {
+            let types = steps.iter().map(|step| (step.id, step.type_id)).collect();
+            seeds.extend(steps.iter().filter(|step| self.may_reach_volatile_member(step, &types)).map(|step| step.id));
+        }
+        flow.spread(&seeds)
+    }
+
+    fn may_reach_volatile_member(&self, step: &Step, types: &FxHashMap<u32, u32>) -> bool {
+        let base_type = step.sources().first().and_then(|base| types.get(base));
+        let Some(start) = base_type.and_then(|&ty| self.pointee_with_volatile_member(ty)) else { return false };
+        match (step.op, step.operands) {
+            (Op::AccessChain | Op::InBoundsAccessChain, [_, path @ ..])
+            | (Op::PtrAccessChain | Op::InBoundsPtrAccessChain, [_, _, path @ ..]) => {
+                self.passes_volatile_member(start, path)
+            }
+            // Another type no longer says where the members are.
+            (op, _) => {
+                is_cast(op) && self.pointee_with_volatile_member(step.type_id).is_none_or(|to| to.llvm != start.llvm)
+            }
+        }
+    }
+
+    fn passes_volatile_member(&self, mut reached: Ty<'a>, path: &[u32]) -> bool {
+        for &index in path {
+            let next = match reached.kind {
+                Kind::Array(element) => Some(element),
+                Kind::Struct { id, members, .. } => {
+                    let Ok(position) = self.constant_word(index) else { return true };
+                    if self.source.decorations.volatile_members.contains(&(id, position)) {
+                        return true;
+                    }
+                    members.get(position as usize).copied()
+                }
+                _ => None,
+            };
+            let Some(next) = next.and_then(|id| self.ty(id).ok()) else { break };
+            reached = next;
+        }
+        false
+    }
+}
