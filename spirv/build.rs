@@ -1,4 +1,4 @@
-//! Links LLVM 22, and compiles the one query that its C API lacks.
+//! Links LLVM 22, and compiles the queries that its C API lacks.
 
 #[path = "../find_llvm.rs"]
 mod find_llvm;

@@ -65,10 +65,13 @@ pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation, Error> 
             None => error,
         });
     }
+    let imports = module.unresolved();
     if !options.libraries.is_empty() {
         module.link(&options.libraries)?;
         module.verify().map_err(|invalid| format!("the linked module is not valid: {}", invalid.cause))?;
     }
+    module.disown_c_library(&imports);
+    module.keep_clear_of_runtime()?;
     module.set_cpu(&target.machine);
     let skipped = source.skipped_debug_instructions;
     let warning = (skipped > 0).then(|| format!("skipped {skipped} debug or non-semantic instructions"));

@@ -280,9 +280,8 @@ impl<'m> Builder<'m> {
         arguments: &[Value<'m>],
         attributes: &[(Slot, Attribute<'m>)],
     ) -> Result<Value<'m>> {
-        let signature = callee.signature().0;
-        let (count, is_variadic) =
-            unsafe { (LLVMCountParamTypes(signature) as usize, LLVMIsFunctionVarArg(signature) != 0) };
+        let (signature, is_variadic) = (callee.signature().0, callee.signature().is_variadic());
+        let count = unsafe { LLVMCountParamTypes(signature) } as usize;
         let given = arguments.len();
         ensure!(
             given == count || is_variadic && given > count,

@@ -47,6 +47,8 @@ pub enum Attribute<'m> {
     Number(&'static str, u64),
     Type(&'static str, Type<'m>),
     Text(&'static str, String),
+    /// A text attribute with no value.
+    Key(String),
 }
 
 impl Attribute<'_> {
@@ -61,14 +63,16 @@ impl Attribute<'_> {
             assert!(kind != 0, "no attribute is named {name}");
             kind
         };
+        let pair = |key: &str, text: &str| unsafe {
+            let (key_length, length) = (key.len() as u32, text.len() as u32);
+            LLVMCreateStringAttribute(context, key.as_ptr().cast(), key_length, text.as_ptr().cast(), length)
+        };
         match self {
             Self::Flag(name) => unsafe { LLVMCreateEnumAttribute(context, kind(name), 0) },
             Self::Number(name, number) => unsafe { LLVMCreateEnumAttribute(context, kind(name), *number) },
             Self::Type(name, ty) => unsafe { LLVMCreateTypeAttribute(context, kind(name), ty.0) },
-            Self::Text(key, text) => unsafe {
-                let (key_length, length) = (key.len() as u32, text.len() as u32);
-                LLVMCreateStringAttribute(context, key.as_ptr().cast(), key_length, text.as_ptr().cast(), length)
-            },
+            Self::Text(key, text) => pair(key, text),
+            Self::Key(key) => pair(key, ""),
         }
     }
 }
@@ -146,7 +150,10 @@ impl<'m> Value<'m> {
 
     /// Frees the name of a function or variable for another.
     pub fn give_up_name(self) {
-        let name = self.name() + ".internal";
+        self.rename(&(self.name() + ".internal"));
+    }
+
+    pub(super) fn rename(self, name: &str) {
         unsafe { LLVMSetValueName2(self.expect_global(), name.as_ptr().cast(), name.len()) };
     }
 }

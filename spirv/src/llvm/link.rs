@@ -50,13 +50,28 @@ impl Library {
     }
 }
 
+fn internalize(symbol: Value) {
+    unsafe {
+        LLVMSetVisibility(symbol.raw(), LLVMVisibility::LLVMDefaultVisibility);
+        if !LLVMIsAGlobalObject(symbol.raw()).is_null() {
+            llvm_sys::comdat::LLVMSetComdat(symbol.raw(), std::ptr::null_mut());
+        }
+    }
+    symbol.set_linkage(Linkage::LLVMInternalLinkage);
+}
+
 /// What a module defines for others.
 fn exports<'m>(module: LLVMModuleRef) -> impl Iterator<Item = Value<'m>> {
     let is_list = |symbol: &Value| unsafe { LLVMGetLinkage(symbol.raw()) } == Linkage::LLVMAppendingLinkage;
     symbols(module).filter(move |symbol| symbol.is_defined() && !symbol.is_internal() && !is_list(symbol))
 }
 
-fn architecture(module: LLVMModuleRef) -> String {
+/// A function that is not there to be overridden.
+fn is_firm(symbol: &Value) -> bool {
+    symbol.as_function().is_some() && unsafe { LLVMGetLinkage(symbol.raw()) } != Linkage::LLVMWeakAnyLinkage
+}
+
+pub(super) fn architecture(module: LLVMModuleRef) -> String {
     let triple = unsafe { CStr::from_ptr(LLVMGetTarget(module)) }.to_string_lossy();
     triple.split('-').next().unwrap_or_default().replace("spirv", "spir").replace("spir32", "spir")
 }
@@ -66,17 +81,11 @@ impl Module {
         let own: FxHashSet<_> = exports(self.raw).map(Value::name).collect();
         let mut first_error = None::<String>;
         unsafe { LLVMContextSetDiagnosticHandler(self.context, Some(keep_error), (&raw mut first_error).cast()) };
-        let linked = self.link_all(libraries);
+        let linked = self.link_all(libraries, &own);
         unsafe { LLVMContextSetDiagnosticHandler(self.context, None, std::ptr::null_mut()) };
         linked.map_err(|error| first_error.map_or_else(|| error!("{error}"), |cause| error!("{error}: {cause}")))?;
         for symbol in exports(self.raw).filter(|symbol| !own.contains(&symbol.name())) {
-            unsafe {
-                LLVMSetVisibility(symbol.raw(), LLVMVisibility::LLVMDefaultVisibility);
-                if !LLVMIsAGlobalObject(symbol.raw()).is_null() {
-                    llvm_sys::comdat::LLVMSetComdat(symbol.raw(), std::ptr::null_mut());
-                }
-            }
-            symbol.set_linkage(Linkage::LLVMInternalLinkage);
+            internalize(symbol);
         }
         if architecture(self.raw).starts_with("nvptx") {
             // A library's PTX version may be too old for the CPU.
@@ -96,19 +105,40 @@ impl Module {
     }
 
     /// The libraries are merged first, since each may need any other.
-    fn link_all(&self, paths: &[PathBuf]) -> Result<()> {
-        let mut merged = None::<Library>;
+    fn link_all(&self, paths: &[PathBuf], own: &FxHashSet<String>) -> Result<()> {
+        let (mut merged, mut defined_twice) = (None::<Library>, FxHashSet::default());
         for path in paths {
             let library = self.load(path).map_err(|error| error!("cannot link {}: {error}", path.display()))?;
+            defined_twice.extend(exports(library.0).filter(is_firm).map(Value::name).filter(|name| own.contains(name)));
             let Some(merged) = &merged else {
                 merged = Some(library);
                 continue;
             };
             ensure!(library.link_into(merged.0, Linkage::LLVMWeakODRLinkage), "cannot link {}", path.display());
         }
+        merged.map_or(Ok(()), |merged| self.take_from(merged, &defined_twice))
+    }
+
+    /// No export of the module stands in for a library's own function, or for one that it wants of C's library.
+    fn take_from(&self, library: Library, defined_twice: &FxHashSet<String>) -> Result<()> {
+        let is_export = |symbol: &Value| symbol.is_defined() && !symbol.is_internal();
+        let like_c: Vec<_> =
+            self.symbols_named_like_c_library().into_iter().filter(is_export).map(Value::name).collect();
+        // Only linking tells whether the functions that are taken need it.
+        let marked = |name: &str| format!("{name}.of.c");
+        for symbol in symbols(library.0) {
+            let name = symbol.name();
+            if defined_twice.contains(&name) {
+                internalize(symbol);
+            } else if !symbol.is_defined() && like_c.contains(&name) {
+                symbol.rename(&marked(&name));
+            }
+        }
         // The linker takes a definition of this linkage only where it is used.
-        let linked = merged.is_none_or(|merged| merged.link_into(self.raw, Linkage::LLVMLinkOnceODRLinkage));
-        ensure!(linked, "cannot link the libraries");
+        ensure!(library.link_into(self.raw, Linkage::LLVMLinkOnceODRLinkage), "cannot link the libraries");
+        if let Some(name) = like_c.iter().find(|name| self.symbol(&marked(name)).is_some()) {
+            bail!("a library calls C's {name}, but the module exports that name");
+        }
         Ok(())
     }
 

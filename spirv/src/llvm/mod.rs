@@ -6,6 +6,7 @@
 
 mod builder;
 mod global;
+mod known_names;
 mod lines;
 mod link;
 mod machine;

@@ -127,6 +127,10 @@ impl<'m> Type<'m> {
         self.kind() == LLVMFunctionTypeKind
     }
 
+    pub(super) fn is_variadic(self) -> bool {
+        self.is_function() && unsafe { LLVMIsFunctionVarArg(self.0) } != 0
+    }
+
     /// An integer or Boolean, or a vector of them.
     pub fn is_int(self) -> bool {
         self.scalar().kind() == LLVMIntegerTypeKind

@@ -163,7 +163,10 @@ impl<'a> Lowering<'a> {
         let shape = self.shape(signature, Role::External)?;
         let callee = match self.claim(&name) {
             Some(_) => {
-                let Some(&index) = self.symbols.get(&name) else { bail!("{name} is not a function") };
+                let Some(&index) = self.symbols.get(&name) else {
+                    bail!("it needs the builtin {name}, but a kernel or a variable has that name")
+                };
+                self.expect_builtin(index, &name)?;
                 let callee = self.functions[index].callee.clone();
                 ensure!(callee.shape.agrees_with(&shape), "the module declares {name} with another type");
                 Callee { is_convergent: effects == Effects::Convergent, ..callee }

@@ -7,8 +7,8 @@ use super::calls::{Callee, Role, Signature};
 use super::control::Body;
 use super::ids::{Entry, Object, Origin};
 use super::operations::Operation;
+use super::symbols::unreserved;
 use super::types::{Kind, Ty};
-use super::variables::unreserved;
 use crate::decode;
 use crate::error::Result;
 use crate::llvm::{Attribute, Slot, Value};
@@ -21,7 +21,7 @@ pub struct Declared<'a> {
     pub parameters: Parameters,
     /// The function itself if it is a kernel, or else the kernels that call it.
     pub kernels: Vec<Callee<'a>>,
-    callees: Vec<usize>,
+    pub callees: Vec<usize>,
     is_convergent: bool,
 }
 
@@ -132,7 +132,7 @@ impl<'a> Lowering<'a> {
             kernels.push(self.add_function(&name, self.shape(&signature, Role::Kernel)?));
         }
         let linkage = self.linkage(id)?.filter(|(name, _)| !has_body || !self.kernel_names.contains(name.as_str()));
-        let linkage = linkage.or_else(|| (!has_body).then(|| (self.private_name(id), LinkageType::Import)));
+        let linkage = linkage.or_else(|| (!has_body).then(|| (self.given_name(id), LinkageType::Import)));
         // A GPU cannot call a kernel. One that is called, or has several names, is a function with kernels around it.
         let callee = match (&kernels[..], linkage) {
             ([kernel], None) if !self.source.called.contains(&id) => kernel.clone(),
@@ -148,7 +148,10 @@ impl<'a> Lowering<'a> {
         // LLVM's producers swap Pure and Const, so both mean the weaker of the two.
         let only_reads =
             control.intersects(FunctionControl::PURE | FunctionControl::CONST) && !callee.shape.uses_memory();
+        // AMDGPU's passes know OpenCL C's builtins by their mangled names.
+        let looks_builtin = has_body && callee.function.name().starts_with('_');
         for (applies, attribute) in [
+            (looks_builtin, Attribute::Flag("nobuiltin")),
             (is_unoptimized, Attribute::Flag("optnone")),
             (stays_a_call, Attribute::Flag("noinline")),
             (!stays_a_call && has_body && control.contains(FunctionControl::INLINE), Attribute::Flag("alwaysinline")),
@@ -197,12 +200,20 @@ impl<'a> Lowering<'a> {
         self.call(&callee, &arguments)
     }
 
-    /// Those that may reach a barrier or a group operation.
-    pub(super) fn mark_convergent_functions(&mut self) {
+    /// For each function, one entry for each call of it.
+    pub(super) fn callers(&self) -> Vec<Vec<usize>> {
         let mut callers = vec![Vec::new(); self.functions.len()];
         for (caller, declared) in self.functions.iter().enumerate() {
-            declared.callees.iter().for_each(|&callee| callers[callee].push(caller));
+            for &callee in &declared.callees {
+                callers[callee].push(caller);
+            }
         }
+        callers
+    }
+
+    /// Those that may reach a barrier or a group operation.
+    pub(super) fn mark_convergent_functions(&mut self) {
+        let callers = self.callers();
         let mut pending: Vec<_> = (0..callers.len()).filter(|&index| self.functions[index].is_convergent).collect();
         while let Some(index) = pending.pop() {
             let declared = &self.functions[index];

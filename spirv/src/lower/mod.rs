@@ -22,6 +22,7 @@ mod opencl_std;
 mod operations;
 mod ordering;
 mod pipes;
+mod symbols;
 mod types;
 mod undefined;
 mod variables;
@@ -94,6 +95,7 @@ pub fn lower<'a>(
     for (index, function) in source.functions.iter().enumerate() {
         lowering.define_function(index).map_err(|error| function.header.blame(error))?;
     }
+    lowering.check_builtins_end()?;
     lowering.mark_convergent_functions();
     lowering.describe_kernels()?;
     let names = lowering.functions.iter().map(|declared| declared.callee.function.name());

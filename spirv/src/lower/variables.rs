@@ -1,4 +1,4 @@
-//! Variables, and the names and linkage of symbols.
+//! Variables.
 
 use spirv::{Decoration, LinkageType};
 
@@ -8,8 +8,7 @@ use super::operations::Operation;
 use super::types::storage_space;
 use crate::decode::{Instruction, Operands};
 use crate::error::Result;
-use crate::llvm::{Access, Linkage, Value, Variable};
-use crate::mangle;
+use crate::llvm::{Access, Value, Variable};
 use crate::target::Space;
 
 pub struct Initializer<'a> {
@@ -19,48 +18,7 @@ pub struct Initializer<'a> {
     value: u32,
 }
 
-/// LLVM keeps names that start so for itself.
-pub fn unreserved(name: &str) -> String {
-    if name.starts_with("llvm.") { format!("spirv.{name}") } else { name.to_owned() }
-}
-
 impl<'a> Lowering<'a> {
-    /// For a symbol that no other module sees.
-    pub(super) fn private_name(&self, id: u32) -> String {
-        self.source.names.get(&id).map_or(String::new(), |name| {
-            match name.starts_with(|first: char| first.is_ascii_digit()) {
-                // PTX has no such names.
-                true => format!("_{name}"),
-                false => unreserved(name),
-            }
-        })
-    }
-
-    pub(super) fn llvm_linkage(&self, linkage: Option<LinkageType>) -> Linkage {
-        match linkage {
-            // A local symbol named `memcpy` or `fmodf` would capture the code generator's own calls.
-            None if self.family().is_cpu() => Linkage::LLVMPrivateLinkage,
-            None => Linkage::LLVMInternalLinkage,
-            Some(LinkageType::LinkOnceODR) => Linkage::LLVMLinkOnceODRLinkage,
-            Some(_) => Linkage::LLVMExternalLinkage,
-        }
-    }
-
-    pub(super) fn linkage(&self, id: u32) -> Result<Option<(String, LinkageType)>> {
-        let Some((name, linkage)) = self.source.decorations.linkage(id)? else { return Ok(None) };
-        Ok(Some((mangle::retarget(&name, self.family()).unwrap_or_else(|| unreserved(&name)), linkage)))
-    }
-
-    /// Frees a name for a symbol that other modules see, unless another such symbol has it.
-    pub(super) fn claim(&self, name: &str) -> Option<Value<'a>> {
-        let holder = self.module.symbol(name)?;
-        if holder.is_internal() {
-            holder.give_up_name();
-            return None;
-        }
-        Some(holder)
-    }
-
     pub(super) fn alignment(&self, id: u32) -> Result<Option<u32>> {
         let by_id = self.source.decorations.number(id, Decoration::AlignmentId)?.map(|id| self.constant_word(id));
         let alignment = by_id.transpose()?.or(self.source.decorations.number(id, Decoration::Alignment)?);
