@@ -12,6 +12,7 @@ use super::types::{Kind, Ty};
 use crate::decode;
 use crate::error::Result;
 use crate::llvm::{Attribute, Slot, Value};
+use crate::target::Family;
 
 /// The id and the type of each.
 type Parameters = Vec<(u32, u32)>;
@@ -48,10 +49,13 @@ impl<'a> Lowering<'a> {
             contents.expect_sized()?;
             add(true, Attribute::Type(if has(ByVal) { "byval" } else { "sret" }, contents));
         }
-        add(has(NoAlias) || decorations.has(id, Decoration::Restrict), Attribute::Flag("noalias"));
+        let is_restricted = has(NoAlias) || decorations.has(id, Decoration::Restrict);
+        // Given both, NVPTX sends even volatile loads through a stale cache. LLVM infers `readonly` where there are none.
+        let may_say_read_only = !is_restricted || self.family() != Family::Nvptx;
+        add(is_restricted, Attribute::Flag("noalias"));
         add(has(NoCapture), Attribute::NOT_CAPTURED);
         add(has(NoReadWrite), Attribute::Flag("readnone"));
-        add(has(NoWrite) && !has(NoReadWrite), Attribute::Flag("readonly"));
+        add(has(NoWrite) && !has(NoReadWrite) && may_say_read_only, Attribute::Flag("readonly"));
         if let Some(bytes) = self.alignment(id)? {
             add(true, Attribute::Number("align", bytes.into()));
         }
