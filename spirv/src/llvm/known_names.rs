@@ -68,7 +68,7 @@ impl Module {
         }
     }
 
-    /// No attribute stops the code generator's own calls. A private symbol is out of their way, but an export cannot be.
+    /// No attribute stops the code generator's calls. A private symbol is out of their way, but no export can be.
     pub fn keep_clear_of_runtime(&mut self) -> Result<()> {
         let architecture = architecture(self.raw);
         let names = match GPU_RUNTIME.iter().find(|(gpu, _)| architecture.starts_with(gpu)) {

@@ -50,7 +50,7 @@ impl<'a> Lowering<'a> {
             add(true, Attribute::Type(if has(ByVal) { "byval" } else { "sret" }, contents));
         }
         let is_restricted = has(NoAlias) || decorations.has(id, Decoration::Restrict);
-        // Given both, NVPTX sends even volatile loads through a stale cache. LLVM infers `readonly` where there are none.
+        // With `noalias` and `readonly`, NVPTX caches even volatile loads. LLVM infers the latter where there are none.
         let may_say_read_only = !is_restricted || self.family() != Family::Nvptx;
         add(is_restricted, Attribute::Flag("noalias"));
         add(has(NoCapture), Attribute::NOT_CAPTURED);

@@ -3,7 +3,7 @@
 //! The decoration is about the memory, so it goes wherever the address goes: around loops, into and out of calls, and
 //! through integers, aggregates and variables. That is settled before any body is lowered, as reachability in a graph
 //! of facts about ids. It ignores the order of instructions and tells neither callers nor members apart, which can only
-//! make more accesses volatile. Each fact is visited once.
+//! make more accesses volatile. Each edge is followed once.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
@@ -14,7 +14,7 @@ use super::operations::has_result;
 use super::types::{Kind, Ty};
 use crate::decode::{self, Instruction};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy)]
 enum Fact {
     /// The value is or contains a volatile address. For a function, its result does.
     Is(u32),
@@ -22,9 +22,20 @@ enum Fact {
     Keeps(u32),
 }
 
-/// Each pair is a fact, and one that follows from it.
-#[derive(Default)]
-struct Flow(Vec<(Fact, Fact)>);
+impl Fact {
+    fn index(self) -> usize {
+        match self {
+            Self::Is(id) => 2 * id as usize,
+            Self::Keeps(id) => 2 * id as usize + 1,
+        }
+    }
+}
+
+/// For each fact, a linked list of those that follow from it. A link is one more than a position, or zero at the end.
+struct Flow {
+    last: Vec<u32>,
+    consequences: Vec<(Fact, u32)>,
+}
 
 /// The opcode and operands, which for an `OpSpecConstantOp` are those of its operation.
 struct Step<'a> {
@@ -72,20 +83,31 @@ fn is_cast(op: Op) -> bool {
 }
 
 impl Flow {
+    fn new(id_bound: u32) -> Self {
+        Self { last: vec![0; 2 * id_bound as usize], consequences: Vec::new() }
+    }
+
+    fn implies(&mut self, premise: Fact, consequence: Fact) {
+        if let Some(last) = self.last.get_mut(premise.index()) {
+            self.consequences.push((consequence, *last));
+            *last = self.consequences.len() as u32;
+        }
+    }
+
     fn derive(&mut self, source: u32, result: u32) {
-        self.0.push((Fact::Is(source), Fact::Is(result)));
+        self.implies(Fact::Is(source), Fact::Is(result));
         // What is stored through either pointer can be loaded through the other.
-        self.0.push((Fact::Keeps(source), Fact::Keeps(result)));
-        self.0.push((Fact::Keeps(result), Fact::Keeps(source)));
+        self.implies(Fact::Keeps(source), Fact::Keeps(result));
+        self.implies(Fact::Keeps(result), Fact::Keeps(source));
     }
 
     fn add(&mut self, step: &Step, functions: &FxHashMap<u32, &decode::Function>) {
         match (step.op, step.operands) {
-            (Op::Load, &[pointer, ..]) => self.0.push((Fact::Keeps(pointer), Fact::Is(step.id))),
-            (Op::Store, &[pointer, value, ..]) => self.0.push((Fact::Is(value), Fact::Keeps(pointer))),
-            (Op::Variable, &[_, initializer]) => self.0.push((Fact::Is(initializer), Fact::Keeps(step.id))),
+            (Op::Load, &[pointer, ..]) => self.implies(Fact::Keeps(pointer), Fact::Is(step.id)),
+            (Op::Store, &[pointer, value, ..]) => self.implies(Fact::Is(value), Fact::Keeps(pointer)),
+            (Op::Variable, &[_, initializer]) => self.implies(Fact::Is(initializer), Fact::Keeps(step.id)),
             (Op::CopyMemory | Op::CopyMemorySized, &[target, source, ..]) => {
-                self.0.push((Fact::Keeps(source), Fact::Keeps(target)));
+                self.implies(Fact::Keeps(source), Fact::Keeps(target));
             }
             (Op::FunctionCall, &[callee, ref arguments @ ..]) => {
                 self.derive(callee, step.id);
@@ -109,18 +131,19 @@ impl Flow {
 
     /// The ids that are volatile if these are.
     fn spread(mut self, seeds: &[u32]) -> FxHashSet<u32> {
-        self.0.sort_unstable_by_key(|&(premise, _)| premise);
         let mut pending: Vec<_> = seeds.iter().copied().map(Fact::Is).collect();
-        let (mut known, mut volatile) = (FxHashSet::default(), FxHashSet::default());
+        let mut volatile = FxHashSet::default();
         while let Some(fact) = pending.pop() {
-            if !known.insert(fact) {
-                continue;
-            }
             if let Fact::Is(id) = fact {
                 volatile.insert(id);
             }
-            let edges = &self.0[self.0.partition_point(|&(premise, _)| premise < fact)..];
-            pending.extend(edges.iter().take_while(|&&(premise, _)| premise == fact).map(|&(_, follows)| follows));
+            // Taking the list leaves nothing to do when the fact comes up again.
+            let mut link = self.last.get_mut(fact.index()).map_or(0, std::mem::take);
+            while link != 0 {
+                let (consequence, earlier) = self.consequences[link as usize - 1];
+                pending.push(consequence);
+                link = earlier;
+            }
         }
         volatile
     }
@@ -150,7 +173,7 @@ impl<'a> Lowering<'a> {
         let functions = source.functions.iter().map(|function| (function.id, function)).collect();
         let mut steps: Vec<_> =
             source.globals.iter().copied().filter(|global| !global.op.is_type()).filter_map(Step::of).collect();
-        let mut flow = Flow::default();
+        let mut flow = Flow::new(source.id_bound);
         for function in &source.functions {
             let code = function.blocks.iter().flat_map(|block| source.code(block));
             for step in function.parameters.iter().chain(code).copied().filter_map(Step::of) {
