@@ -40,7 +40,7 @@ ORDERS = ["monotonic", "acquire", "release", "acq_rel", "seq_cst"]
 AMDGPU_SCOPES = ["", "agent", "workgroup", "wavefront", "singlethread", "one-as", "agent-one-as"]
 NVPTX_SCOPES = ["", "device", "block", "cluster", "singlethread"]
 # Around the lengths at which each back end changes from straight code to a loop.
-LENGTHS = ["3", "64", "127", "128", "1100", "%n"]
+LENGTHS = ["3", "64", "127", "128", "%n", "1104"]
 
 
 def bits(ty: str) -> int:
@@ -111,7 +111,7 @@ def atomics(scopes: list[str]) -> Iterator[Operation]:
 
 def blocks() -> Iterator[Operation]:
     shapes = [("", length, alignment, "false") for length, alignment in zip(LENGTHS, itertools.cycle([1, 16]))]
-    shapes += [("", "%n", 1, "false"), ("", "40", 4, "true"), ("", "%n", 4, "true"), (".inline", "160", 16, "false")]
+    shapes += [("", "%n", 16, "false"), ("", "40", 4, "true"), ("", "%n", 4, "true"), (".inline", "160", 16, "false")]
     for suffix, length, alignment, volatile in shapes:
         rest = f"i64 {length}, i1 {volatile})"
         fill = f"call void @llvm.memset{suffix}(ptr align {alignment} %p, i8 %v, {rest}"
