@@ -1,299 +1,290 @@
 """Runs an AMDGPU or NVPTX module on the host, and traps on an access or cast into the wrong address space.
 
-Usage: gpu_machine.py MODULE prints a checksum for each kernel. Every pointer argument is a buffer of its own, and
-every integer argument is 1. It interprets scalar and aggregate code; vectors are refused.
+Usage: gpu_machine.py MODULE prints a checksum for each kernel, after two threads have run it. Every pointer argument is
+a buffer of its own, and every integer argument is 1.
 """
 
 import ctypes
-import operator
-import struct
-import sys
-import zlib
-from collections.abc import Callable, Generator
-from functools import cache
-from pathlib import Path
+from collections.abc import Generator
+from dataclasses import dataclass, field
+from functools import cache, partial, reduce
 from typing import Any
 
-from gpu_memory import FLAT, GLOBAL, SHARED, STACK, Memory, Trap
-from llvm_api import LLVM, chain, name_of, parse
+from gpu_arithmetic import OPERATIONS, from_float, ones
+from gpu_decoder import POINTER, Decoder, Instruction, Type
+from gpu_launch import DYNAMIC_BYTES, INTEGER_ARGUMENT, MOST_STEPS, checksum, new_buffer, print_outcomes
+from gpu_memory import CONSTANT, FLAT, GLOBAL, SHARED, STACK, Memory, Trap
+from gpu_values import evaluator, lanewise
+from llvm_api import LLVM, byval_type, chain, name_of, parse
 
-THREADS, BUFFER_BYTES, MOST_STEPS = 2, 1024, 200_000
-FLOAT, DOUBLE, INTEGER, STRUCT, ARRAY, POINTER = 2, 3, 8, 10, 11, 12
 KERNEL_CONVENTIONS = (71, 91)
-OPCODE_NAMES = """1 ret 2 br 3 switch 8 add 9 fadd 10 sub 11 fsub 12 mul 13 fmul 14 udiv 17 urem 20 shl 21 lshr 22 ashr
-    23 and 24 or 25 xor 26 alloca 27 load 28 store 29 gep 30 trunc 31 zext 32 sext 39 ptrtoint 40 inttoptr 42 icmp
-    44 phi 45 call 46 select 53 extractvalue 54 insertvalue 55 fence 57 atomicrmw 60 addrspacecast 68 freeze""".split()
-OPCODES = dict(zip(map(int, OPCODE_NAMES[::2]), OPCODE_NAMES[1::2], strict=True))
-BINARY: dict[str, Callable[[Any, Any], Any]] = {
-    **{name: getattr(operator, name) for name in ("add", "sub", "mul", "xor")},
-    **{f"f{name}": getattr(operator, name) for name in ("add", "sub", "mul")},
-    **{"and": operator.and_, "or": operator.or_, "udiv": operator.floordiv, "urem": operator.mod},
-    **{"shl": lambda a, b: a << b % 256, "lshr": operator.rshift},
+ATOMIC_OPERATIONS = """xchg add sub and nand or xor smax smin umax umin fadd fsub maxnum minnum uinc_wrap udec_wrap
+    usub_cond usub.sat maximum minimum""".split()
+SPACE_TESTS = {
+    "amdgcn.is.shared": SHARED,
+    "amdgcn.is.private": STACK,
+    "nvvm.isspacep.shared": SHARED,
+    "nvvm.isspacep.local": STACK,
+    "nvvm.isspacep.global": GLOBAL,
+    "nvvm.isspacep.const": CONSTANT,
 }
-COMPARISONS = [operator.eq, operator.ne, *[operator.gt, operator.ge, operator.lt, operator.le] * 2]
-SPACE_TESTS = {"is.shared": SHARED, "is.private": STACK, "isspacep.shared": SHARED, "isspacep.local": STACK}
+HINTS = ("lifetime.start", "lifetime.end", "experimental.noalias.scope.decl", "donothing")
 
 Thread = Generator[None, None, Any]
 
 
+@dataclass
+class Frame:
+    callers: tuple[int, ...]
+    """The functions that are running, from the kernel to this frame's own."""
+    values: dict[int, Any] = field(default_factory=dict)
+
+
+def intrinsic_name(function: int) -> str:
+    """Without `llvm.` and the overloaded types."""
+    if not (identifier := LLVM.GetIntrinsicID(function)):
+        raise NotImplementedError(f"a call of {name_of(function)}, which has no body")
+    return str(LLVM.IntrinsicGetName(identifier, ctypes.byref(ctypes.c_size_t())).decode().removeprefix("llvm."))
+
+
+def parameters_of(function: int) -> list[int]:
+    return list(chain(LLVM.GetFirstParam(function), LLVM.GetNextParam))
+
+
 class Machine:
     def __init__(self, module: int) -> None:
-        self.module, self.layout = module, LLVM.GetModuleDataLayout(module)
-        widths = {space: 8 * LLVM.PointerSizeForAS(self.layout, space) for space in range(6)}
+        self.module, self.decoder = module, Decoder(module)
+        widths = {space: self.decoder.pointer_bits(space) for space in range(6)}
         self.memory = Memory(LLVM.GetTarget(module).startswith(b"amdgcn"), widths)
-        self.constants: dict[int, Any] = {}
+        self.evaluator = cache(partial(evaluator, self.decoder))
+        self.addresses: dict[int, int] = {}
         self.steps = self.thread = 0
-        self.decode = cache(self.decoded)
-        variables = list(chain(LLVM.GetFirstGlobal(module), LLVM.GetNextGlobal))
-        for variable in variables:
-            size = LLVM.ABISizeOfType(self.layout, LLVM.GlobalGetValueType(variable))
-            self.constants[variable] = self.allocate(variable, GLOBAL, size)
-        for variable in variables:
-            if (initial := LLVM.GetInitializer(variable)) and not LLVM.IsUndef(initial):
-                data = self.encode(self.value(initial, {}), LLVM.TypeOf(initial))
-                self.memory.write(self.constants[variable], self.space(variable), data)
 
-    def allocate(self, pointer: int, home: int, size: int, alignment: int = 0) -> int:
+    def allocate(self, pointer: int, home: int, size: int, alignment: int) -> int:
         """`home` is where the object lies if the pointer to it is flat."""
-        space = self.space(pointer)
-        address = self.memory.allocate(space or home, size, alignment or LLVM.GetAlignment(pointer))
+        space = self.decoder.type_of(pointer).space
+        address = self.memory.allocate(space or home, size, alignment)
         return address if space else self.memory.cast(address, home, FLAT)
 
-    @staticmethod
-    def space(pointer: int) -> int:
-        return int(LLVM.GetPointerAddressSpace(LLVM.TypeOf(pointer)))
+    def alignment_of(self, variable: int) -> int:
+        natural = LLVM.ABIAlignmentOfType(self.decoder.layout, LLVM.GlobalGetValueType(variable))
+        return int(LLVM.GetAlignment(variable) or natural)
 
-    def width(self, value: int) -> int:
-        kind = LLVM.GetTypeKind(LLVM.TypeOf(value))
-        if kind == POINTER:
-            return self.memory.widths[self.space(value)]
-        return int(LLVM.GetIntTypeWidth(LLVM.TypeOf(value))) if kind == INTEGER else 0
+    def address_of(self, variable: int, frame: Frame) -> int:
+        """A variable is placed when it is first named. One of no size is dynamic shared memory."""
+        if variable not in self.addresses:
+            ty = self.decoder.type(LLVM.GlobalGetValueType(variable))
+            address = self.allocate(variable, GLOBAL, ty.stride or DYNAMIC_BYTES, self.alignment_of(variable))
+            self.addresses[variable] = address
+            if (initial := LLVM.GetInitializer(variable)) and not LLVM.IsUndef(initial):
+                data = ty.to_bytes(self.value(initial, frame))
+                self.memory.initialise(address, self.decoder.type_of(variable).space, data)
+        return self.addresses[variable]
 
-    def signed(self, number: int, value: int) -> int:
-        return number - (number >> self.width(value) - 1 << self.width(value))
+    def value(self, value: int, frame: Frame) -> Any:
+        if value not in frame.values:
+            frame.values[value] = self.constant(value, frame)
+        return frame.values[value]
 
-    def fields(self, ty: int) -> list[tuple[int, int]]:
-        """The type and offset of each."""
-        if LLVM.GetTypeKind(ty) == ARRAY:
-            element = LLVM.GetElementType(ty)
-            return [(element, i * LLVM.ABISizeOfType(self.layout, element)) for i in range(LLVM.GetArrayLength(ty))]
-        count = LLVM.CountStructElementTypes(ty)
-        return [(LLVM.StructGetTypeAtIndex(ty, i), LLVM.OffsetOfElement(self.layout, ty, i)) for i in range(count)]
-
-    def encode(self, value: Any, ty: int) -> bytes:
-        kind, size = LLVM.GetTypeKind(ty), LLVM.StoreSizeOfType(self.layout, ty)
-        if kind in (INTEGER, POINTER):
-            return int(value).to_bytes(size, "little")
-        if kind in (FLOAT, DOUBLE):
-            return struct.pack("<f" if kind == FLOAT else "<d", value)
-        data = b""
-        for part, (field, offset) in zip(value, self.fields(ty), strict=True):
-            data = data.ljust(offset, b"\0") + self.encode(part, field)
-        return data.ljust(size, b"\0")
-
-    def read(self, data: bytes, ty: int) -> Any:
-        kind, size = LLVM.GetTypeKind(ty), LLVM.StoreSizeOfType(self.layout, ty)
-        if kind in (INTEGER, POINTER):
-            return int.from_bytes(data[:size], "little")
-        if kind in (FLOAT, DOUBLE):
-            return struct.unpack("<f" if kind == FLOAT else "<d", data[:size])[0]
-        if kind not in (STRUCT, ARRAY):
-            raise NotImplementedError(f"type kind {kind}")
-        return [self.read(data[offset:], field) for field, offset in self.fields(ty)]
-
-    def value(self, value: int, frame: dict[int, Any]) -> Any:
-        if value in frame:
-            return frame[value]
-        if value not in self.constants:
-            self.constants[value] = self.constant(value)
-        return self.constants[value]
-
-    def constant(self, value: int) -> Any:
-        ty = LLVM.TypeOf(value)
-        if LLVM.IsAConstantInt(value):
+    def constant(self, value: int, frame: Frame) -> Any:
+        ty = self.decoder.type_of(value)
+        if not LLVM.IsAConstant(value):
+            raise NotImplementedError("an operand that has no value")
+        if ty.is_scalar and LLVM.IsAConstantInt(value):
             return LLVM.ConstIntGetZExtValue(value)
-        if LLVM.IsAConstantFP(value):
-            return LLVM.ConstRealGetDouble(value, ctypes.byref(ctypes.c_int()))
+        if ty.is_scalar and LLVM.IsAConstantFP(value):
+            return from_float(ty.bits, LLVM.ConstRealGetDouble(value, ctypes.byref(ctypes.c_int())))
         if LLVM.IsAConstantExpr(value):
-            return self.compute(value, {})
+            return self.compute(self.decoder.instruction(value), frame)
         if LLVM.IsAFunction(value):
             return value
+        if LLVM.IsAGlobalVariable(value):
+            return self.address_of(value, frame)
         if LLVM.IsUndef(value) or LLVM.IsNull(value):
-            return self.read(bytes(LLVM.StoreSizeOfType(self.layout, ty)), ty)
-        return [self.value(LLVM.GetAggregateElement(value, i), {}) for i in range(len(self.fields(ty)))]
+            return ty.unpack(0)
+        if ty.is_scalar:
+            raise NotImplementedError(f"the constant {name_of(value)}")
+        return [self.value(LLVM.GetAggregateElement(value, i), frame) for i in range(len(ty.parts))]
 
-    def decoded(self, user: int) -> tuple[str, list[int], int]:
-        number = LLVM.GetConstOpcode(user) if LLVM.IsAConstantExpr(user) else LLVM.GetInstructionOpcode(user)
-        if number not in OPCODES:
-            raise NotImplementedError(f"opcode {number}")
-        return OPCODES[number], [LLVM.GetOperand(user, i) for i in range(LLVM.GetNumOperands(user))], self.width(user)
+    def cast(self, source: int, target: int, frame: Frame, address: int) -> int:
+        self.memory.check_cast(address, source, target)
+        return self.memory.cast(address, source, target)
 
-    def offset(self, gep: int, operands: list[int], indices: list[int]) -> int:
-        ty = LLVM.GetGEPSourceElementType(gep)
-        total = self.signed(indices[0], operands[0]) * LLVM.ABISizeOfType(self.layout, ty) if indices else 0
-        for index, operand in zip(indices[1:], operands[1:], strict=True):
-            if LLVM.GetTypeKind(ty) == STRUCT:
-                ty, step = self.fields(ty)[index]
-            else:
-                ty = LLVM.GetElementType(ty)
-                step = self.signed(index, operand) * LLVM.ABISizeOfType(self.layout, ty)
-            total += step
-        return int(total)
+    def load(self, address: int, space: int, ty: Type, alignment: int) -> Any:
+        return ty.unpack(int.from_bytes(self.memory.read(address, space, ty.size, alignment), "little"))
 
-    def compute(self, user: int, frame: dict[int, Any]) -> Any:
-        opcode, operands, width = self.decode(user)
-        given = [self.value(operand, frame) for operand in operands]
-        result: Any = None
-        match opcode:
-            case _ if opcode in BINARY:
-                result = BINARY[opcode](*given)
-            case "ashr" | "sext":
-                result = self.signed(given[0], operands[0]) >> (given[1] if opcode == "ashr" else 0)
-            case "trunc" | "zext" | "ptrtoint" | "inttoptr" | "freeze":
-                result = given[0]
-            case "addrspacecast":
-                result = self.memory.cast(given[0], self.space(operands[0]), self.space(user))
-            case "gep":
-                result = given[0] + self.offset(user, operands[1:], given[1:])
-            case "icmp":
-                predicate = LLVM.GetICmpPredicate(user) - 32
-                result = COMPARISONS[predicate](*(map(self.signed, given, operands) if predicate >= 6 else given))
-            case "select":
-                result = given[1] if given[0] else given[2]
-            case "extractvalue" | "insertvalue":
-                path = LLVM.GetIndices(user)[: LLVM.GetNumIndices(user)]
-                result = replaced(given[0], path, given[1]) if len(given) > 1 else part_of(given[0], path)
-            case "alloca":
-                result = self.allocate(
-                    user, STACK, given[0] * LLVM.ABISizeOfType(self.layout, LLVM.GetAllocatedType(user))
-                )
-            case "load" | "atomicrmw":
-                ty, space = LLVM.TypeOf(user), self.space(operands[0])
-                result = self.read(self.memory.read(given[0], space, LLVM.StoreSizeOfType(self.layout, ty)), ty)
-                if opcode == "atomicrmw":
-                    if LLVM.GetAtomicRMWBinOp(user) != 1:
-                        raise NotImplementedError("an atomic other than add")
-                    if space == STACK and not self.memory.is_amdgpu:
-                        raise Trap("atomic on local memory")
-                    self.memory.write(given[0], space, self.encode((result + given[1]) % (1 << width), ty))
+    def atomic(self, inst: Instruction, address: int, *given: Any) -> Any:
+        space, ty = inst.operand_types[0].space, inst.operand_types[1]
+        self.memory.check_atomic(address, space)
+        old = self.load(address, space, ty, inst.alignment)
+        if inst.opcode == "cmpxchg":
+            expected, wanted = given
+            new, result = wanted if old == expected else old, [old, int(old == expected)]
+        else:
+            operation = OPERATIONS[ATOMIC_OPERATIONS[LLVM.GetAtomicRMWBinOp(inst.handle)]]
+            new, result = lanewise(partial(operation, ty.bits), ty, [old, *given]), old
+        self.memory.write(address, space, ty.to_bytes(new))
+        return result
+
+    def compute(self, inst: Instruction, frame: Frame) -> Any:
+        given, types = [self.value(operand, frame) for operand in inst.operands], inst.operand_types
+        match inst.opcode:
+            case "load":
+                return self.load(given[0], types[0].space, inst.type, inst.alignment)
             case "store":
-                self.memory.write(given[1], self.space(operands[1]), self.encode(given[0], LLVM.TypeOf(operands[0])))
-        return result & (1 << width) - 1 if width else result
+                return self.memory.write(given[1], types[1].space, types[0].to_bytes(given[0]), inst.alignment)
+            case "addrspacecast":
+                return lanewise(partial(self.cast, types[0].space, inst.type.space, frame), inst.type, given)
+            case "alloca":
+                size = given[0] * self.decoder.type(LLVM.GetAllocatedType(inst.handle)).stride
+                return self.allocate(inst.handle, STACK, size, inst.alignment)
+            case "atomicrmw" | "cmpxchg":
+                return self.atomic(inst, *given)
+            case "fence":
+                return None
+        return self.evaluator(inst)(given)
 
-    def intrinsic(self, name: str, call: int, given: list[Any]) -> Any:
-        operands, words = self.decode(call)[1], name.split(".")
-        if words[0] != "llvm":
-            raise NotImplementedError(f"a call of {name}, which has no body")
-        if words[1] in ("memcpy", "memmove", "memset"):
-            fills = words[1] == "memset"
-            data = (
-                bytes([given[1]]) * given[2] if fills else self.memory.read(given[1], self.space(operands[1]), given[2])
-            )
-            return self.memory.write(given[0], self.space(operands[0]), data)
-        if words[1] == "ptrmask":
-            return given[0] & given[1]
-        if space := SPACE_TESTS.get(".".join(words[2:])):
-            return int(self.memory.space_of(given[0]) == space)
-        if name.endswith(("tid.x", "workitem.id.x")):
-            return self.thread
-        if words[1] not in ("lifetime", "assume"):
-            raise NotImplementedError(name)
-        return None
+    def transfer(self, name: str, call: Instruction, given: list[Any]) -> None:
+        destination, source, length, _ = given
+        to_space, from_space = (ty.space for ty in call.operand_types[:2])
+        if length > MOST_STEPS:
+            raise Trap(f"{name} of {length} bytes")
+        if length == 0:
+            return
+        if name == "memset":
+            return self.memory.write(destination, to_space, bytes([source]) * length)
+        to_home, to_offset = self.memory.locate(destination, to_space, length, 1)
+        from_home, from_offset = self.memory.locate(source, from_space, length, 1)
+        if name == "memcpy" and to_home == from_home and 0 < abs(to_offset - from_offset) < length:
+            raise Trap("memcpy between ranges that overlap")
+        self.memory.write(destination, to_space, self.memory.read(source, from_space, length))
 
-    def call(self, function: int, arguments: list[Any]) -> Thread:
+    def masked(self, name: str, call: Instruction, given: list[Any]) -> Any:
+        is_read = name in ("masked.load", "masked.gather")
+        pointer_at, data_at, mask_at = (0, 2, 1) if is_read else (1, 0, 2)
+        addresses, space = given[pointer_at], call.operand_types[pointer_at].space
+        lanes = list(given[data_at])
+        for i, (ty, offset) in enumerate(call.operand_types[data_at].parts):
+            address = addresses[i] if isinstance(addresses, list) else addresses + offset // 8
+            if given[mask_at][i] and is_read:
+                lanes[i] = self.load(address, space, ty, 1)
+            elif given[mask_at][i]:
+                self.memory.write(address, space, ty.to_bytes(lanes[i]))
+        return lanes if is_read else None
+
+    def intrinsic(self, name: str, call: Instruction, given: list[Any], frame: Frame) -> Any:
+        match name:
+            case "memcpy" | "memmove" | "memset":
+                return self.transfer(name, call, given)
+            case "masked.load" | "masked.store" | "masked.gather" | "masked.scatter":
+                return self.masked(name, call, given)
+            case "nvvm.read.ptx.sreg.tid.x" | "amdgcn.workitem.id.x":
+                return self.thread
+            case "assume":
+                if not given[0]:
+                    raise Trap("false assumption")
+                return None
+            case "uadd.with.overflow" | "usub.with.overflow":
+                bits = call.operand_types[0].bits
+                exact = OPERATIONS[name[1:4]](bits, *given)
+                return [exact & ones(bits), int(exact >> bits != 0)]
+            case _ if name in SPACE_TESTS:
+                return int(self.memory.space_of(given[0]) == SPACE_TESTS[name])
+            case _ if name in OPERATIONS:
+                return lanewise(partial(OPERATIONS[name], call.type.bits), call.type, given)
+            case _ if name.startswith("vector.reduce."):
+                operation = partial(OPERATIONS[name.removeprefix("vector.reduce.")], call.type.bits)
+                return reduce(lambda total, lane: operation(total, lane) & ones(call.type.bits), given[0])
+        raise NotImplementedError(f"llvm.{name}")
+
+    def call(self, inst: Instruction, frame: Frame) -> Thread:
+        callee = self.value(inst.operands[-1], frame)
+        name = None if LLVM.GetFirstBasicBlock(callee) else intrinsic_name(callee)
+        if name in HINTS:
+            return None
+        given = [self.value(operand, frame) for operand in inst.operands[:-1]]
+        if name is None:
+            return (yield from self.run(callee, given, frame.callers))
+        if "barrier" in name:
+            return (yield)
+        return self.intrinsic(name, inst, given, frame)
+
+    def enter(self, function: int, arguments: list[Any], callers: tuple[int, ...]) -> Frame:
+        frame = Frame((*callers, function))
+        for position, parameter in enumerate(parameters_of(function)):
+            argument = arguments[position]
+            if copied := byval_type(function, position):
+                space = self.decoder.type_of(parameter).space
+                data = self.memory.read(argument, space, self.decoder.type(copied).stride)
+                argument = self.allocate(parameter, STACK, len(data), 16)
+                self.memory.write(argument, space, data)
+            frame.values[parameter] = argument
+        return frame
+
+    def run(self, function: int, arguments: list[Any], callers: tuple[int, ...]) -> Thread:
         """Yields at each barrier."""
-        frame = {
-            LLVM.GetParam(function, i): argument for i, argument in enumerate(arguments[: LLVM.CountParams(function)])
-        }
-        for i in range(LLVM.CountParams(function)):
-            if copied := LLVM.GetEnumAttributeAtIndex(function, i + 1, LLVM.GetEnumAttributeKindForName(b"byval", 5)):
-                parameter, size = (
-                    LLVM.GetParam(function, i),
-                    LLVM.ABISizeOfType(self.layout, LLVM.GetTypeAttributeValue(copied)),
-                )
-                frame[parameter] = self.allocate(parameter, STACK, size, 16)
-                self.memory.write(
-                    frame[parameter], self.space(parameter), self.memory.read(arguments[i], self.space(parameter), size)
-                )
-        block, previous = LLVM.GetFirstBasicBlock(function), None
+        frame = self.enter(function, arguments, callers)
+        label, previous = LLVM.GetFirstBasicBlock(function), 0
         while True:
-            instructions = list(chain(LLVM.GetFirstInstruction(block), LLVM.GetNextInstruction))
-            self.steps += len(instructions)
+            block = self.decoder.block(label)
+            self.steps += len(block.body) + 1
             if self.steps > MOST_STEPS:
                 raise Trap(f"more than {MOST_STEPS} steps")
-            arriving = {}
-            for inst in instructions:
-                opcode, operands, _ = self.decode(inst)
-                if opcode == "phi":
-                    way = next(i for i in range(len(operands)) if LLVM.GetIncomingBlock(inst, i) == previous)
-                    arriving[inst] = self.value(operands[way], frame)
-                    continue
-                frame.update(arriving)
-                arriving.clear()
-                if opcode == "ret":
-                    return self.value(operands[0], frame) if operands else None
-                if opcode in ("br", "switch"):
-                    previous, block = block, LLVM.GetSuccessor(inst, self.way_out(inst, frame))
-                elif opcode == "call":
-                    *given, callee = (self.value(operand, frame) for operand in operands)
-                    if LLVM.GetFirstBasicBlock(callee):
-                        frame[inst] = yield from self.call(callee, given)
-                    elif "barrier" in name_of(callee):
-                        yield
-                    else:
-                        frame[inst] = self.intrinsic(name_of(callee), inst, given)
-                else:
-                    frame[inst] = self.compute(inst, frame)
+            frame.values.update({phi.handle: self.value(phi.incoming[previous], frame) for phi in block.phis})
+            for inst in block.body:
+                is_call = inst.opcode == "call"
+                frame.values[inst.handle] = (
+                    (yield from self.call(inst, frame)) if is_call else self.compute(inst, frame)
+                )
+            last = block.terminator
+            if last.opcode == "ret":
+                return self.value(last.operands[0], frame) if last.operands else None
+            previous, label = label, LLVM.GetSuccessor(last.handle, self.way_out(last, frame))
 
-    def way_out(self, terminator: int, frame: dict[int, Any]) -> int:
-        opcode, operands, _ = self.decode(terminator)
-        if opcode == "br":
+    def way_out(self, terminator: Instruction, frame: Frame) -> int:
+        operands = terminator.operands
+        if terminator.opcode == "unreachable":
+            raise Trap("unreachable code")
+        if terminator.opcode == "br":
             return 0 if len(operands) == 1 or self.value(operands[0], frame) else 1
-        chosen, ways = self.value(operands[0], frame), range(1, len(operands) - 1)
-        return next((way for way in ways if self.value(LLVM.GetSwitchCaseValue(terminator, way), {}) == chosen), 0)
+        for way in range(1, len(operands) - 1):
+            if self.value(LLVM.GetSwitchCaseValue(terminator.handle, way), frame) == self.value(operands[0], frame):
+                return way
+        return 0
 
-    def launch(self, kernel: int) -> int:
+    def launch(self, kernel: int, thread_count: int) -> str:
         """A checksum of the kernel's buffers afterwards."""
-        parameters = [LLVM.GetParam(kernel, i) for i in range(LLVM.CountParams(kernel))]
-        buffers = {
-            one: self.allocate(one, GLOBAL, BUFFER_BYTES, 256)
-            for one in parameters
-            if LLVM.GetTypeKind(LLVM.TypeOf(one)) == POINTER
-        }
-        for address in buffers.values():
-            self.memory.write(address, FLAT, bytes(i * 7 % 61 for i in range(BUFFER_BYTES)))
+        parameters = parameters_of(kernel)
+        buffers = {one: new_buffer(self.memory) for one in parameters if self.decoder.type_of(one).kind == POINTER}
+        arguments = [buffers.get(one, INTEGER_ARGUMENT) for one in parameters]
+        # Shared memory does not outlast a launch, and so each kernel has a variable at offset zero.
+        self.memory.arenas[SHARED].clear()
+        self.memory.stacks.clear()
+        self.addresses = {one: at for one, at in self.addresses.items() if self.decoder.type_of(one).space != SHARED}
         self.steps = 0
-        threads = {thread: self.call(kernel, [buffers.get(one, 1) for one in parameters]) for thread in range(THREADS)}
+        threads = {thread: self.run(kernel, arguments, ()) for thread in range(thread_count)}
         while threads:
             for thread in list(threads):
                 self.thread = thread
                 self.memory.switch_to(thread)
                 if next(threads[thread], True):
                     del threads[thread]
-        return zlib.crc32(b"".join(self.memory.read(address, FLAT, BUFFER_BYTES) for address in buffers.values()))
+        return checksum(self.memory, buffers.values())
 
 
-def part_of(aggregate: Any, path: list[int]) -> Any:
-    return part_of(aggregate[path[0]], path[1:]) if path else aggregate
-
-
-def replaced(aggregate: Any, path: list[int], part: Any) -> Any:
-    return [replaced(old, path[1:], part) if i == path[0] else old for i, old in enumerate(aggregate)] if path else part
-
-
-def outcomes(data: bytes) -> list[str]:
-    """A line for each kernel of a module, in text or bitcode."""
-    context, lines = LLVM.ContextCreate(), []
-    machine = Machine(parse(context, data))
+def outcomes(data: bytes, thread_count: int = 1, machine_type: type[Machine] = Machine) -> dict[str, str]:
+    """The checksum or the trap of each kernel of a module, in text or bitcode."""
+    context, results = LLVM.ContextCreate(), {}
+    machine = machine_type(parse(context, data))
     for function in chain(LLVM.GetFirstFunction(machine.module), LLVM.GetNextFunction):
         if LLVM.GetFunctionCallConv(function) in KERNEL_CONVENTIONS:
             try:
-                lines.append(f"{name_of(function)}: checksum {machine.launch(function):08x}")
+                results[name_of(function)] = machine.launch(function, thread_count)
             except Trap as trap:
-                lines.append(f"{name_of(function)}: trap: {trap}")
+                results[name_of(function)] = f"trap: {trap}"
     LLVM.ContextDispose(context)
-    return lines
+    return results
 
 
 if __name__ == "__main__":
-    print(*outcomes(sys.stdin.buffer.read() if sys.argv[1] == "-" else Path(sys.argv[1]).read_bytes()), sep="\n")
+    print_outcomes(partial(outcomes, thread_count=2))

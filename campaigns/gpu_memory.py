@@ -4,15 +4,21 @@ FLAT, GLOBAL, SHARED, CONSTANT, STACK = 0, 1, 3, 4, 5
 WINDOW = 1 << 32
 # Global addresses are flat ones already. The others are offsets into a window.
 BASES = {GLOBAL: 1 * WINDOW, CONSTANT: 2 * WINDOW, SHARED: 7 * WINDOW, STACK: 9 * WINDOW}
+SPACE_OF_WINDOW = {base // WINDOW: space for space, base in BASES.items()}
 
 
 class Trap(Exception):
     """The program did what a GPU would not do as meant."""
 
 
+def aligned(offset: int, alignment: int) -> int:
+    return offset + -offset % max(alignment, 1)
+
+
 class Memory:
     def __init__(self, is_amdgpu: bool, widths: dict[int, int]) -> None:
         self.is_amdgpu, self.widths = is_amdgpu, widths
+        self.windowed = (SHARED, STACK) if is_amdgpu else (SHARED, STACK, CONSTANT)
         self.arenas = {space: bytearray() for space in BASES}
         # Each thread has a stack of its own, behind the same addresses.
         self.stacks: dict[int, bytearray] = {}
@@ -20,48 +26,65 @@ class Memory:
     def switch_to(self, thread: int) -> None:
         self.arenas[STACK] = self.stacks.setdefault(thread, bytearray())
 
-    def is_windowed(self, space: int) -> bool:
-        return space in (SHARED, STACK) or (space == CONSTANT and not self.is_amdgpu)
-
     def allocate(self, space: int, size: int, alignment: int) -> int:
         """Returns an address in that space. In a window, the first is zero."""
         arena = self.arenas[space]
-        start = -len(arena) % max(alignment, 1) + len(arena)
+        start = aligned(len(arena), alignment)
         arena.extend(b"\xcd" * (start + size - len(arena)))
-        return start if self.is_windowed(space) else BASES[space] + start
+        return start if space in self.windowed else BASES[space] + start
 
     @staticmethod
     def space_of(flat: int) -> int | None:
-        return next((space for space, base in BASES.items() if base <= flat < base + WINDOW), None)
+        return SPACE_OF_WINDOW.get(flat // WINDOW)
+
+    def is_one_memory(self, space: int, other: int | None) -> bool:
+        """On AMDGPU, constant memory is global memory that nobody writes."""
+        return space == other or (self.is_amdgpu and {space, other} == {GLOBAL, CONSTANT})
+
+    def check_cast(self, address: int, source: int, target: int) -> None:
+        home = self.space_of(address)
+        if source == FLAT and home is not None and not self.is_one_memory(target, home):
+            raise Trap(f"cast of an address in space {home} to space {target}")
 
     def cast(self, address: int, source: int, target: int) -> int:
-        if FLAT not in (source, target):
+        """As the hardware does it, which never asks where the address lies."""
+        if FLAT not in (source, target) and not self.is_one_memory(source, target):
             raise Trap(f"cast from space {source} to space {target}")
         space = source or target
+        if space not in self.windowed:
+            return address
         mask = (1 << self.widths[space]) - 1
         if source != FLAT:
-            is_null = self.is_amdgpu and address == mask
-            return address if not self.is_windowed(space) else 0 if is_null else BASES[space] + address % WINDOW
-        if self.space_of(address) not in (space, None):
-            raise Trap(f"cast of an address in space {self.space_of(address)} to space {space}")
-        if not self.is_windowed(space):
-            return address
+            return 0 if self.is_amdgpu and address == mask else BASES[space] + address % WINDOW
         # PTX only subtracts the window's base, from null too.
         return mask if address == 0 and self.is_amdgpu else (address - BASES[space]) & mask
 
-    def locate(self, address: int, space: int, size: int) -> tuple[bytearray, int]:
-        home = self.space_of(address) if not self.is_windowed(space) else space
-        if home is None or space not in (FLAT, home):
+    def locate(self, address: int, space: int, size: int, alignment: int) -> tuple[int, int]:
+        """The arena that an access reaches, and its offset there."""
+        home, start = (space, address) if space in self.windowed else (self.space_of(address), address % WINDOW)
+        if home is None or not (space == FLAT or self.is_one_memory(space, home)):
             raise Trap(f"access in space {space} to {address:#x}, which is not in it")
-        start = address if self.is_windowed(space) else address - BASES[home]
         if start + size > len(self.arenas[home]):
             raise Trap(f"access past the end of space {home}")
-        return self.arenas[home], start
+        if start % alignment:
+            raise Trap(f"access to {address:#x}, which is not aligned to {alignment}")
+        return home, start
 
-    def read(self, address: int, space: int, size: int) -> bytes:
-        arena, start = self.locate(address, space, size)
-        return bytes(arena[start : start + size])
+    def check_atomic(self, address: int, space: int) -> None:
+        if not self.is_amdgpu and (space or self.space_of(address)) == STACK:
+            raise Trap("atomic on local memory")
 
-    def write(self, address: int, space: int, data: bytes) -> None:
-        arena, start = self.locate(address, space, len(data))
-        arena[start : start + len(data)] = data
+    def read(self, address: int, space: int, size: int, alignment: int = 1) -> bytes:
+        home, start = self.locate(address, space, size, alignment)
+        return bytes(self.arenas[home][start : start + size])
+
+    def write(self, address: int, space: int, data: bytes, alignment: int = 1) -> None:
+        home, start = self.locate(address, space, len(data), alignment)
+        if CONSTANT in (space, home):
+            raise Trap("write to constant memory")
+        self.arenas[home][start : start + len(data)] = data
+
+    def initialise(self, address: int, space: int, data: bytes) -> None:
+        """A write by the host, which may also fill constant memory."""
+        home, start = self.locate(address, space, len(data), 1)
+        self.arenas[home][start : start + len(data)] = data

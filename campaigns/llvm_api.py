@@ -7,15 +7,17 @@ from typing import Any
 from tools import BIN
 
 P, U, WIDE = ctypes.c_void_p, ctypes.c_uint, ctypes.c_ulonglong
+FUNCTION_INDEX = 0xFFFFFFFF
 COUNTS = """GetInstructionOpcode GetConstOpcode GetTypeKind GetPointerAddressSpace GetIntTypeWidth GetNumOperands
     GetICmpPredicate GetFCmpPredicate GetAtomicRMWBinOp CountParams GetNumIndices CountStructElementTypes GetAlignment
-    IsNull IsUndef GetArrayLength GetVectorSize GetFunctionCallConv"""
+    IsNull IsUndef GetArrayLength GetVectorSize GetFunctionCallConv GetNumMaskElements GetIntrinsicID"""
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "ContextCreate": (P,),
     "ContextDispose": (None, P),
     "CreateMemoryBufferWithMemoryRangeCopy": (P, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_char_p),
     "ParseIRInContext": (U, P, P, P, P),
     "GetValueName2": (ctypes.c_char_p, P, P),
+    "IntrinsicGetName": (ctypes.c_char_p, U, P),
     "GetTarget": (ctypes.c_char_p, P),
     "GetIndices": (ctypes.POINTER(U), P),
     "ConstIntGetZExtValue": (WIDE, P),
@@ -26,6 +28,16 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "PointerSizeForAS": (U, P, U),
     "GetEnumAttributeKindForName": (U, ctypes.c_char_p, ctypes.c_size_t),
     "GetEnumAttributeAtIndex": (P, P, U, U),
+    "GetStringAttributeAtIndex": (P, P, U, ctypes.c_char_p, U),
+    "GetStringAttributeValue": (P, P, P),
+    "GetMaskValue": (ctypes.c_int, P, U),
+    "GetMDKindIDInContext": (U, P, ctypes.c_char_p, U),
+    "GetModuleFlag": (P, P, ctypes.c_char_p, ctypes.c_size_t),
+    "GlobalCopyAllMetadata": (P, P, P),
+    "ValueMetadataEntriesGetKind": (U, P, U),
+    "ValueMetadataEntriesGetMetadata": (P, P, U),
+    "MetadataAsValue": (P, P, P),
+    "ABIAlignmentOfType": (U, P, P),
     **dict.fromkeys(["GetOperand", "GetParam", "GetIncomingBlock", "StructGetTypeAtIndex"], (P, P, U)),
     **dict.fromkeys(["GetAggregateElement", "GetSuccessor", "GetSwitchCaseValue"], (P, P, U)),
     **dict.fromkeys(COUNTS.split(), (U, P)),
@@ -55,6 +67,38 @@ def chain(item: int, step: Callable[[int], int]) -> Iterator[int]:
 
 def name_of(value: int) -> str:
     return str(LLVM.GetValueName2(value, ctypes.byref(ctypes.c_size_t())).decode())
+
+
+def function_attribute(function: int, name: str) -> str | None:
+    attribute, length = LLVM.GetStringAttributeAtIndex(function, FUNCTION_INDEX, name.encode(), len(name)), U()
+    if not attribute:
+        return None
+    return ctypes.string_at(LLVM.GetStringAttributeValue(attribute, ctypes.byref(length)), length.value).decode()
+
+
+def byval_type(function: int, position: int) -> int | None:
+    attribute = LLVM.GetEnumAttributeAtIndex(function, position + 1, LLVM.GetEnumAttributeKindForName(b"byval", 5))
+    return int(LLVM.GetTypeAttributeValue(attribute)) if attribute else None
+
+
+def first_number(context: int, metadata: int) -> int:
+    return int(LLVM.ConstIntGetZExtValue(LLVM.GetOperand(LLVM.MetadataAsValue(context, metadata), 0)))
+
+
+def attached_number(symbol: int, kind: str) -> int | None:
+    """The first number in the metadata of that kind on a function or a variable."""
+    context, count, number = LLVM.GetTypeContext(LLVM.TypeOf(symbol)), ctypes.c_size_t(), None
+    entries = LLVM.GlobalCopyAllMetadata(symbol, ctypes.byref(count))
+    for i in range(count.value):
+        if LLVM.ValueMetadataEntriesGetKind(entries, i) == LLVM.GetMDKindIDInContext(context, kind.encode(), len(kind)):
+            number = first_number(context, LLVM.ValueMetadataEntriesGetMetadata(entries, i))
+    LLVM.DisposeValueMetadataEntries(entries)
+    return number
+
+
+def module_flag(module: int, name: str) -> int | None:
+    flag = LLVM.GetModuleFlag(module, name.encode(), len(name))
+    return first_number(LLVM.GetModuleContext(module), flag) if flag else None
 
 
 def parse(context: int, data: bytes) -> int:

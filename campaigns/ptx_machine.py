@@ -1,0 +1,208 @@
+"""Runs one thread of each kernel in a PTX file, and traps on an access in the wrong state space.
+
+Usage: ptx_machine.py FILE prints a checksum for each kernel, which is launched as gpu_machine.py launches it. A kernel
+also traps if it can reach an access that the assembler rejects, whether or not that access runs.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from gpu_arithmetic import ones
+from gpu_launch import DYNAMIC_BYTES, INTEGER_ARGUMENT, MOST_STEPS, checksum, new_buffer, print_outcomes
+from gpu_memory import CONSTANT, FLAT, SHARED, STACK, Memory, Trap
+from ptx_arithmetic import extended, operation, split_type
+from ptx_parser import SPACES, Function, Instruction, Program, Variable, items, parse
+
+REGISTER = re.compile(r"%(p|rs|r|rd|rq|f|fd)\d+")
+LITERAL = re.compile(r"(?P<decimal>-?\d+)|0[xfd](?P<hexadecimal>[0-9A-Fa-f]+)U?")
+UNDEFINED = 0xCDCD_CDCD_CDCD_CDCD
+ORDERS = {"volatile", "relaxed", "acquire", "release", "acq_rel"}
+# One thread cannot tell these from a plain access.
+UNOBSERVED = ORDERS | {"cta", "cluster", "gpu", "sys", "nc"}
+ACCESSES, FENCES = ("ld", "st", "atom"), ("fence", "membar")
+
+Names = dict[str, int]
+"""A call's registers, and the addresses of its parameters and local variables."""
+
+
+@dataclass(frozen=True)
+class Access:
+    space: int
+    lanes: int
+    type: str
+    update: str
+    """What an `atom` does."""
+
+    @property
+    def lane_bytes(self) -> int:
+        return split_type(self.type)[1] // 8
+
+
+@cache
+def decode_access(instruction: str) -> Access:
+    opcode, *modifiers, ty = instruction.split(".")
+    space, lanes, others = FLAT, 1, []
+    for modifier in modifiers:
+        if modifier in SPACES:
+            space = SPACES[modifier]
+        elif modifier in ("v2", "v4", "v8"):
+            lanes = int(modifier[1])
+        elif modifier not in UNOBSERVED:
+            others.append(modifier)
+    if bool(others) != (opcode == "atom") or ty.endswith("x2"):
+        raise NotImplementedError(f"the PTX instruction {instruction}")
+    is_ordered = opcode == "atom" or not ORDERS.isdisjoint(modifiers)
+    if (is_ordered and space in (STACK, CONSTANT)) or (opcode == "st" and space == CONSTANT):
+        raise Trap(f"there is no {instruction}")
+    return Access(space, lanes, ty, ".".join([*others, ty]))
+
+
+def call_operands(call: Instruction) -> tuple[list[str], str, list[str]]:
+    """The results, the callee and the arguments."""
+    *results, callee, arguments = call.operands
+    return items("".join(results)), callee, items(arguments)
+
+
+class Machine:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.memory = Memory(is_amdgpu=False, widths=dict.fromkeys(SPACES.values(), 64))
+        self.addresses: Names = {}
+        self.steps = 0
+
+    def check_accesses(self, name: str, checked: set[str]) -> None:
+        checked.add(name)
+        for inst in self.program.functions[name].body:
+            if isinstance(inst, Instruction) and inst.opcode in ACCESSES:
+                decode_access(str(inst))
+            elif isinstance(inst, Instruction) and inst.opcode == "call" and call_operands(inst)[1] not in checked:
+                self.check_accesses(call_operands(inst)[1], checked)
+
+    def place(self, variable: Variable) -> int:
+        address = self.memory.allocate(variable.space, variable.size or DYNAMIC_BYTES, variable.alignment)
+        if variable.space not in (SHARED, STACK):
+            self.memory.initialise(address, variable.space, variable.initial.ljust(variable.size, b"\0"))
+        return address
+
+    def value(self, operand: str, names: Names) -> int:
+        if operand in names:
+            return names[operand]
+        if literal := LITERAL.fullmatch(operand):
+            return int(operand) if literal["decimal"] else int(literal["hexadecimal"], 16)
+        if operand in self.program.variables:
+            if operand not in self.addresses:
+                self.addresses[operand] = self.place(self.program.variables[operand])
+            return self.addresses[operand]
+        if REGISTER.fullmatch(operand):
+            # llc leaves a register unwritten for `poison`.
+            return UNDEFINED
+        raise NotImplementedError(f"the PTX operand {operand}")
+
+    def address(self, operand: str, names: Names) -> int:
+        return sum(self.value(term, names) for term in operand.strip("[]").split("+")) & ones(64)
+
+    def joined(self, operand: str, lane_bits: int, names: Names) -> int:
+        lanes = [self.value(item, names) & ones(lane_bits) for item in items(operand)]
+        return sum(lane << i * lane_bits for i, lane in enumerate(lanes))
+
+    def access(self, inst: Instruction, names: Names) -> None:
+        access = decode_access(str(inst))
+        size, lane_bits = access.lanes * access.lane_bytes, 8 * access.lane_bytes
+        if inst.opcode == "st":
+            place, source = inst.operands
+            data = self.joined(source, lane_bits, names).to_bytes(size, "little")
+            return self.memory.write(self.address(place, names), access.space, data, size)
+        destination, place, *sources = inst.operands
+        address = self.address(place, names)
+        old = int.from_bytes(self.memory.read(address, access.space, size, size), "little")
+        if inst.opcode == "atom":
+            self.memory.check_atomic(address, access.space)
+            new = operation(access.update)(old, *(self.value(source, names) for source in sources))
+            self.memory.write(address, access.space, new.to_bytes(size, "little"))
+        for i, register in enumerate(items(destination)):
+            names[register] = extended(access.type, old >> i * lane_bits)
+
+    def move(self, inst: Instruction, names: Names) -> None:
+        """Either side may be a list of narrower registers."""
+        (destination, source), bits = inst.operands, split_type(".".join(inst.modifiers))[1]
+        whole, registers = self.joined(source, bits // len(items(source)), names), items(destination)
+        for i, register in enumerate(registers):
+            names[register] = whole >> i * bits // len(registers) & ones(bits // len(registers))
+
+    def compute(self, inst: Instruction, given: list[int]) -> int:
+        match inst.opcode, *inst.modifiers:
+            case "cvta", "to", "global" | "shared" | "const" | "local" as space, "u64":
+                return self.memory.cast(given[0] & ones(64), FLAT, SPACES[space])
+            case "cvta", "global" | "shared" | "const" | "local" as space, "u64":
+                return self.memory.cast(given[0] & ones(64), SPACES[space], FLAT)
+            case "isspacep", space:
+                return int(self.memory.space_of(given[0] & ones(64)) == SPACES[space])
+        return operation(str(inst))(*given)
+
+    def call(self, inst: Instruction, names: Names) -> None:
+        results, name, arguments = call_operands(inst)
+        callee = self.program.functions[name]
+        # The caller declares each parameter for this call alone, so the callee may have it for its own.
+        pairs = zip(callee.results + callee.parameters, results + arguments, strict=True)
+        self.run(callee, {formal.name: names[actual] for formal, actual in pairs})
+
+    def is_enabled(self, inst: Instruction, names: Names) -> bool:
+        return not inst.guard or bool(self.value(inst.guard.lstrip("!"), names) & 1) != inst.guard.startswith("!")
+
+    def run(self, function: Function, names: Names) -> None:
+        position, stack_top = 0, len(self.memory.arenas[STACK])
+        while position < len(function.body):
+            inst = function.body[position]
+            position += 1
+            self.steps += 1
+            if self.steps > MOST_STEPS:
+                raise Trap(f"more than {MOST_STEPS} steps")
+            if isinstance(inst, Variable):
+                names[inst.name] = self.place(inst)
+            elif inst.opcode in FENCES or not self.is_enabled(inst, names):
+                continue
+            elif inst.opcode in ACCESSES:
+                self.access(inst, names)
+            elif inst.opcode == "bra":
+                position = function.labels[inst.operands[0]]
+            elif inst.opcode == "mov":
+                self.move(inst, names)
+            elif inst.opcode == "call":
+                self.call(inst, names)
+            elif inst.opcode == "ret":
+                del self.memory.arenas[STACK][stack_top:]
+                return
+            elif inst.opcode in ("trap", "exit"):
+                # llc ends a thread in either way only for `unreachable`.
+                break
+            else:
+                names[inst.operands[0]] = self.compute(inst, [self.value(one, names) for one in inst.operands[1:]])
+        raise Trap("unreachable code")
+
+    def launch(self, name: str) -> str:
+        self.check_accesses(name, set())
+        kernel = self.program.functions[name]
+        buffers = {one: new_buffer(self.memory) for one in kernel.parameters if one.is_pointer}
+        names = {parameter.name: self.place(parameter) for parameter in kernel.parameters}
+        for parameter in kernel.parameters:
+            argument = buffers.get(parameter, INTEGER_ARGUMENT)
+            self.memory.write(names[parameter.name], STACK, argument.to_bytes(parameter.size, "little"))
+        self.run(kernel, names)
+        return checksum(self.memory, buffers.values())
+
+
+def outcomes(ptx: bytes) -> dict[str, str]:
+    """The checksum or the trap of each kernel, on a machine of its own."""
+    program, results = parse(ptx.decode()), {}
+    for name, function in program.functions.items():
+        if function.is_kernel:
+            try:
+                results[name] = Machine(program).launch(name)
+            except Trap as trap:
+                results[name] = f"trap: {trap}"
+    return results
+
+
+if __name__ == "__main__":
+    print_outcomes(outcomes)
