@@ -65,7 +65,9 @@ def float_atomic(body: Body, address: str, bits: int) -> None:
 
 
 def unguarded_atomic(body: Body, pointer: str) -> None:
-    rng, bits = body.rng, body.rng.choice([8, 16, 32, 32, 64])
+    rng = body.rng
+    # Stock llc tests for the stack before a flat 64-bit atomic, and on gfx803 does not ask for what that test needs.
+    bits = rng.choice([8, 16, 32, 32, 32 if body.target.processor == "gfx803" else 64])
     ty, alignment = f"i{bits}", f"align {bits // 8}"
     address, operand = body.offset(pointer, ty, body.index(3)), body.resize(body.sum, 32, bits)
     place, volatile = f"ptr {address}", "volatile" * body.chance(0.1)
@@ -90,12 +92,12 @@ def unguarded_atomic(body: Body, pointer: str) -> None:
 
 
 def atomic(body: Body) -> None:
-    pointer = body.pointer()
-    if body.target.is_amdgpu or "stack" not in body.family.homes:
+    """PTX has no atomic on the stack, and for gfx1250 stock llc fails on most that it can see to be there."""
+    pointer, target = body.pointer(), body.target
+    if "stack" not in body.family.homes or (target.is_amdgpu and target.processor != "gfx1250"):
         return unguarded_atomic(body, pointer)
-    # PTX has no atomic on the stack, not even through a generic address.
-    is_local = body.let(f"call i1 @llvm.nvvm.isspacep.local(ptr {pointer})")
-    with body.only_if(body.let(f"xor i1 {is_local}, true")):
+    test = "amdgcn.is.private" if target.is_amdgpu else "nvvm.isspacep.local"
+    with body.only_if(body.let(f"xor i1 {body.let(f'call i1 @llvm.{test}(ptr {pointer})')}, true")):
         unguarded_atomic(body, pointer)
 
 
@@ -154,20 +156,50 @@ def read_source(body: Body) -> None:
     body.mix(body.let(f"load {'volatile' * body.chance(0.1)} i{bits}, ptr {address}"), bits)
 
 
+def new_callee(body: Body) -> Body:
+    """A function that has read through its only pointer, `%p`."""
+    callee = Body(body.family)
+    callee.data.append("%p")
+    callee.sources.append("%p")
+    callee.mix(callee.let("load i32, ptr %p"))
+    return callee
+
+
+def define_callee(callee: Body) -> str:
+    callee.emit(f"ret i32 {callee.sum}")
+    header = f"define {callee.family.linkage()} i32 SYMBOL(ptr %p, i32 %n, i1 %writes) noinline"
+    return callee.family.define(f"leaf{len(callee.family.definitions)}", callee.text(header))
+
+
+def outlined_access(body: Body) -> None:
+    """With only one caller, the callee can be told all that is known about its pointer."""
+    callee = new_callee(body)
+    body.rng.choice([transfer, transfer, atomic, data_vector])(callee)
+    body.mix(body.let(f"call i32 {define_callee(callee)}(ptr {body.pointer()}, i32 {body.sum}, i1 true)"))
+
+
 def guarded_write(body: Body) -> None:
-    """Calls a function that writes if it is told to: once for data, and once for what may be constant, in vain."""
-    writer = Body(body.family)
-    writer.data.append("%p")
-    writer.sources.append("%p")
-    writer.mix(writer.let("load i32, ptr %p"))
-    with writer.only_if("%writes"):
-        body.rng.choice([atomic, transfer, lambda inner: inner.touch("%p")])(writer)
-    writer.emit(f"ret i32 {writer.sum}")
-    # Stock LLVM itself emits the impossible write if it can see that the pointer is constant, so it may not inline.
-    header = f"define {body.family.linkage()} i32 SYMBOL(ptr %p, i32 %n, i1 %writes) noinline"
-    symbol = body.family.define("writer", writer.text(header))
+    """Calls a function that writes if it is told to: once for what may be constant, in vain, and once for data.
+
+    Stock LLVM emits the impossible write too if it can see the space, which the two calls prevent.
+    """
+    callee = new_callee(body)
+    with callee.only_if("%writes"):
+        match body.rng.randrange(3):
+            case 0:
+                callee.touch("%p")
+            case 1:
+                transfer(callee)
+            case _ if body.target.is_amdgpu:
+                unguarded_atomic(callee, "%p")
+            case _:
+                atomic(callee)
+    symbol = define_callee(callee)
     for pointer, writes in (body.rng.choice(body.sources), "%never"), (body.pointer(), "true"):
         body.mix(body.let(f"call i32 {symbol}(ptr {pointer}, i32 {body.sum}, i1 {writes})"))
 
 
-ACCESSES = [*[transfer] * 4, *[atomic] * 3, shift_table, data_vector, pointer_vector, read_source, guarded_write]
+ACCESSES = [
+    *[transfer, atomic, outlined_access] * 3,
+    *[shift_table, data_vector, pointer_vector, read_source, guarded_write],
+]

@@ -231,7 +231,7 @@ def kernel(family: Family, carved: list[str]) -> str:
 
 def family_text(rng: random.Random, target: Target, name: str) -> str:
     family = Family(rng, target, name, rng.choice(REACHES), rng.sample(HOMES, rng.randint(1, 4)))
-    carved = [home for home in family.homes if rng.random() < 0.25]
+    carved = family.homes[: rng.choice([0, 0, 1, len(HOMES), len(HOMES)])]
     nameable = [variable(family, home) for home in family.homes if home not in ("out", "stack", *carved)]
     functions = []
     for number in range(rng.randint(0, 3)):

@@ -24,3 +24,10 @@ define amdgpu_kernel void @through_null() {
   store i32 1, ptr addrspace(3) addrspacecast (ptr null to ptr addrspace(3))
   ret void
 }
+
+; CHECK: overlapping_copy: trap: memcpy between ranges that overlap
+define amdgpu_kernel void @overlapping_copy(ptr addrspace(1) %out) {
+  %next = getelementptr i8, ptr addrspace(1) %out, i64 4
+  call void @llvm.memcpy(ptr addrspace(1) %next, ptr addrspace(1) %out, i64 8, i1 false)
+  ret void
+}
