@@ -74,6 +74,12 @@ class Campaign:
         self.kernel_count = self.stock_fault_count = 0
 
     def trial(self, seed: int, folder: Path) -> str | None:
+        try:
+            return self.compare(seed, folder)
+        except NotImplementedError as unknown:
+            return f"a machine does not know {unknown}"
+
+    def compare(self, seed: int, folder: Path) -> str | None:
         rng = random.Random(seed)
         target, passes = Target(rng.choice(rng.choice(PROCESSORS))), rng.choice(ALONE + WHOLE)
         header, families = module_header(rng, target), {name: family_text(rng, target, name) for name in KERNELS}

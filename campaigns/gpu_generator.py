@@ -76,7 +76,10 @@ def pass_narrow_null(body: Body) -> None:
     ty = "ptr addrspace(3)"
     inside = body.let(f"getelementptr inbounds i8, {ty} @{body.family.name}_tile, i32 {MARGIN}")
     maybe = body.let(f"select i1 {body.flag()}, {ty} {inside}, {ty} inttoptr (i32 -1 to {ty})")
-    body.mix(body.let(f"icmp eq ptr {body.let(f'call ptr {symbol}({ty} {maybe})')}, null"), 1)
+    # A compare of the pointer itself would be narrowed again, and that would hide a wrong cast.
+    box = body.stack("ptr")
+    body.emit(f"store volatile ptr {body.let(f'call ptr {symbol}({ty} {maybe})')}, ptr {box}")
+    body.mix(body.let(f"icmp eq i64 {body.let(f'load volatile i64, ptr {box}')}, 0"), 1)
 
 
 def loop(body: Body) -> None:
