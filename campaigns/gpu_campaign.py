@@ -4,6 +4,7 @@ Stock LLVM has faults too. A kernel that also goes wrong in the same pipeline wi
 """
 
 import random
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,9 +43,8 @@ class Build:
     def optimised(self, kernels: list[str]) -> bytes:
         source = self.stem.with_suffix(".ll")
         command = [f"-mcpu={self.target.processor}", EXPORTS, *self.options]
-        source.write_text(
-            "\n".join([f"; opt {' '.join(command)}", self.header, *map(self.families.__getitem__, kernels)])
-        )
+        families = [self.families[kernel] for kernel in kernels]
+        source.write_text("\n".join([f"; opt {shlex.join(command)}", self.header, *families]))
         return run("opt", *command, source).output
 
     def execute(self, module: bytes) -> dict[str, str]:
@@ -85,10 +85,11 @@ class Campaign:
         header, families = module_header(rng, target), {name: family_text(rng, target, name) for name in KERNELS}
         stock_options = [f"-passes={passes if passes in WHOLE else 'verify'}"]
         our_options = [*IN_OPT, f"-passes={passes}", *["-verify-analysis-invalidation"] * (passes in ALONE)]
+        written = Build(target, header, families, [], folder / "written")
         ours = Build(target, header, families, our_options, folder / "ours")
         stock = Build(target, header, families, stock_options, folder / "stock")
 
-        wanted = gpu_machine.outcomes(Build(target, header, families, [], folder / "written").optimised(KERNELS))
+        wanted = gpu_machine.outcomes(written.optimised(KERNELS))
         faults = [f"{kernel} as written: {outcome}" for kernel, outcome in wanted.items() if "trap" in outcome]
         if passes in ALONE:
             # Here nothing of stock's has run yet, and a wrong cast traps even if llc would have dropped it.
