@@ -5,6 +5,7 @@ a buffer of its own, and every integer argument is 1.
 """
 
 import ctypes
+import re
 from collections.abc import Generator
 from dataclasses import dataclass, field
 from functools import cache, partial, reduce
@@ -45,6 +46,17 @@ def intrinsic_name(function: int) -> str:
     if not (identifier := LLVM.GetIntrinsicID(function)):
         raise NotImplementedError(f"a call of {name_of(function)}, which has no body")
     return str(LLVM.IntrinsicGetName(identifier, ctypes.byref(ctypes.c_size_t())).decode().removeprefix("llvm."))
+
+
+def check_is_copy(assembly: int) -> None:
+    """The only inline assembly known has no text, and its one input tied to its output."""
+    length = ctypes.byref(ctypes.c_size_t())
+    text, constraints = (
+        LLVM.GetInlineAsmAsmString(assembly, length),
+        LLVM.GetInlineAsmConstraintString(assembly, length),
+    )
+    if text or not re.fullmatch(rb"=\w,0", constraints):
+        raise NotImplementedError(f"the inline assembly {text!r}, {constraints!r}")
 
 
 def parameters_of(function: int) -> list[int]:
@@ -198,6 +210,9 @@ class Machine:
         raise NotImplementedError(f"llvm.{name}")
 
     def call(self, inst: Instruction, frame: Frame) -> Thread:
+        if LLVM.IsAInlineAsm(inst.operands[-1]):
+            check_is_copy(inst.operands[-1])
+            return self.value(inst.operands[0], frame)
         callee = self.value(inst.operands[-1], frame)
         name = None if LLVM.GetFirstBasicBlock(callee) else intrinsic_name(callee)
         if name in HINTS:

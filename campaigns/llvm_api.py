@@ -40,6 +40,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "ABIAlignmentOfType": (U, P, P),
     **dict.fromkeys(["GetOperand", "GetParam", "GetIncomingBlock", "StructGetTypeAtIndex"], (P, P, U)),
     **dict.fromkeys(["GetAggregateElement", "GetSuccessor", "GetSwitchCaseValue"], (P, P, U)),
+    **dict.fromkeys(["GetInlineAsmAsmString", "GetInlineAsmConstraintString"], (ctypes.c_char_p, P, P)),
     **dict.fromkeys(COUNTS.split(), (U, P)),
 }
 
