@@ -46,6 +46,8 @@ config.substitutions += [
 
 config.available_features.add(f"{platform.machine()}-host")
 config.available_features.update(filter(shutil.which, ["qemu-hexagon", "csmith", "cmake"]))
+if (root / "target/ptxas").exists():
+    config.available_features.add("ptxas")
 if Path("/usr/lib/clc/amdgcn-amd-amdhsa.bc").exists():
     config.available_features.add("libclc")
 if other := next(filter(shutil.which, (f"opt-{version}" for version in range(21, 15, -1))), None):

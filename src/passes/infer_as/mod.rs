@@ -12,11 +12,13 @@ mod flow;
 mod guards;
 mod integers;
 mod leaves;
+mod legality;
 mod memory;
 mod operation;
 mod plan;
 mod rewrite;
 mod rules;
+mod shield;
 mod signature;
 mod sites;
 mod summary;
@@ -25,7 +27,7 @@ mod versions;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
-use crate::ir::{Attribute, Counter, Editor, Function, Inst, Module, Opcode};
+use crate::ir::{Arch, Attribute, Counter, Editor, Function, Inst, Module, Opcode};
 use flow::{Boundary, Flow};
 use memory::Memory;
 use plan::Plan;
@@ -66,12 +68,13 @@ fn narrow<'ir>(
         rewrite::apply(&plan, rules, editor);
         // By itself, a function tells LLVM nothing new.
         if boundary.results.is_some() {
-            rewrite::hide(&plan.exposed, editor);
+            shield::hide(&plan.exposed, editor);
         }
         // The target may assume a space for a pointer once it sees what kind of memory that is loaded from.
         let reveals =
             |inst: Inst<'ir>| inst.opcode() == Opcode::Load && rules.is_flat(*inst) && rules.assumed(*inst).is_some();
         if !plan.steps.iter().any(|step| reveals(step.site.inst)) {
+            shield::delay_lds_lookups(function, rules, editor);
             return has_revealed;
         }
         has_revealed = true;
@@ -81,6 +84,9 @@ fn narrow<'ir>(
 /// A copy can say more than the function that it was made from, so this goes on until a round makes none.
 pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) {
     let mode = Mode::new(flat, module, module.functions());
+    // A copy may leave a function with one caller. In a link, AMDGPU's attributor then puts that caller's constants into
+    // it after LDS has been laid out, when dynamic LDS has no address there.
+    let budget = (module.arch() != Arch::Amdgpu || !editor.is_before_link()).then_some(budget);
     for _ in 0..MOST_ROUNDS {
         if !run_round(module, editor, mode, budget) {
             break;
@@ -108,8 +114,8 @@ fn stands_alone(function: &Function<'_>) -> bool {
     function.is(Attribute::NullPointerIsValid) || function.is(Attribute::PresplitCoroutine)
 }
 
-/// Says whether another round may find more.
-fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, budget: u32) -> bool {
+/// Says whether another round may find more. With no budget, nothing is copied.
+fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, budget: Option<u32>) -> bool {
     let (alone, linked): (Vec<_>, Vec<_>) = with_flat_space(module, editor, mode).into_iter().partition(stands_alone);
     let rules_for = |function, editor: &Editor<'ir>| Rules::new(function, editor, mode).expect("it has a flat space");
     for function in alone {

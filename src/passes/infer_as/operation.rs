@@ -41,6 +41,7 @@ pub enum Operation {
 /// The operands of a copy or a move.
 pub const DESTINATION: usize = 0;
 pub const SOURCE: usize = 1;
+pub const LENGTH: usize = 2;
 
 fn is_on_word(atomic: Inst<'_>) -> bool {
     matches!(atomic.module().store_size(atomic.operand(1).ty()), Some(4 | 8))

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::flow::pointer_operands;
-use super::plan::{Exposed, Fate, Link, Narrow, Plan, Step};
+use super::plan::{Fate, Link, Narrow, Plan, Step};
 use super::rules::Rules;
 use super::sites::Purpose;
 use crate::ir::{Attribute, AttributeSlot, Call, Editor, Inst, Intrinsic, Opcode, Predicate, Value};
@@ -70,31 +70,6 @@ pub fn apply<'ir>(plan: &Plan<'ir>, rules: Rules<'ir>, editor: &mut Editor<'ir>)
     if !replacing.is_empty() {
         let chains = plan.links.iter().map(|link| link.inst).chain(links).chain(casts).chain(recasts);
         editor.erase_dead_cycles(&chains.collect::<Vec<_>>());
-    }
-}
-
-/// Puts the operands where no later optimiser can find their space. It could, by inlining a function that has been
-/// copied or by following its one caller's argument, or where constant propagation has left one way to an access.
-pub fn hide<'ir>(exposed: &[Exposed<'ir>], editor: &mut Editor<'ir>) {
-    for &Exposed { site, register } in exposed {
-        let pointer = site.inst.operand(site.index);
-        // No GPU has vectors of unknown length.
-        if (pointer.ty().is_vector() && pointer.ty().lanes().is_none()) || !super::HIDE.allows() {
-            continue;
-        }
-        let mut build = editor.build_before(site.inst);
-        let hidden = match pointer.ty().lanes() {
-            None => build.opaque_copy(pointer, register),
-            Some(lanes) => {
-                let mut vector = pointer.ty().poison();
-                for lane in 0..lanes {
-                    let hidden = build.opaque_copy(build.lane(pointer, lane), register);
-                    vector = build.with_lane(vector, lane, hidden);
-                }
-                vector
-            }
-        };
-        build.editor.set_operand(site.inst, site.index, hidden);
     }
 }
 

@@ -1,13 +1,8 @@
 //! What each target's addresses mean. LLVM's hooks answer where there is one; the rest is stated here.
 
-use super::operation::{DESTINATION, Operation, SOURCE};
-use super::table::{self, Spaces};
 use crate::domain::gpu::*;
 use crate::domain::space::{Pointer, Space};
-use crate::ir::{Arch, Attribute, Editor, Function, Inst, Intrinsic, Module, Opcode, Target, Value, ValueKind};
-
-/// NVPTX deletes a move between two spaces from this many bytes on.
-const NVPTX_LONG_MOVE: u64 = 128;
+use crate::ir::{Arch, Attribute, Editor, Function, Intrinsic, Module, Opcode, Target, Value, ValueKind};
 
 /// Walks back along a pointer are bounded, to keep time linear and to end on unreachable cycles.
 const MOST_STEPS: usize = 8;
@@ -42,12 +37,12 @@ pub struct Rules<'ir> {
     pub flat: u32,
     pub target: Target<'ir>,
     pub module: Module<'ir>,
-    arch: Arch,
-    processor: Processor,
+    pub arch: Arch,
+    pub processor: Processor,
     null_is_an_address: bool,
     /// AddressSanitizer moves LDS to global memory, and makes a cast of an LDS pointer give that global address.
     lds_is_moved: bool,
-    is_before_link: bool,
+    pub is_before_link: bool,
 }
 
 impl<'ir> Rules<'ir> {
@@ -179,52 +174,6 @@ impl<'ir> Rules<'ir> {
     /// Whether pointers that are not null have the same unsigned order in both forms.
     pub fn keeps_order(&self) -> bool {
         matches!(self.arch, Arch::Amdgpu | Arch::Nvptx)
-    }
-
-    /// Whether the access may name these spaces.
-    pub fn allows(&self, access: Inst<'ir>, spaces: Spaces) -> bool {
-        let Some(operation) = Operation::of(access) else { return false };
-        let keeps_volatile = match spaces {
-            Spaces::One(space) => !access.is_volatile() || self.target.has_volatile_variant(access, space),
-            Spaces::Two { .. } => !access.is_volatile(),
-        };
-        keeps_volatile
-            && table::lists(self.arch, self.processor, operation, spaces)
-            && !(self.arch == Arch::Nvptx && self.is_before_link && self.may_become_long_move(access, operation))
-    }
-
-    /// Whether one operand may name a space, while any other stays as it is.
-    pub fn allows_operand(&self, access: Inst<'ir>, index: usize, space: u32) -> bool {
-        let space_of =
-            |at| if at == index { space } else { access.operand(at).ty().address_space().expect("a pointer") };
-        match Operation::of(access).is_some_and(Operation::has_two_pointers) {
-            true => self.allows(access, Spaces::Two { to: space_of(DESTINATION), from: space_of(SOURCE) }),
-            false => self.allows(access, Spaces::One(space)),
-        }
-    }
-
-    /// The link's optimiser makes a move of two copies in a row, or of an aggregate's load and store.
-    fn may_become_long_move(&self, access: Inst<'ir>, operation: Operation) -> bool {
-        let is_long = |bytes: Option<u64>| bytes.is_none_or(|bytes| bytes >= NVPTX_LONG_MOVE);
-        let is_long_aggregate =
-            |value: Value<'ir>| value.ty().is_aggregate() && is_long(self.module.store_size(value.ty()));
-        match operation {
-            Operation::Copy => is_long(access.operand(2).as_unsigned()),
-            Operation::Load => is_long_aggregate(*access),
-            Operation::Store => is_long_aggregate(access.operand(0)),
-            _ => false,
-        }
-    }
-
-    /// For an operand that stays flat: the constraint with which assembly must hide it from LLVM, if it must.
-    pub fn hiding_register(&self, access: Inst<'ir>, index: usize, space: u32) -> Option<char> {
-        let operation = Operation::of(access).filter(|operation| !(operation.has_two_pointers() && index == SOURCE))?;
-        let register = match self.arch {
-            Arch::Amdgpu => 'v',
-            _ if self.module.pointer_width(self.flat) == 64 => 'l',
-            _ => 'r',
-        };
-        table::is_trap(self.arch, self.processor, operation, space).then_some(register)
     }
 
     /// How many low bits of an address can change without taking it out of its space, since windows are so aligned.

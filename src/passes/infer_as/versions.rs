@@ -125,9 +125,11 @@ pub fn specialise<'ir>(
     summaries: &[Summary],
     results: &mut Results<'ir>,
     loaded: &mut Loaded<'ir>,
-    budget: u32,
+    budget: Option<u32>,
     editor: &mut Editor<'ir>,
 ) -> Vec<Body<'ir>> {
+    let is_copyable = vec![budget.is_none().then_some(false); summaries.len()];
+    let budget = budget.unwrap_or(0);
     let (of_member, is_over_budget) = (vec![Vec::new(); summaries.len()], vec![false; summaries.len()]);
     let mut chooser = Chooser {
         graph,
@@ -136,7 +138,7 @@ pub fn specialise<'ir>(
         versions: Vec::new(),
         of_member,
         is_over_budget,
-        is_copyable: vec![None; summaries.len()],
+        is_copyable,
         pending: BTreeSet::new(),
     };
     let live = chooser.choose();

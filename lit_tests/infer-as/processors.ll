@@ -1,0 +1,112 @@
+; What is narrowed on AMDGPU depends on the processor. Code that names none may be compiled for any.
+; DEFINE: %{run} = %opt -passes=ferrule-infer-as -S %s
+; RUN: %{run} -mcpu=gfx803 | FileCheck %s -check-prefixes=CHECK,OWN,HIDDEN-MOVE
+; RUN: %{run} -mcpu=gfx1200 | FileCheck %s -check-prefixes=CHECK,OWN,MOVE
+; RUN: %{run} -mcpu=gfx1250 | FileCheck %s -check-prefixes=CHECK,OPEN,MOVE,HIDDEN-ATOMIC
+; RUN: %{run} | FileCheck %s -check-prefixes=CHECK,OPEN,ANY
+target triple = "amdgcn-amd-amdhsa"
+@slot = internal addrspace(3) global ptr poison
+@buffer_slot = internal addrspace(3) global ptr poison
+
+; The code generator casts the destination to the source's space, and gfx8 may have no window base to do it with.
+; CHECK-LABEL: @move(
+; MOVE: @llvm.memmove.p3.p0.i64(
+; HIDDEN-MOVE: @llvm.memmove.p0.p0.i64(ptr %hidden,
+; ANY: @llvm.memmove.p0.p0.i64(ptr %p,
+; CHECK: @llvm.memmove.p0.p3.i64(
+define void @move(ptr addrspace(3) %tile, ptr %unknown, i64 %n) {
+  %p = addrspacecast ptr addrspace(3) %tile to ptr
+  call void @llvm.memmove(ptr %p, ptr %unknown, i64 %n, i1 false)
+  call void @llvm.memmove(ptr %unknown, ptr %p, i64 %n, i1 false)
+  ret void
+}
+
+; CHECK-LABEL: @atomics(
+; CHECK: atomicrmw xchg ptr addrspace(5) %cell, i64
+; CHECK: cmpxchg ptr addrspace(5) %cell, i32
+; OWN-COUNT-3: {{atomicrmw .*|cmpxchg}} ptr addrspace(5) %cell
+; HIDDEN-ATOMIC-COUNT-3: {{atomicrmw .*|cmpxchg}} ptr %hidden
+; ANY-COUNT-3: {{atomicrmw .*|cmpxchg}} ptr %p
+define void @atomics(ptr addrspace(5) %cell) {
+  %p = addrspacecast ptr addrspace(5) %cell to ptr
+  atomicrmw xchg ptr %p, i64 1 monotonic
+  cmpxchg ptr %p, i32 0, i32 1 monotonic monotonic
+  atomicrmw nand ptr %p, i32 1 monotonic
+  atomicrmw xchg ptr %p, i8 1 monotonic
+  cmpxchg ptr %p, i8 0, i8 1 monotonic monotonic
+  ret void
+}
+
+; The test passes for any lane's stack.
+; CHECK-LABEL: @tested(
+; OWN: store i8 0, ptr addrspace(5)
+; OPEN: store i8 0, ptr %p
+; OWN: store i8 1, ptr addrspace(5)
+; OPEN: store i8 1, ptr %q
+define void @tested(ptr %p, ptr %q) {
+  %is_private = call i1 @llvm.amdgcn.is.private(ptr %p)
+  call void @llvm.assume(i1 %is_private)
+  store i8 0, ptr %p
+  %also = call i1 @llvm.amdgcn.is.private(ptr %q)
+  br i1 %also, label %write, label %done
+write:
+  store i8 1, ptr %q
+  br label %done
+done:
+  ret void
+}
+
+; Another lane that finds %box in LDS may put its own stack's address there.
+; CHECK-LABEL: @through_lds(
+; OWN: store i8 0, ptr addrspace(5)
+; OWN: store i8 1, ptr addrspace(5)
+; OPEN: store i8 0, ptr %theirs
+; OPEN: store i8 1, ptr %boxed
+; CHECK: store i8 2, ptr addrspace(5)
+; CHECK: store i8 3, ptr addrspace(1)
+define amdgpu_kernel void @through_lds(ptr addrspace(1) %out) {
+  %box = alloca [2 x ptr], addrspace(5)
+  %own_box = alloca ptr, addrspace(5)
+  %cell = alloca i8, addrspace(5)
+  %flat_box = addrspacecast ptr addrspace(5) %box to ptr
+  %flat_cell = addrspacecast ptr addrspace(5) %cell to ptr
+  %second = getelementptr inbounds ptr, ptr addrspace(5) %box, i32 1
+  store ptr %flat_cell, ptr addrspace(5) %second
+  store ptr %flat_box, ptr addrspace(3) @slot
+  %theirs = load ptr, ptr addrspace(3) @slot
+  store i8 0, ptr %theirs
+  %boxed = load ptr, ptr addrspace(5) %second
+  store i8 1, ptr %boxed
+  store ptr %flat_cell, ptr addrspace(5) %own_box
+  %own = load ptr, ptr addrspace(5) %own_box
+  store i8 2, ptr %own
+  %flat_out = addrspacecast ptr addrspace(1) %out to ptr
+  store ptr %flat_out, ptr addrspace(3) @buffer_slot
+  %buffer = load ptr, ptr addrspace(3) @buffer_slot
+  store i8 3, ptr %buffer
+  ret void
+}
+
+; With open stacks a cast adds a base, so the two forms need not have the same low bits.
+; CHECK-LABEL: @masked(
+; OWN: @llvm.ptrmask.p5.i32(
+; OPEN: @llvm.ptrmask.p0.i64(
+define void @masked(ptr addrspace(5) %cell) {
+  %p = addrspacecast ptr addrspace(5) %cell to ptr
+  %rounded = call ptr @llvm.ptrmask(ptr %p, i64 -4096)
+  store i8 0, ptr %rounded
+  ret void
+}
+
+; These take a pointer's bits for a global address.
+; CHECK-LABEL: @global_only(
+; CHECK: @llvm.amdgcn.make.buffer.rsrc.p8.p0(ptr %hidden
+; CHECK: @llvm.amdgcn.load.to.lds.p0(ptr %hidden
+; CHECK: @llvm.prefetch.p0(ptr %p,
+define ptr addrspace(8) @global_only(ptr addrspace(3) %tile) {
+  %p = addrspacecast ptr addrspace(3) %tile to ptr
+  %r = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr %p, i16 0, i64 64, i32 0)
+  call void @llvm.amdgcn.load.to.lds(ptr %p, ptr addrspace(3) %tile, i32 4, i32 0, i32 0)
+  call void @llvm.prefetch(ptr %p, i32 0, i32 0, i32 1)
+  ret ptr addrspace(8) %r
+}
