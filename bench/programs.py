@@ -50,7 +50,8 @@ def workload_output(program: str, module: Path, *extra: object) -> bytes:
     """Generates code for the module as it stands, and runs it."""
     executable = WORK / program
     run("clang", "-O1", *UNOPTIMISED, module, *extra, "-lm", "-o", executable)
-    return run(executable, FOLDER / f"{program}.workload").output
+    finished = run(executable, FOLDER / f"{program}.workload")
+    return finished.output + finished.errors.encode()
 
 
 def rust_bitcode() -> Path:

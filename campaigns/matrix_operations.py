@@ -84,7 +84,7 @@ def atomic(kind: str, ty: str, order: str, scope: str, volatile: str = "", marks
 
 
 def atomics(scopes: list[str]) -> Iterator[Operation]:
-    """Every operation on every type, with the orders and the three usual scopes in turn; then every order and scope on one type."""
+    """Every operation on every type, with orders and usual scopes in turn; then every order and scope on one type."""
     orders = {
         "load": ["unordered", "monotonic", "acquire", "seq_cst"],
         "store": ["unordered", "monotonic", "release", "seq_cst"],

@@ -27,7 +27,7 @@ mod versions;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
-use crate::ir::{Arch, Attribute, Counter, Editor, Function, Inst, Module, Opcode};
+use crate::ir::{Attribute, Counter, Editor, Function, Inst, Module, Opcode};
 use flow::{Boundary, Flow};
 use memory::Memory;
 use plan::Plan;
@@ -84,9 +84,7 @@ fn narrow<'ir>(
 /// A copy can say more than the function that it was made from, so this goes on until a round makes none.
 pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) {
     let mode = Mode::new(flat, module, module.functions());
-    // A copy may leave a function with one caller. In a link, AMDGPU's attributor then puts that caller's constants into
-    // it after LDS has been laid out, when dynamic LDS has no address there.
-    let budget = (module.arch() != Arch::Amdgpu || !editor.is_before_link()).then_some(budget);
+    let budget = shield::may_copy_functions(module, editor).then_some(budget);
     for _ in 0..MOST_ROUNDS {
         if !run_round(module, editor, mode, budget) {
             break;
