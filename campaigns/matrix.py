@@ -28,8 +28,8 @@ BATCH = 200
 Route = list[list[str]]
 STOCK: Route = []
 OURS: Route = [[*IN_OPT, "-passes=ferrule-infer-as"]]
-STOCK_LINKED: Route = [["-passes=lto-pre-link<O2>"], ["-passes=lto<O2>"]]
-OURS_LINKED: Route = [[*IN_OPT, *STOCK_LINKED[0]], STOCK_LINKED[1]]
+# Stock's routes through two optimisers. On ours, the first has the plugin.
+TWICE: list[Route] = [[[f"-passes={first}<O2>"], ["-passes=lto<O2>"]] for first in ("lto-pre-link", "default")]
 
 KERNEL = """
 @tile = addrspace(3) global [2048 x i8] poison, align 32
@@ -121,7 +121,7 @@ class Processor:
 
     def compile(self, cases: list[Case], route: Route) -> str:
         target = [f"-mcpu={self.name}", *["-mattr=+ptx87"] * (not self.is_amdgpu)]
-        module = self.module(cases, is_linked=route in (STOCK_LINKED, OURS_LINKED)).encode()
+        module = self.module(cases, is_linked=len(route) > 1).encode()
         for arguments in route:
             module = run("opt", *target, *arguments, stdin=module).output
         # Stock's code generator never ends on some operations.
@@ -208,10 +208,12 @@ def check(processor: Processor, chosen: list[Operation]) -> int:
                 f"{case}: {loss}" for loss in lost_effects(case, ours, stock[case.operation], processor.is_amdgpu)
             ]
             narrowed += ours.accesses != stock[case.operation].accesses
-    failed = {case: outcome for case, outcome in compiled(cases, OURS_LINKED) if isinstance(outcome, ToolFailed)}
-    for case, outcome in compiled(list(failed), STOCK_LINKED):
-        if isinstance(outcome, Behaviour):
-            faults.append(f"{case}, after a link: {cause(failed[case])}")
+    for first, second in TWICE:
+        outcomes = compiled(cases, [[*IN_OPT, *first], second])
+        failed = {case: outcome for case, outcome in outcomes if isinstance(outcome, ToolFailed)}
+        for case, outcome in compiled(list(failed), [first, second]):
+            if isinstance(outcome, Behaviour):
+                faults.append(f"{case}, after {first[0]} and a link: {cause(failed[case])}")
 
     for fault in sorted(faults):
         print(f"{processor.name}: {fault}")

@@ -63,7 +63,8 @@ def plain_accesses() -> Iterator[Operation]:
         for volatile, alignment in [("", 1), ("", 32), ("volatile ", 32)]:
             yield Operation(f"%r = load {volatile}{ty}, ptr %p, align {alignment}", ty, READS)
             yield Operation(f"{value(ty)}store {volatile}{ty} %v, ptr %p, align {alignment}", effects=WRITES)
-    yield Operation("%r = load i32, ptr %p, !invariant.load !{}", "i32", READS)
+    for volatile in ["", "volatile "]:
+        yield Operation(f"%r = load {volatile}i32, ptr %p, !invariant.load !{{}}", "i32", READS)
     yield Operation(f"{value('i32')}store i32 %v, ptr %p, !nontemporal !{{i32 1}}", effects=WRITES)
 
 
@@ -102,6 +103,7 @@ def atomics(scopes: list[str]) -> Iterator[Operation]:
         yield atomic(kind, "i32", "monotonic", "", volatile="volatile ")
         for order, scope in itertools.product(orders.get(kind, ORDERS), scopes):
             yield atomic(kind, "i32", order, scope)
+    yield atomic("load", "i32", "acquire", "", marks=", !invariant.load !{}")
     if "agent" in scopes:
         # Only with these does AMDGPU use the instructions that it has for floats.
         marks = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}"

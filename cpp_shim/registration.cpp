@@ -103,6 +103,11 @@ bool ferrule_passes_option(FerruleText *Value) {
   return Passes.getNumOccurrences() > 0;
 }
 
+bool ferrule_has_option(FerruleText Name) {
+  cl::Option *Option = cl::getRegisteredOptions().lookup(view(Name));
+  return Option && Option->getNumOccurrences() > 0;
+}
+
 LLVMErrorRef ferrule_append_pipeline(FerrulePipeline *Pipeline, FerruleText Text) {
   return wrap(Pipeline->Builder.parsePassPipeline(Pipeline->Passes, view(Text)));
 }

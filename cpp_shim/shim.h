@@ -144,6 +144,8 @@ typedef struct {
 void ferrule_register(FerrulePassBuilder *, const FerruleCallbacks *);
 // Declares -ferrule-passes on the first call. Returns whether it was given.
 bool ferrule_passes_option(FerruleText *value);
+// Whether one of LLVM's own options was given.
+bool ferrule_has_option(FerruleText name);
 LLVMErrorRef ferrule_append_pipeline(FerrulePipeline *, FerruleText);
 // For a host that has no pass builder of its own.
 LLVMErrorRef ferrule_run_pipeline(LLVMModuleRef, FerruleTargetMachine *, const FerruleCallbacks *, FerruleText);
@@ -229,6 +231,7 @@ typedef enum {
   X(Nest)                                                                                                              \
   X(NoDuplicate)                                                                                                       \
   X(NonNull)                                                                                                           \
+  X(NoReturn)                                                                                                          \
   X(NoUndef)                                                                                                           \
   X(NoUnwind)                                                                                                          \
   X(NullPointerIsValid)                                                                                                \

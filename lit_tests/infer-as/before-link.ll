@@ -1,5 +1,5 @@
-; On NVPTX, a link's optimiser makes a move of long copies, which the code generator deletes if its spaces differ, and
-; deletes an alloca from under the cast in a copy to a variable. So before a link these stay generic.
+; A link's optimiser may replace a stack object, and on NVPTX makes a move of long copies, which the code generator
+; deletes if its spaces differ. So before a link these stay generic.
 ; DEFINE: %{run} = %opt -mcpu=sm_80 -ferrule-passes=ferrule-infer-as -S %s
 ; RUN: %{run} -passes='lto-pre-link<O1>' | FileCheck %s -check-prefixes=CHECK,EARLY
 ; RUN: %{run} -passes='thinlto-pre-link<O1>' | FileCheck %s -check-prefixes=CHECK,EARLY
@@ -44,6 +44,7 @@ define ptx_kernel void @aggregates(ptr %in, ptr %out) {
   ret void
 }
 
+; GlobalOpt would delete the alloca from under a cast.
 ; VARIABLE-LABEL: @to_variable(
 ; VARIABLE-NOT: memcpy
 ; VARIABLE: ret void

@@ -16,6 +16,14 @@ define void @write(ptr addrspace(4) %table) {
   ret void
 }
 
+; CHECK-LABEL: @alone(
+; CHECK: store i32 0, ptr %hidden
+define void @alone(ptr addrspace(4) %table) null_pointer_is_valid {
+  %p = addrspacecast ptr addrspace(4) %table to ptr
+  store i32 0, ptr %p
+  ret void
+}
+
 ; CHECK-LABEL: @copy(
 ; CHECK: @llvm.memcpy.p0.p4.i64(ptr %hidden, ptr addrspace(4) %table,
 ; CHECK: @llvm.memmove.p0.p0.i64(ptr %unknown, ptr %p, i64 %n, i1 true)

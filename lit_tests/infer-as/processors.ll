@@ -24,9 +24,9 @@ define void @move(ptr addrspace(3) %tile, ptr %unknown, i64 %n) {
 ; CHECK-LABEL: @atomics(
 ; CHECK: atomicrmw xchg ptr addrspace(5) %cell, i64
 ; CHECK: cmpxchg ptr addrspace(5) %cell, i32
-; OWN-COUNT-3: {{atomicrmw .*|cmpxchg}} ptr addrspace(5) %cell
-; HIDDEN-ATOMIC-COUNT-3: {{atomicrmw .*|cmpxchg}} ptr %hidden
-; ANY-COUNT-3: {{atomicrmw .*|cmpxchg}} ptr %p
+; OWN-COUNT-4: {{atomicrmw .*|cmpxchg|store atomic .*}} ptr addrspace(5) %cell
+; HIDDEN-ATOMIC-COUNT-4: {{atomicrmw .*|cmpxchg|store atomic .*}} ptr %hidden
+; ANY-COUNT-4: {{atomicrmw .*|cmpxchg|store atomic .*}} ptr %p
 define void @atomics(ptr addrspace(5) %cell) {
   %p = addrspacecast ptr addrspace(5) %cell to ptr
   atomicrmw xchg ptr %p, i64 1 monotonic
@@ -34,6 +34,7 @@ define void @atomics(ptr addrspace(5) %cell) {
   atomicrmw nand ptr %p, i32 1 monotonic
   atomicrmw xchg ptr %p, i8 1 monotonic
   cmpxchg ptr %p, i8 0, i8 1 monotonic monotonic
+  store atomic i8 0, ptr %p monotonic, align 1
   ret void
 }
 

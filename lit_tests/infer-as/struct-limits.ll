@@ -20,7 +20,7 @@ define internal void @deepest({{{{{{{{{{{{ptr}}}}}}}}}}}} %a) {
 
 ; CHECK-LABEL: @too_deep(
 ; CHECK: store i32 0, ptr %p
-define internal void @too_deep({ptr} %met_first, {{{{{{{{{{{{{ptr}}}}}}}}}}}}} %a) {
+define internal void @too_deep({{{{{{{{{{{{ptr}}}}}}}}}}}} %met_first, {{{{{{{{{{{{{ptr}}}}}}}}}}}}} %a) {
   %p = extractvalue {{{{{{{{{{{{{ptr}}}}}}}}}}}}} %a, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
   store i32 0, ptr %p
   ret void
@@ -44,7 +44,7 @@ define void @f({{{{{{{{{{{{{ptr}}}}}}}}}}}}} %deep, ptr addrspace(1) %buffer) {
   %twelve = insertvalue {{{{{{{{{{{{ptr}}}}}}}}}}}} poison, ptr %out, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
   call void @deepest({{{{{{{{{{{{ptr}}}}}}}}}}}} %twelve)
   %thirteen = insertvalue {{{{{{{{{{{{{ptr}}}}}}}}}}}}} poison, ptr %out, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
-  call void @too_deep({ptr} zeroinitializer, {{{{{{{{{{{{{ptr}}}}}}}}}}}}} %thirteen)
+  call void @too_deep({{{{{{{{{{{{ptr}}}}}}}}}}}} %twelve, {{{{{{{{{{{{{ptr}}}}}}}}}}}}} %thirteen)
   %full = insertvalue [32 x ptr] poison, ptr %out, 31
   %over = insertvalue [33 x ptr] poison, ptr %out, 0
   call void @widest([32 x ptr] %full, [33 x ptr] %over)

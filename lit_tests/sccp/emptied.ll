@@ -1,6 +1,6 @@
 ; A function of no bytes would have the address of the next, so one that is left with only `unreachable` returns.
 ; RUN: %opt -passes=ferrule-ipsccp -S %s | FileCheck %s
-; RUN: %opt -passes=ferrule-ipsccp -S < %s > %t && %opt -passes=ferrule-ipsccp -S < %t | diff %t -
+; RUN: %opt -passes=ferrule-ipsccp -S < %s > %t && %opt -passes=ferrule-ipsccp,ferrule-ipsccp -S < %s | diff %t -
 declare void @stop() noreturn
 declare i32 @pure(i32) memory(none) nounwind willreturn
 
@@ -66,6 +66,26 @@ define void @returns(i1 %c) {
 choose:
   br i1 %c, label %back, label %undefined
 undefined:
+  unreachable
+back:
+  ret void
+}
+
+; The verifier wants `unreachable` after these.
+define amdgpu_cs_chain void @chains() {
+  br i1 true, label %chain, label %back
+chain:
+  call void (ptr, i32, i32, i32, i32, ...) @llvm.amdgcn.cs.chain(ptr @chains, i32 -1, i32 inreg 0, i32 0, i32 0)
+  unreachable
+back:
+  ret void
+}
+
+define void @kills(i1 %c) {
+  br i1 true, label %kill, label %back
+kill:
+  callbr void @llvm.amdgcn.kill(i1 %c) to label %kill [label %killed]
+killed:
   unreachable
 back:
   ret void

@@ -5,5 +5,6 @@ pub mod calls;
 pub mod cfg;
 pub mod copying;
 pub mod graph;
+pub mod link;
 pub mod logic;
 pub mod values;

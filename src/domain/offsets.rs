@@ -108,6 +108,40 @@ mod tests {
         })
     }
 
+    /// Like [`sample`], with numbers about each bound, and about where addresses wrap.
+    fn far_sample(may_wrap: bool) -> impl Strategy<Value = (Offsets, i128)> {
+        let near = |bases: Vec<i128>| (prop::sample::select(bases), -2..3i128).prop_map(|(base, by)| base + by);
+        let scales = prop::sample::select(vec![1, 8, 24, 1 << 29, 3 << 29, 1 << 30, 1 << 31, 3 << 40]);
+        let counts = vec![0, 1 << 27, -(1 << 27), 1 << 30, -(1 << 30), (1 << 64) / 24, -(1 << 64) / 24, 1 << 61];
+        (scales, near(counts), prop::sample::select(vec![0, 1, 1 << 62]), prop::sample::select(vec![0, 1, 1 << 62]))
+            .prop_map(move |(scale, count, below, above)| {
+                (Offsets::multiples(scale, count - below, count + above, may_wrap), count * i128::from(scale))
+            })
+    }
+
+    fn holds(set: Offsets, offset: i64) -> bool {
+        let is_in_step = (i128::from(offset) - i128::from(set.member)).unsigned_abs().is_multiple_of(set.step.into());
+        is_in_step && (set.low <= -FAR || set.low <= offset) && (set.high >= FAR || offset <= set.high)
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 20_000, ..crate::domain::seeded() })]
+
+        #[test]
+        fn far_offsets_stay_in_their_sets(
+            (may_wrap, (a, x), (b, y)) in any::<bool>().prop_flat_map(|wraps| (Just(wraps), far_sample(wraps), far_sample(wraps)))
+        ) {
+            for (set, exact) in [(a, x), (a.plus(b, may_wrap), x + y), (a.join(b), y), (b.join(a).widened(b), x)] {
+                // Without wrapping, an offset that does not fit is poison.
+                if may_wrap || [x, y, exact].into_iter().all(|offset| i64::try_from(offset).is_ok()) {
+                    let offset = exact as i64;
+                    prop_assert!(holds(set, offset), "{set:?} lacks {offset}");
+                    prop_assert!(offset < 0 || set.slots(8, u64::MAX, 8) >> (offset / 8 % 128) & 1 == 1);
+                }
+            }
+        }
+    }
+
     proptest! {
         #![proptest_config(crate::domain::seeded())]
 

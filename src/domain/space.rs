@@ -146,6 +146,11 @@ mod tests {
             prop_assert_eq!({ a }.join(&b), a.or(b) != a);
         }
 
+        #[test]
+        fn a_pointer_that_may_be_an_input_has_no_one_space(a in pointer(), position in 0..4usize) {
+            prop_assert_eq!(a.or(Pointer::input(position)).single_space(), None);
+        }
+
         /// This is what lets a function be solved once for all its callers.
         #[test]
         fn inputs_may_be_filled_in_before_or_after_a_join(

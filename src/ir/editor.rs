@@ -5,14 +5,26 @@ use std::ffi::CStr;
 
 use rustc_hash::FxHashMap;
 
-use super::{Attribute, AttributeSlot, Block, Call, Change, Deferred, Function, Inst, Machine, Opcode, Value};
+use super::{Attribute, AttributeSlot, Block, Call, Change, Deferred, Function, Inst, Machine, Opcode, Phase, Value};
 use crate::sys::*;
 
 /// What a pass is told of the pipeline that it is put in.
 #[derive(Clone, Copy)]
 pub struct Host {
     pub machine: Machine,
-    pub is_before_link: bool,
+    /// The phase of the default pipeline that the pass was appended to, if it was.
+    pub phase: Option<Phase>,
+}
+
+impl Phase {
+    pub fn precedes_link(self) -> bool {
+        matches!(self, Self::ThinLTOPreLink | Self::FullLTOPreLink)
+    }
+}
+
+/// Whether the host was given one of LLVM's own options.
+pub fn host_has_option(name: &str) -> bool {
+    unsafe { ferrule_has_option(FerruleText::new(name)) }
 }
 
 pub struct Editor<'ir> {
@@ -70,9 +82,8 @@ impl<'ir> Editor<'ir> {
         self.greatest_change
     }
 
-    /// Whether a link will optimise the module again.
-    pub fn is_before_link(&self) -> bool {
-        self.host.is_before_link
+    pub fn phase(&self) -> Option<Phase> {
+        self.host.phase
     }
 
     /// The function last analysed or changed, for an error message.

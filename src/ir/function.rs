@@ -35,6 +35,15 @@ impl<'ir> Module<'ir> {
         !unsafe { LLVMGetModuleFlag(self.0, key.as_ptr().cast(), key.len()) }.is_null()
     }
 
+    /// Whether a front end made it in this process. One that was read from a file is named after that file.
+    pub fn is_straight_from_source(self) -> bool {
+        let [name, source] = [LLVMGetModuleIdentifier, LLVMGetSourceFileName].map(|get| {
+            let mut length = 0;
+            unsafe { FerruleText { data: get(self.0, &mut length), length }.read() }
+        });
+        name == source
+    }
+
     /// Whether it has assembly outside any function.
     pub fn has_assembly(self) -> bool {
         let mut length = 0;

@@ -32,14 +32,14 @@ mod value;
 pub use crate::domain::int::Predicate;
 pub use crate::sys::{
     FerruleArch as Arch, FerruleAttribute as Attribute, FerruleChange as Change, FerruleIntrinsic as Intrinsic,
-    FerruleOpcode as Opcode, FerruleValueKind as ValueKind,
+    FerruleOpcode as Opcode, FerrulePhase as Phase, FerruleValueKind as ValueKind,
 };
 pub use analyses::{AliasTags, Dominators};
 pub use block::Block;
 pub use builder::Builder;
 pub use counter::Counter;
 pub use deferred::Deferred;
-pub use editor::{Editor, Host};
+pub use editor::{Editor, Host, host_has_option};
 pub use evolution::{Evolution, Scev, ScevView, TripCount};
 pub use function::{Argument, Function, Module};
 pub use global::Global;

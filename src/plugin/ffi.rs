@@ -107,12 +107,10 @@ fn chosen_pipeline() -> Option<String> {
 
 unsafe extern "C" fn extend_pipeline(passes: *mut FerrulePipeline, phase: FerrulePhase, optimizing: bool) {
     let chosen = chosen_pipeline();
-    let Some(text) = pipeline::appended(chosen.as_deref(), precedes_link(phase)).filter(|_| optimizing) else { return };
+    let Some(text) = pipeline::appended(chosen.as_deref(), phase.precedes_link()).filter(|_| optimizing) else {
+        return;
+    };
     with_pipeline(text, phase, |text| unsafe { ferrule_append_pipeline(passes, text) });
-}
-
-fn precedes_link(phase: FerrulePhase) -> bool {
-    matches!(phase, FerrulePhase::ThinLTOPreLink | FerrulePhase::FullLTOPreLink)
 }
 
 thread_local! {
@@ -143,8 +141,7 @@ unsafe extern "C" fn parse(
     over_module: bool,
     machine: *const FerruleTargetMachine,
 ) -> *mut FerrulePass {
-    let is_before_link = APPENDING_IN.get().is_some_and(precedes_link);
-    let host = Host { machine: unsafe { Machine::from_raw(machine) }, is_before_link };
+    let host = Host { machine: unsafe { Machine::from_raw(machine) }, phase: APPENDING_IN.get() };
     match Pass::parse(&unsafe { text.read() }, over_module, host) {
         None => std::ptr::null_mut(),
         Some(Ok(pass)) => Box::into_raw(Box::new(pass)).cast(),

@@ -148,7 +148,7 @@ impl<'ir> Flow<'ir> {
 
     /// One walk, which gives every flat pointer a node and finds the instructions of interest.
     fn survey(function: Function<'ir>, rules: Rules<'ir>, editor: &Editor<'ir>) -> Self {
-        let (argument_count, mut leaves) = (function.arguments().len(), Leaves::new(rules.flat));
+        let (argument_count, mut leaves) = (function.arguments().len(), Leaves::new(&rules));
         let (mut nodes, mut first_nodes, mut sites) =
             (Vec::with_capacity(64), Vec::with_capacity(256), Vec::with_capacity(64));
         let (mut returns, mut calls, mut tests) = (Vec::new(), Vec::new(), Vec::new());

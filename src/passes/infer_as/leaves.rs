@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::rules::Rules;
 use crate::ir::{Type, Value};
 
 /// Aggregates with more pointers, or deeper nesting, are not followed.
@@ -17,13 +18,14 @@ struct Shape {
 
 pub struct Leaves<'ir> {
     flat: u32,
+    follows_vectors: bool,
     /// `None` for a type that is not followed. Every part of a type that is followed is followed too.
     aggregates: FxHashMap<Type<'ir>, Option<Shape>>,
 }
 
 impl<'ir> Leaves<'ir> {
-    pub fn new(flat: u32) -> Self {
-        Self { flat, aggregates: FxHashMap::default() }
+    pub fn new(rules: &Rules<'ir>) -> Self {
+        Self { flat: rules.flat, follows_vectors: rules.follows_vectors(), aggregates: FxHashMap::default() }
     }
 
     /// Zero for a type that is not followed.
@@ -38,7 +40,7 @@ impl<'ir> Leaves<'ir> {
     }
 
     fn is_leaf(&self, ty: Type<'ir>) -> bool {
-        ty.address_space() == Some(self.flat)
+        ty.address_space() == Some(self.flat) && (self.follows_vectors || !ty.is_vector())
     }
 
     /// `None` past either limit. That may be only for lack of `room` here, so it is not remembered: every function must

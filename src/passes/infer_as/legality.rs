@@ -32,23 +32,21 @@ impl<'ir> Rules<'ir> {
         self.allows(access, Spaces::Two { to: space_of(DESTINATION), from: space_of(SOURCE) })
     }
 
-    /// Two faults of LLVM's on NVPTX. MemCpyOpt makes a move of two copies in a row, or of an aggregate's load and
-    /// store. And where GlobalOpt deletes a copy to a variable, it deletes an alloca from under the source's cast.
-    /// Inlining in a link can bring about either.
+    /// Two faults of LLVM's on NVPTX. In a link, MemCpyOpt makes a move of two copies in a row, or of an aggregate's load
+    /// and store. And where GlobalOpt deletes a copy to a variable, it deletes an alloca from under the source's cast.
     fn trips_later_passes(&self, access: Inst<'ir>, operation: Operation, spaces: Spaces) -> bool {
         let is_long = |bytes: Option<u64>| bytes.is_none_or(|bytes| bytes >= NVPTX_LONG_MOVE);
         let is_long_aggregate =
             |value: Value<'ir>| value.ty().is_aggregate() && is_long(self.module.store_size(value.ty()));
         match (operation, spaces) {
-            (_, Spaces::Two { from, .. }) if self.is_before_link => {
-                from == STACK || (operation == Operation::Copy && is_long(access.operand(LENGTH).as_unsigned()))
-            }
             (_, Spaces::Two { from: STACK, .. }) => {
                 access.operand(DESTINATION).is_constant()
                     && strip_inbounds_offsets(access.operand(SOURCE)).operator() == Some(Opcode::Alloca)
             }
-            (Operation::Load, _) => self.is_before_link && is_long_aggregate(*access),
-            (Operation::Store, _) => self.is_before_link && is_long_aggregate(access.operand(0)),
+            _ if !self.mode.is_before_link => false,
+            (Operation::Copy, _) => is_long(access.operand(LENGTH).as_unsigned()),
+            (Operation::Load, _) => is_long_aggregate(*access),
+            (Operation::Store, _) => is_long_aggregate(access.operand(0)),
             _ => false,
         }
     }

@@ -27,7 +27,7 @@ mod versions;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
-use crate::ir::{Attribute, Counter, Editor, Function, Inst, Module, Opcode};
+use crate::ir::{Arch, Attribute, Counter, Editor, Function, Inst, Module, Opcode};
 use flow::{Boundary, Flow};
 use memory::Memory;
 use plan::Plan;
@@ -44,7 +44,7 @@ pub static COUNTERS: [&Counter; 5] = [&OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE, 
 const MOST_ROUNDS: usize = 4;
 
 pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>) {
-    let mode = Mode::new(flat, function.module(), [function].into_iter());
+    let mode = Mode::of_function(function, flat, editor);
     if let Some(rules) = Rules::new(function, editor, mode) {
         narrow(function, rules, Boundary::UNKNOWN, editor);
     }
@@ -66,8 +66,7 @@ fn narrow<'ir>(
         let plan = Plan::new(&flow);
         plan.explain(rules, editor);
         rewrite::apply(&plan, rules, editor);
-        // By itself, a function tells LLVM nothing new.
-        if boundary.results.is_some() {
+        if rules.mode.hides_traps {
             shield::hide(&plan.exposed, editor);
         }
         // The target may assume a space for a pointer once it sees what kind of memory that is loaded from.
@@ -83,8 +82,10 @@ fn narrow<'ir>(
 
 /// A copy can say more than the function that it was made from, so this goes on until a round makes none.
 pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) {
-    let mode = Mode::new(flat, module, module.functions());
-    let budget = shield::may_copy_functions(module, editor).then_some(budget);
+    let mode = Mode::of_module(module, flat, editor);
+    // A copy may leave a function with one caller. In a link, AMDGPU's attributor then puts that caller's constants into
+    // it after LDS has been laid out, when dynamic LDS has no address there.
+    let budget = (module.arch() != Arch::Amdgpu || !mode.is_before_link).then_some(budget);
     for _ in 0..MOST_ROUNDS {
         if !run_round(module, editor, mode, budget) {
             break;
@@ -96,7 +97,7 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: O
 }
 
 pub fn print<'ir>(module: Module<'ir>, editor: &Editor<'ir>) {
-    let mode = Mode::new(None, module, module.functions());
+    let mode = Mode::of_module(module, None, editor);
     eprint!("{}", explain::report(&with_flat_space(module, editor, mode), mode, editor));
 }
 

@@ -7,6 +7,8 @@ pub enum Operation {
     Load,
     Store,
     AtomicLoad,
+    /// An atomic or volatile load that is marked `!invariant.load`.
+    OrderedInvariantLoad,
     AtomicStore,
     /// `atomicrmw xchg` of a word, which is 32 or 64 bits. Every processor has an instruction for it.
     Exchange,
@@ -51,6 +53,9 @@ impl Operation {
     /// `None` for whatever is not known here, which later versions of LLVM will bring.
     pub fn of(inst: Inst<'_>) -> Option<Self> {
         Some(match inst.opcode() {
+            Opcode::Load if (inst.is_atomic() || inst.is_volatile()) && inst.has_mark("invariant.load") => {
+                Self::OrderedInvariantLoad
+            }
             Opcode::Load if inst.is_atomic() => Self::AtomicLoad,
             Opcode::Load => Self::Load,
             Opcode::Store if inst.is_atomic() => Self::AtomicStore,

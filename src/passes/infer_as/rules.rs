@@ -1,8 +1,9 @@
 //! What each target's addresses mean. LLVM's hooks answer where there is one; the rest is stated here.
 
+use crate::analysis::link::precedes_link;
 use crate::domain::gpu::*;
 use crate::domain::space::{Pointer, Space};
-use crate::ir::{Arch, Attribute, Editor, Function, Intrinsic, Module, Opcode, Target, Value, ValueKind};
+use crate::ir::{Arch, Attribute, Editor, Function, Intrinsic, Module, Opcode, Phase, Target, Value, ValueKind};
 
 /// Walks back along a pointer are bounded, to keep time linear and to end on unreachable cycles.
 const MOST_STEPS: usize = 8;
@@ -13,15 +14,32 @@ pub struct Mode {
     /// The flat space, if the user has named one.
     flat: Option<u32>,
     has_address_sanitizer: bool,
+    pub is_before_link: bool,
+    /// The function pass tells LLVM nothing new, and so leaves to it what it finds by itself.
+    pub hides_traps: bool,
 }
 
 impl Mode {
-    /// The sanitizer's own pass may or may not have run yet. It leaves a flag; before that there are only attributes.
-    pub fn new<'ir>(flat: Option<u32>, module: Module<'ir>, mut seen: impl Iterator<Item = Function<'ir>>) -> Self {
-        let has_address_sanitizer = module.arch() == Arch::Amdgpu
-            && (module.has_flag("nosanitize_address") || seen.any(|function| function.is(Attribute::SanitizeAddress)));
-        Self { flat, has_address_sanitizer }
+    pub fn of_module<'ir>(module: Module<'ir>, flat: Option<u32>, editor: &Editor<'ir>) -> Self {
+        let has_address_sanitizer = has_address_sanitizer(module, module.functions());
+        Self { flat, has_address_sanitizer, is_before_link: precedes_link(module, editor), hides_traps: true }
     }
+
+    /// For a function pass, which may not look at the rest of the module.
+    pub fn of_function<'ir>(function: Function<'ir>, flat: Option<u32>, editor: &Editor<'ir>) -> Self {
+        let has_address_sanitizer = has_address_sanitizer(function.module(), [function].into_iter());
+        Self {
+            flat,
+            has_address_sanitizer,
+            is_before_link: editor.phase().is_some_and(Phase::precedes_link),
+            hides_traps: false,
+        }
+    }
+}
+
+/// The sanitizer's own pass may or may not have run yet. It leaves a flag; before that there are only attributes.
+fn has_address_sanitizer<'ir>(module: Module<'ir>, mut functions: impl Iterator<Item = Function<'ir>>) -> bool {
+    module.has_flag("nosanitize_address") || functions.any(|function| function.is(Attribute::SanitizeAddress))
 }
 
 /// The threads that can reach an object, or for which an address means the same.
@@ -40,9 +58,7 @@ pub struct Rules<'ir> {
     pub arch: Arch,
     pub processor: Processor,
     null_is_an_address: bool,
-    /// AddressSanitizer moves LDS to global memory, and makes a cast of an LDS pointer give that global address.
-    lds_is_moved: bool,
-    pub is_before_link: bool,
+    pub mode: Mode,
 }
 
 impl<'ir> Rules<'ir> {
@@ -65,8 +81,7 @@ impl<'ir> Rules<'ir> {
             arch,
             processor,
             null_is_an_address: function.is(Attribute::NullPointerIsValid) || (flat != 0 && arch != Arch::Spirv),
-            lds_is_moved: mode.has_address_sanitizer,
-            is_before_link: editor.is_before_link(),
+            mode,
         })
     }
 
@@ -88,11 +103,21 @@ impl<'ir> Rules<'ir> {
         self.target.is_noop_cast(space, self.flat)
     }
 
-    /// Whether the space is a part of the flat one, which casts lead into and out of.
+    /// Whether a flat pointer into the space can be cast to it, now and in the final code.
     fn has_window(&self, space: u32) -> bool {
-        let is_apart =
-            space == AMDGPU_REGION || AMDGPU_BUFFERS.contains(&space) || (space == SHARED && self.lds_is_moved);
-        !(self.arch == Arch::Amdgpu && is_apart)
+        match (self.arch, space) {
+            // A link's optimiser may put any object in the place of a stack object that is a copy of it.
+            (Arch::Amdgpu | Arch::Nvptx, STACK) => !self.mode.is_before_link,
+            // AddressSanitizer moves LDS to global memory, and a link may bring it in.
+            (Arch::Amdgpu, SHARED) => !self.mode.has_address_sanitizer && !self.mode.is_before_link,
+            (Arch::Amdgpu, _) => space != AMDGPU_REGION && !AMDGPU_BUFFERS.contains(&space),
+            _ => true,
+        }
+    }
+
+    /// NVPTX cannot cast a vector of pointers to a space whose pointers are shorter.
+    pub fn follows_vectors(&self) -> bool {
+        self.arch != Arch::Nvptx || self.module.pointer_width(SHARED) == self.module.pointer_width(self.flat)
     }
 
     /// Whether an address that a test finds in the space can be cast to it. A private pointer names only this lane's
@@ -133,7 +158,7 @@ impl<'ir> Rules<'ir> {
     }
 
     pub fn assumed(&self, pointer: Value<'ir>) -> Option<Pointer> {
-        let space = self.target.assumed_space(pointer).filter(|&space| space != self.flat)?;
+        let space = self.target.assumed_space(pointer).filter(|&space| space != self.flat && self.has_window(space))?;
         Some(Pointer { may_be_null: self.casts_keep_null(), ..Pointer::in_space(space) })
     }
 
@@ -165,7 +190,7 @@ impl<'ir> Rules<'ir> {
         let tells_llvm = pointer.is_foreign || pointer.may_be_masked;
         let may_be_told = match self.arch {
             Arch::Amdgpu | Arch::Spirv => space == GLOBAL,
-            Arch::Nvptx => space == GLOBAL && !self.is_before_link,
+            Arch::Nvptx => space == GLOBAL && !self.mode.is_before_link,
             Arch::Hexagon | Arch::Other => true,
         };
         self.is_exact(pointer, space) && (may_be_told || !tells_llvm)

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::plan::Exposed;
 use super::rules::Rules;
 use crate::domain::gpu::SHARED;
-use crate::ir::{Arch, Editor, Function, Global, Module, Opcode};
+use crate::ir::{Arch, Editor, Function, Opcode};
 
 /// Puts the operands where no later optimiser can find their space. It could, by inlining a function that has been
 /// copied or by following its one caller's argument, or where constant propagation has left one way to an access.
@@ -57,18 +57,4 @@ pub fn delay_lds_lookups<'ir>(function: Function<'ir>, rules: Rules<'ir>, editor
             }
         }
     }
-}
-
-/// A copy may leave a function with one caller. In a link, AMDGPU's attributor then puts that caller's constants into
-/// it after LDS has been laid out, when dynamic LDS has no address there.
-pub fn may_copy_functions<'ir>(module: Module<'ir>, editor: &Editor<'ir>) -> bool {
-    // HIP's separate compilation does not say that a link follows. There, a pointer that another module's function
-    // gives may turn out to be a constant.
-    let is_dynamic_lds =
-        |global: Global<'ir>| global.ty().address_space() == Some(SHARED) && module.object_size(*global).is_none();
-    let gives_pointer_from_outside = |function: Function<'ir>| {
-        !function.has_body() && function.result_type().is_pointer() && !function.name().starts_with("llvm.")
-    };
-    let awaits_link = || module.globals().any(is_dynamic_lds) && module.functions().any(gives_pointer_from_outside);
-    module.arch() != Arch::Amdgpu || !(editor.is_before_link() || awaits_link())
 }

@@ -83,7 +83,7 @@ pub fn summarise<'ir>(
 ) -> (Vec<Summary>, Results<'ir>) {
     let (mut summaries, mut results) = (Vec::new(), Results::default());
     for member in &graph.members {
-        let mut leaves = Leaves::new(rules_for(member.function, editor).flat);
+        let mut leaves = Leaves::new(&rules_for(member.function, editor));
         let (inputs, returned) = (inputs_of(member.function, &mut leaves), leaves.count(member.function.result_type()));
         if returned > 0 && body_is_final(member) {
             results

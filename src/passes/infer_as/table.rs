@@ -117,6 +117,7 @@ const SPIRV: &[Row] = &[
 const AMDGPU_TRAPS: &[Row] = &[
     access(WRITES, &[CONSTANT, AMDGPU_CONSTANT_32]),
     access(ATOMICS, &[CONSTANT, AMDGPU_CONSTANT_32]),
+    access(&[OrderedInvariantLoad], &[CONSTANT, AMDGPU_CONSTANT_32]),
     access(ATOMICS, &[STACK]).on(On::OpenStacks(Feature::Present)),
     access(&[MakeBuffer, LoadToLds], AMDGPU_WINDOWS),
     access(&[LoadToLds, FloatExtreme], &[CONSTANT, AMDGPU_CONSTANT_32]),
@@ -129,6 +130,7 @@ const NVPTX_TRAPS: &[Row] = &[
     access(ATOMICS, &[CONSTANT, NVPTX_PARAMETER]),
     access(&[Copy, Move], &[CONSTANT, NVPTX_PARAMETER]),
     access(&[CompareExchange, OddCompareExchange], &[STACK]),
+    access(&[OrderedInvariantLoad], &[GLOBAL, CONSTANT]),
 ];
 
 pub fn lists(arch: Arch, processor: Processor, operation: Operation, spaces: Spaces) -> bool {

@@ -2,7 +2,7 @@
 
 use super::BRANCH;
 use crate::analysis::values::{Body, Fact, Id, Kind, Values, is_case_possible, is_default_possible};
-use crate::ir::{Block, Call, Deferred, Editor, Function, Inst, Intrinsic, Opcode, Value};
+use crate::ir::{Attribute, AttributeSlot, Block, Deferred, Editor, Function, Inst, Intrinsic, Opcode, Value};
 
 fn is_only_unreachable(block: Block<'_>) -> bool {
     block.instructions().next().is_some_and(|first| first.opcode() == Opcode::Unreachable)
@@ -102,10 +102,12 @@ fn remove_edges<'ir>(
 
 /// Whether the code generator certainly emits something for it.
 fn takes_bytes(inst: Inst<'_>) -> bool {
-    let is_real_call = |call: Call<'_>| inst.intrinsic() == Intrinsic::None && call.assembly().is_none();
-    inst.opcode() == Opcode::Ret
-        || inst.is_exception_pad()
-        || (inst.as_call().is_some_and(is_real_call) && inst.has_side_effects())
+    let Some(call) = inst.as_call() else { return inst.opcode() == Opcode::Ret || inst.is_exception_pad() };
+    match inst.intrinsic() {
+        Intrinsic::None => call.assembly().is_none() && inst.has_side_effects(),
+        // Some of those that end the function must be followed by `unreachable`.
+        _ => inst.is_terminator() || call.has_attribute(AttributeSlot::Function, Attribute::NoReturn),
+    }
 }
 
 /// A function of no bytes has the address of the next one, whose unwind entry a linker may then drop for its own. No

@@ -9,8 +9,9 @@ mod check;
 mod instructions;
 mod interfaces;
 
+use crate::analysis::link::precedes_link;
 use crate::analysis::values::Values;
-use crate::ir::{Counter, Editor, Function, Module};
+use crate::ir::{Arch, Counter, Editor, Function, Module};
 
 static CONSTANT: Counter = Counter::new(c"ferrule-sccp-constant", c"Puts in a constant");
 static BRANCH: Counter = Counter::new(c"ferrule-sccp-branch", c"Removes edges that are never taken");
@@ -26,6 +27,10 @@ pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, c
 }
 
 pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, check: bool) {
+    // Removing a call may leave a function with one caller, whose dynamic LDS a link's attributor then misplaces there.
+    if !check && module.arch() == Arch::Amdgpu && precedes_link(module, editor) {
+        return;
+    }
     apply(&Values::of_module(module, editor), editor, check);
 }
 

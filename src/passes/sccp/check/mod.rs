@@ -21,7 +21,9 @@ fn is_free_to_differ(inst: Inst<'_>) -> bool {
     let is_counting = matches!(intrinsic, Intrinsic::Abs | Intrinsic::Ctpop | Intrinsic::Ctlz | Intrinsic::Cttz);
     match inst.opcode() {
         Call => binary_of(inst).is_none() && overflow_of(intrinsic).is_none() && !is_counting,
-        opcode => matches!(opcode, Freeze | FNeg | FAdd | FSub | FMul | FDiv | FRem | FCmp),
+        Load | Select => false,
+        // LLVM's folder may rely on flags that are not watched.
+        opcode => opcode == Freeze || is_left_to_llvm(inst),
     }
 }
 
@@ -105,8 +107,15 @@ impl<'ir> Checker<'_, 'ir> {
         }
         let has_start = matches!(inst.opcode(), Opcode::InsertElement | Opcode::InsertValue);
         for (index, operand) in inst.operands().enumerate().skip(has_start.into()) {
-            let before = if inst.opcode() == Opcode::PHI { inst.incoming_block(index).terminator() } else { inst };
-            if holds_poison(operand) && !before.is_exception_pad() {
+            if !holds_poison(operand) {
+                continue;
+            }
+            let before = match inst.opcode() {
+                Opcode::PHI => inst.incoming_block(index).terminator(),
+                Opcode::Ret => inst.block().instructions().find(|&inst| ends_function(inst)).unwrap_or(inst),
+                _ => inst,
+            };
+            if !before.is_exception_pad() {
                 self.note_poison(inst.function().int_type(1).int(1), before);
             }
         }
@@ -147,7 +156,9 @@ impl<'ir> Checker<'_, 'ir> {
             self.assert(user.operand(index), self.values.fact(id), user);
         }
         for (index, block) in body.blocks.iter().enumerate() {
-            if let Some(top) = block.first_insertion_point().filter(|_| !self.values.block_runs(body, index)) {
+            // Some intrinsics must lead to a block that starts with `unreachable`.
+            let top = block.first_insertion_point().filter(|top| top.opcode() != Opcode::Unreachable);
+            if let Some(top) = top.filter(|_| !self.values.block_runs(body, index)) {
                 self.assert(**block, Fact::Nothing, top);
             }
         }
@@ -161,10 +172,12 @@ fn holds_poison(value: Value<'_>) -> bool {
 }
 
 /// Nothing may stand between these calls and their return.
+fn ends_function(inst: Inst<'_>) -> bool {
+    inst.as_call().is_some_and(|call| call.is_must_tail()) || inst.intrinsic() == Intrinsic::Deoptimize
+}
+
 fn place_after(inst: Inst<'_>) -> Option<Inst<'_>> {
-    let ends_function =
-        inst.as_call().is_some_and(|call| call.is_must_tail()) || inst.intrinsic() == Intrinsic::Deoptimize;
-    inst.point_after().filter(|_| !ends_function)
+    inst.point_after().filter(|_| !ends_function(inst))
 }
 
 /// `ferrule_check` and what it calls, which would never end if they were checked themselves.
