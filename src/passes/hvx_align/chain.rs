@@ -2,7 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Block, Editor, Inst, Opcode, Value};
+use crate::ir::{Block, Editor, Inst, Intrinsic, Opcode, Value};
+
+/// Assembly may define a label, a function may be convergent or `noduplicate`, and a token may tie a call to its loop.
+pub fn may_be_repeated(inst: Inst<'_>) -> bool {
+    inst.as_call().is_none()
+        || (inst.intrinsic() != Intrinsic::None && inst.operands().all(|operand| operand.ty().is_data()))
+}
 
 pub struct Chain<'ir> {
     result: Value<'ir>,
@@ -33,7 +39,10 @@ impl<'ir> Chain<'ir> {
     /// The chain back to the phis, if all of it can be computed early.
     pub fn pure(result: Value<'ir>, body: Block<'ir>) -> Option<Self> {
         let chain = Self::of(result, body, usize::MAX, |inst| inst.opcode() != Opcode::PHI)?;
-        chain.instructions.iter().all(|inst| inst.is_pure()).then_some(chain)
+        // A copy of a `freeze` may choose another value.
+        let is_copyable =
+            |&inst: &Inst<'ir>| inst.is_pure() && may_be_repeated(inst) && inst.opcode() != Opcode::Freeze;
+        chain.instructions.iter().all(is_copyable).then_some(chain)
     }
 
     /// Computes the result again, with `input` standing in for each value that the chain starts from.

@@ -8,7 +8,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::access::{Access, Event, Survey};
-use super::chain::{Chain, Frame};
+use super::chain::{Chain, Frame, may_be_repeated};
 use super::cost;
 use super::machine::Hvx;
 use super::runs::{Run, may_conflict};
@@ -145,6 +145,9 @@ pub fn find<'a, 'ir>(
 
 /// Trips that do not fill an unrolled iteration run in a copy of the loop, which keeps the cheaper start.
 pub fn unroll_factor<'ir>(survey: &Survey<'ir>, hvx: Hvx<'ir>, editor: &Editor<'ir>) -> Option<u32> {
+    if !survey.block.instructions().all(may_be_repeated) {
+        return None;
+    }
     UNROLL_FACTORS.into_iter().find(|&factor| {
         let streams = find(survey, hvx, factor, false, editor).streams;
         !streams.is_empty()
