@@ -30,3 +30,28 @@ define i32 @unequal_shifts(i32 %x) {
   %down = ashr i32 %up, 15
   ret i32 %down
 }
+
+; The result of an intrinsic that is not in the table may need all its bits.
+; CHECK-LABEL: @high_half(
+; CHECK: ashr
+define i32 @high_half(i32 %x, i32 %y) {
+  %v = call i32 @llvm.hexagon.A2.addh.h16.ll(i32 %x, i32 %y)
+  %up = shl i32 %v, 16
+  %down = ashr i32 %up, 16
+  ret i32 %down
+}
+
+; Of these types, only the first holds the result, and only the first extension gives the result's type back.
+; CHECK-LABEL: @through_a_shorter_type(
+; CHECK: call void @use(i32 %v, i32 %from_byte, i64 %long)
+define void @through_a_shorter_type(i32 %x) {
+  %v = call i32 @llvm.hexagon.A2.sath(i32 %x)
+  %half = trunc i32 %v to i16
+  %byte = trunc i32 %v to i8
+  %from_half = sext i16 %half to i32
+  %from_byte = sext i8 %byte to i32
+  %long = sext i16 %half to i64
+  call void @use(i32 %from_half, i32 %from_byte, i64 %long)
+  ret void
+}
+declare void @use(i32, i32, i64)

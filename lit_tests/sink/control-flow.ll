@@ -32,6 +32,37 @@ exit:
   ret void
 }
 
+; A truncation of %wide would have to stand before the pad.
+; CHECK-LABEL: @pad_uses_the_source(
+; CHECK: cleanuppad within none [i32 %v]
+define i64 @pad_uses_the_source(i32 %x) personality ptr @__CxxFrameHandler3 {
+  %v = mul i32 %x, 3
+  %wide = zext i32 %v to i64
+  invoke void @use(i64 0) to label %exit unwind label %cleanup
+cleanup:
+  %clean = cleanuppad within none [i32 %v]
+  cleanupret from %clean unwind to caller
+exit:
+  ret i64 %wide
+}
+
+; A block with a catchswitch has no room for one.
+; CHECK-LABEL: @source_passes_a_catchswitch(
+; CHECK: phi i32 [ %v, %dispatch ]
+define i64 @source_passes_a_catchswitch(i32 %x) personality ptr @__CxxFrameHandler3 {
+  %v = mul i32 %x, 3
+  %wide = zext i32 %v to i64
+  invoke void @use(i64 0) to label %exit unwind label %dispatch
+dispatch:
+  %switch = catchswitch within none [label %catch] unwind to caller
+catch:
+  %late = phi i32 [ %v, %dispatch ]
+  %pad = catchpad within %switch []
+  catchret from %pad to label %exit
+exit:
+  ret i64 %wide
+}
+
 ; CHECK-LABEL: @asm_goto(
 ; CHECK: jump:
 ; CHECK-NEXT: %i = ptrtoint

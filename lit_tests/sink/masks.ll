@@ -33,3 +33,13 @@ exit:
   %r = select i1 %c, i64 9, i64 %m
   ret i64 %r
 }
+
+; A user may have no second operand to compare with.
+; CHECK-LABEL: @returned(
+; CHECK-NEXT: %m = and
+define i64 @returned(i64 %x) {
+  %m = and i64 %x, 7
+  br label %exit
+exit:
+  ret i64 %m
+}

@@ -42,3 +42,14 @@ exit:
   %r = add i64 %holes, %low
   ret i64 %r
 }
+
+; What is truncated need not be an instruction.
+; CHECK-LABEL: @no_shift(
+; CHECK-NEXT: %t = trunc
+define i1 @no_shift(i64 %x, i16 %y) {
+  %t = trunc i64 %x to i16
+  br label %exit
+exit:
+  %c = icmp eq i16 %t, %y
+  ret i1 %c
+}
