@@ -50,3 +50,21 @@ define <32 x i32> @address_of_an_empty_load(ptr %p, <32 x i1> %mask, <32 x i32> 
   %a = call <32 x i32> @llvm.masked.load(ptr align 4 %q, <32 x i1> zeroinitializer, <32 x i32> %other)
   ret <32 x i32> %a
 }
+
+; Alignment does not keep a short vector from being widened.
+; CHECK-LABEL: @aligned_half(
+; CHECK: @llvm.masked.store.v128i8.p0({{.*}}, ptr align 128
+define void @aligned_half(ptr %p, <64 x i8> %a) {
+  store <64 x i8> %a, ptr %p, align 128
+  ret void
+}
+
+; No register holds lanes of these sizes.
+; CHECK-LABEL: @other_lanes(
+; CHECK-NEXT: store <1 x i2048> %a, ptr %p, align 1
+; CHECK-NEXT: store <8 x i64> %b, ptr %q, align 1
+define void @other_lanes(ptr %p, ptr %q, <1 x i2048> %a, <8 x i64> %b) {
+  store <1 x i2048> %a, ptr %p, align 1
+  store <8 x i64> %b, ptr %q, align 1
+  ret void
+}

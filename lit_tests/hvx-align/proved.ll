@@ -35,3 +35,27 @@ define <128 x i8> @by_a_neighbour(ptr %p) {
   %sum = add <128 x i8> %a, %b
   ret <128 x i8> %sum
 }
+
+; The call may never return, and then nothing says that %p is aligned.
+; CHECK-LABEL: @neighbour_after_a_call(
+; CHECK: store <128 x i8> %a, ptr %{{.*}}, align 1{{$}}
+; CHECK: @may_not_return
+define void @neighbour_after_a_call(ptr %p, <128 x i8> %a) {
+  %q = getelementptr i8, ptr %p, i32 256
+  store <128 x i8> %a, ptr %q, align 1
+  call void @may_not_return()
+  store <128 x i8> %a, ptr %p, align 128
+  ret void
+}
+declare void @may_not_return()
+
+; With an empty mask, the neighbours may have any address.
+; CHECK-LABEL: @masked_neighbours(
+; CHECK: %b = load <128 x i8>, ptr %{{.*}}, align 1{{$}}
+define <128 x i8> @masked_neighbours(ptr %p, <128 x i8> %a, <128 x i1> %mask) {
+  %q = getelementptr i8, ptr %p, i32 256
+  call void @llvm.masked.store(<128 x i8> %a, ptr align 128 %p, <128 x i1> %mask)
+  %b = load <128 x i8>, ptr %q, align 1
+  call void @llvm.masked.store(<128 x i8> %a, ptr align 128 %p, <128 x i1> %mask)
+  ret <128 x i8> %b
+}

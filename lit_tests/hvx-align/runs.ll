@@ -73,6 +73,21 @@ define void @volatile(ptr %p) {
   ret void
 }
 
+; Addresses wrap around, so the load reads part of what the first store writes.
+; CHECK-LABEL: @offsets_wrap(
+; CHECK-COUNT-2: @llvm.masked.store
+; CHECK-COUNT-2: @llvm.masked.load
+; CHECK-COUNT-2: @llvm.masked.store
+define <128 x i8> @offsets_wrap(ptr %p, <128 x i8> %a) {
+  %high = getelementptr i8, ptr %p, i32 2147483600
+  %low = getelementptr i8, ptr %p, i32 -2147483648
+  %below = getelementptr i8, ptr %p, i32 2147483590
+  store <128 x i8> %a, ptr %high, align 1
+  %b = load <128 x i8>, ptr %low, align 1
+  store <128 x i8> %a, ptr %below, align 1
+  ret <128 x i8> %b
+}
+
 !0 = !{!1, !1, i64 0}
 !1 = !{!"short", !2}
 !2 = !{!"root"}

@@ -28,11 +28,54 @@ define <128 x i8> @lesser(ptr %x, ptr %y) {
   ret <128 x i8> %sum
 }
 
+; A later pass may find that these are at a constant distance.
+; CHECK-LABEL: @one_base(
+; CHECK-COUNT-2: call ptr @llvm.strip.invariant.group
+define <128 x i8> @one_base(ptr %p, i32 %i) {
+  %q = getelementptr i8, ptr %p, i32 %i
+  %a = load <128 x i8>, ptr %p, align 1
+  %b = load <128 x i8>, ptr %q, align 1
+  %sum = add <128 x i8> %a, %b
+  ret <128 x i8> %sum
+}
+
+; These are at a constant distance, though no one pointer is the base of both.
+; CHECK-LABEL: @lesser_twice(
+; CHECK-COUNT-2: call ptr @llvm.strip.invariant.group
+define <128 x i8> @lesser_twice(ptr %x, ptr %y) {
+  %less = icmp ult ptr %x, %y
+  %p = select i1 %less, ptr %x, ptr %y
+  %again = select i1 %less, ptr %x, ptr %y
+  %q = getelementptr i8, ptr %again, i32 5
+  %a = load <128 x i8>, ptr %p, align 1
+  %b = load <128 x i8>, ptr %q, align 1
+  %sum = add <128 x i8> %a, %b
+  ret <128 x i8> %sum
+}
+
 ; CHECK-LABEL: @alone(
 ; CHECK-NEXT: load <128 x i8>, ptr %p
 define <128 x i8> @alone(ptr %p) {
   %a = load <128 x i8>, ptr %p, align 1
   ret <128 x i8> %a
+}
+
+; CHECK-LABEL: @aligned_recurrence(
+; CHECK: br i1 %done, {{.*}} !llvm.loop
+define void @aligned_recurrence(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %to = getelementptr [128 x i8], ptr %p, i32 %i
+  %from = getelementptr i8, ptr %to, i32 -256
+  %a = load <128 x i8>, ptr %from, align 128
+  store <128 x i8> %a, ptr %to, align 128
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
 }
 
 ; CHECK-LABEL: @recurrence(

@@ -4,6 +4,7 @@
 ; RUN:   | FileCheck %s -check-prefix=SHORT -implicit-check-not=vmemu
 ; RUN: %{run} -mtriple=hexagon | FileCheck %s -check-prefix=NONE
 ; RUN: %{run} -mtriple=x86_64 -mattr=+avx512bw | FileCheck %s -check-prefix=NONE
+; RUN: %{run} -mtriple=i686 -mattr=+avx512bw | FileCheck %s -check-prefix=NONE
 
 ; SHORT: and({{.*}},#-64)
 ; SHORT: vlalign
