@@ -6,7 +6,7 @@ The lines access `%p`, or copy from `%q` to it. `%n` is a number that is not kno
 import itertools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 
@@ -105,9 +105,12 @@ def atomics(scopes: list[str]) -> Iterator[Operation]:
             yield atomic(kind, "i32", order, scope)
     yield atomic("load", "i32", "acquire", "", marks=", !invariant.load !{}")
     if "agent" in scopes:
-        # Only with these does AMDGPU use the instructions that it has for floats.
-        marks = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.ignore.denormal.mode !{}"
-        for kind, ty in itertools.product(["fadd", "fmin"], FLOATS):
+        # Only with these does AMDGPU use most of the instructions that it has for global memory.
+        marks = ", !amdgpu.no.fine.grained.memory !{}, !amdgpu.no.remote.memory !{}, !amdgpu.ignore.denormal.mode !{}"
+        for kind, ty in [
+            *itertools.product(INTEGER_UPDATES, ["i32", "i64"]),
+            *itertools.product(FLOAT_UPDATES, FLOATS),
+        ]:
             yield atomic(kind, ty, "monotonic", "agent", marks=marks)
 
 
@@ -164,4 +167,7 @@ def operations(is_amdgpu: bool) -> list[Operation]:
         Operation("%r = call i64 @llvm.objectsize(ptr %p, i1 false, i1 true, i1 false)", "i64"),
     ]
     scopes = AMDGPU_SCOPES if is_amdgpu else NVPTX_SCOPES
-    return [*plain_accesses(), *atomics(scopes), *blocks(), *masked_accesses(), *hints, *own]
+    # An update whose result is not used has instructions of its own.
+    updates = [one for one in atomics(scopes) if re.search("atomicrmw (?!add|xchg).*align [48]", one.name)]
+    unused = [replace(one, lines=one.lines.replace("%r = ", ""), result="void") for one in updates]
+    return [*plain_accesses(), *atomics(scopes), *unused, *blocks(), *masked_accesses(), *hints, *own]

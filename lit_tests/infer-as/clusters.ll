@@ -9,6 +9,10 @@ target triple = "nvptx64-nvidia-cuda"
 @other_mailbox = internal addrspace(1) global ptr null
 @slot = internal addrspace(3) global ptr poison
 
+define void @first() {
+  ret void
+}
+
 define void @newer() {
   ret void
 }

@@ -41,6 +41,8 @@ pub struct Processor {
     pub window_registers: Feature,
     /// A flat address may name another lane's stack.
     pub open_stacks: Feature,
+    /// It has an atomic subtraction that stops at zero for global memory, which LLVM takes it to have for LDS too.
+    pub global_only_clamp: Feature,
     /// A generic address may name the shared memory of another block.
     pub clusters: Feature,
 }
@@ -57,8 +59,12 @@ fn amdgpu_version(name: &str) -> Option<(u32, u32)> {
 }
 
 impl Processor {
-    pub const PLAIN: Self =
-        Self { window_registers: Feature::Present, open_stacks: Feature::Absent, clusters: Feature::Absent };
+    pub const PLAIN: Self = Self {
+        window_registers: Feature::Present,
+        open_stacks: Feature::Absent,
+        global_only_clamp: Feature::Absent,
+        clusters: Feature::Absent,
+    };
 
     pub fn amdgpu(name: &str, features: &str) -> Self {
         let version = amdgpu_version(name);
@@ -66,6 +72,7 @@ impl Processor {
         Self {
             window_registers: since((9, 0)).after(features, "aperture-regs"),
             open_stacks: since((12, 5)).after(features, "globally-addressable-scratch"),
+            global_only_clamp: Feature::present_if(version.map(|version| ((10, 3)..(12, 0)).contains(&version))),
             ..Self::PLAIN
         }
     }
@@ -100,10 +107,16 @@ mod tests {
             ("gfx", "", Unknown, Unknown),
             ("", "", Unknown, Unknown),
         ] {
+            let found = Processor::amdgpu(name, features);
             assert_eq!(
-                Processor::amdgpu(name, features),
-                Processor { window_registers, open_stacks, clusters: Absent }
+                (found.window_registers, found.open_stacks, found.clusters),
+                (window_registers, open_stacks, Absent)
             );
+        }
+        for (name, clamp) in
+            [("gfx1010", Absent), ("gfx1030", Present), ("gfx1153", Present), ("gfx1200", Absent), ("", Unknown)]
+        {
+            assert_eq!(Processor::amdgpu(name, "").global_only_clamp, clamp);
         }
         for (name, clusters) in [("sm_89", Absent), ("sm_90", Present), ("sm_100f", Present), ("", Unknown)] {
             assert_eq!(Processor::nvptx(name), Processor { clusters, ..Processor::PLAIN });

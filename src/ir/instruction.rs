@@ -101,10 +101,10 @@ impl<'ir> Inst<'ir> {
         unsafe { ferrule_is_atomic(self.raw()) }
     }
 
-    /// Whether it is an `atomicrmw xchg`.
-    pub fn is_exchange(self) -> bool {
-        self.opcode() == Opcode::AtomicRMW
-            && unsafe { LLVMGetAtomicRMWBinOp(self.raw()) } == LLVMAtomicRMWBinOp::LLVMAtomicRMWBinOpXchg
+    /// The operation of an `atomicrmw`.
+    pub fn update(self) -> LLVMAtomicRMWBinOp {
+        assert_eq!(self.opcode(), Opcode::AtomicRMW);
+        unsafe { LLVMGetAtomicRMWBinOp(self.raw()) }
     }
 
     pub fn has_side_effects(self) -> bool {

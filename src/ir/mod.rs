@@ -32,7 +32,7 @@ mod value;
 pub use crate::domain::int::Predicate;
 pub use crate::sys::{
     FerruleArch as Arch, FerruleAttribute as Attribute, FerruleChange as Change, FerruleIntrinsic as Intrinsic,
-    FerruleOpcode as Opcode, FerrulePhase as Phase, FerruleValueKind as ValueKind,
+    FerruleOpcode as Opcode, FerrulePhase as Phase, FerruleValueKind as ValueKind, LLVMAtomicRMWBinOp as Update,
 };
 pub use analyses::{AliasTags, Dominators};
 pub use block::Block;

@@ -1,6 +1,6 @@
 //! What an instruction does through a pointer, in the terms that the [table](super::table) lists.
 
-use crate::ir::{Inst, Intrinsic, Opcode};
+use crate::ir::{Inst, Intrinsic, Opcode, Update};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operation {
@@ -12,6 +12,8 @@ pub enum Operation {
     AtomicStore,
     /// `atomicrmw xchg` of a word, which is 32 or 64 bits. Every processor has an instruction for it.
     Exchange,
+    /// `atomicrmw usub_sat`.
+    ClampedSubtraction,
     /// Any other `atomicrmw`.
     AtomicUpdate,
     /// `cmpxchg` of a word.
@@ -60,8 +62,11 @@ impl Operation {
             Opcode::Load => Self::Load,
             Opcode::Store if inst.is_atomic() => Self::AtomicStore,
             Opcode::Store => Self::Store,
-            Opcode::AtomicRMW if inst.is_exchange() && is_on_word(inst) => Self::Exchange,
-            Opcode::AtomicRMW => Self::AtomicUpdate,
+            Opcode::AtomicRMW => match inst.update() {
+                Update::LLVMAtomicRMWBinOpXchg if is_on_word(inst) => Self::Exchange,
+                Update::LLVMAtomicRMWBinOpUSubSat => Self::ClampedSubtraction,
+                _ => Self::AtomicUpdate,
+            },
             Opcode::AtomicCmpXchg if is_on_word(inst) => Self::CompareExchange,
             Opcode::AtomicCmpXchg => Self::OddCompareExchange,
             _ => match inst.intrinsic() {

@@ -19,6 +19,7 @@ enum On {
     All,
     WindowRegisters(Feature),
     OpenStacks(Feature),
+    GlobalOnlyClamp(Feature),
 }
 
 struct Row {
@@ -51,6 +52,7 @@ impl Row {
             On::All => true,
             On::WindowRegisters(wanted) => processor.window_registers == wanted,
             On::OpenStacks(wanted) => processor.open_stacks == wanted,
+            On::GlobalOnlyClamp(wanted) => processor.global_only_clamp == wanted,
         };
         self.operations.contains(&operation) && names_spaces && names_processor
     }
@@ -58,7 +60,8 @@ impl Row {
 
 const READS: &[Operation] = &[Load, MaskedLoad];
 const WRITES: &[Operation] = &[Store, MaskedStore, Fill];
-const ATOMICS: &[Operation] = &[AtomicLoad, AtomicStore, Exchange, AtomicUpdate, CompareExchange, OddCompareExchange];
+const ATOMICS: &[Operation] =
+    &[AtomicLoad, AtomicStore, Exchange, AtomicUpdate, CompareExchange, OddCompareExchange, ClampedSubtraction];
 
 const AMDGPU_READABLE: &[u32] = &[FLAT, GLOBAL, SHARED, STACK, CONSTANT, AMDGPU_CONSTANT_32];
 const AMDGPU_WINDOWS: &[u32] = &[SHARED, STACK];
@@ -66,7 +69,9 @@ const AMDGPU_WINDOWS: &[u32] = &[SHARED, STACK];
 const AMDGPU: &[Row] = &[
     access(READS, AMDGPU_READABLE),
     access(WRITES, &[GLOBAL, SHARED, STACK]),
-    access(ATOMICS, &[GLOBAL, SHARED]),
+    access(ATOMICS, &[GLOBAL]),
+    access(&[AtomicLoad, AtomicStore, Exchange, AtomicUpdate, CompareExchange, OddCompareExchange], &[SHARED]),
+    access(&[ClampedSubtraction], &[SHARED]).on(On::GlobalOnlyClamp(Feature::Absent)),
     // With open stacks these are made flat again, too late to expand those that have no instruction.
     access(ATOMICS, &[STACK]).on(On::OpenStacks(Feature::Absent)),
     access(&[Exchange, CompareExchange], &[STACK]),
@@ -119,6 +124,7 @@ const AMDGPU_TRAPS: &[Row] = &[
     access(ATOMICS, &[CONSTANT, AMDGPU_CONSTANT_32]),
     access(&[OrderedInvariantLoad], &[CONSTANT, AMDGPU_CONSTANT_32]),
     access(ATOMICS, &[STACK]).on(On::OpenStacks(Feature::Present)),
+    access(&[ClampedSubtraction], &[SHARED]).on(On::GlobalOnlyClamp(Feature::Present)),
     access(&[MakeBuffer, LoadToLds], AMDGPU_WINDOWS),
     access(&[LoadToLds, FloatExtreme], &[CONSTANT, AMDGPU_CONSTANT_32]),
     access(&[Copy, Move], &[CONSTANT, AMDGPU_CONSTANT_32]),
