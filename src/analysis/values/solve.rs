@@ -22,6 +22,11 @@ struct Pending {
 }
 
 impl Pending {
+    fn new(nodes: usize) -> Self {
+        let words = nodes.div_ceil(64);
+        Self { words: vec![0; words], summary: vec![0; words.div_ceil(64)] }
+    }
+
     fn insert(&mut self, id: Id) {
         let word = id as usize / 64;
         self.words[word] |= 1 << (id % 64);
@@ -62,8 +67,7 @@ struct Solver<'a, 'ir> {
 }
 
 pub fn solve<'ir>(values: &mut Values<'ir>, editor: &Editor<'ir>) {
-    let words = values.nodes.len().div_ceil(64);
-    let pending = Pending { words: vec![0; words], summary: vec![0; words.div_ceil(64)] };
+    let pending = Pending::new(values.nodes.len());
     let mut solver = Solver { values, editor, pending, sweep: 0, widened: Vec::new(), waiting: None, may_wait: true };
     solver.set_open(0, true);
     for body in 0..solver.values.bodies.len() {
@@ -272,6 +276,42 @@ impl<'ir> Solver<'_, 'ir> {
         if new != old {
             self.values.facts.set(id, &new);
             self.wake_users(id);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    /// A node that is lost keeps a fact that is too small. Only large modules have more than one word of summary.
+    #[test]
+    fn pending_nodes_are_taken_in_order_and_none_is_lost() {
+        const NODES: Id = 5 * 64 * 64;
+        let mut state = 1u64;
+        let mut below = |limit: Id| {
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+            (state >> 33) as Id % limit
+        };
+        let (mut pending, mut expected) = (Pending::new(NODES as usize), BTreeSet::new());
+        for count in [1, 3, 30, 1000].repeat(10) {
+            for id in (0..count).map(|_| below(NODES)) {
+                pending.insert(id);
+                expected.insert(id);
+            }
+            // Each sweep skips some members, which the next must find.
+            while !expected.is_empty() {
+                let mut from = 0;
+                loop {
+                    let least = expected.range(from..).next().copied();
+                    assert_eq!(pending.take_from(from), least);
+                    let Some(id) = least else { break };
+                    expected.remove(&id);
+                    from = id + 1 + below(100);
+                }
+            }
         }
     }
 }
