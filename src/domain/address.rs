@@ -69,4 +69,13 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn an_integer_keeps_its_values_as_an_address() {
+        for (a, b) in (0..64).map(|both| (both / 8, both % 8)) {
+            let address = Address::of_int(&Int::constant(a, 3).join(&Int::constant(b, 3)));
+            assert!(contains(address, a) && contains(address, b));
+            assert_eq!(address.is_non_null, a != 0 && b != 0);
+        }
+    }
 }

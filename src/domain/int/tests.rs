@@ -335,6 +335,97 @@ fn sample() -> impl Strategy<Value = Vec<u64>> {
         .prop_flat_map(move |(base, step)| prop::collection::vec(near(base, step), 1..4))
 }
 
+/// Two sets of values of one width, each with its fact. Narrow ones often touch, and wide ones reach far.
+fn operands() -> impl Strategy<Value = [(Vec<u64>, Int); 2]> {
+    let widths = prop::sample::select(vec![2u32, 3, 4, 5, 8, 17, 32, 63, 64, 64]);
+    (sample(), sample(), widths).prop_map(|(a, b, width)| {
+        [a, b].map(|values| {
+            let values: Vec<_> = values.into_iter().map(|value| value & low_mask(width)).collect();
+            let fact = abstraction(values.iter().copied(), width).unwrap();
+            (values, fact)
+        })
+    })
+}
+
+fn pairs(a: &[u64], b: &[u64]) -> Vec<(u64, u64)> {
+    a.iter().flat_map(|&x| b.iter().map(move |&y| (x, y))).collect()
+}
+
+fn keeps(fact: Option<Int>, value: u64) -> bool {
+    fact.is_some_and(|fact| fact.contains(value))
+}
+
+/// Every interval within `-reach..=reach` that is not empty, with each of some congruences that it has members of.
+fn intervals(reach: i128) -> Vec<(Interval, Vec<i128>)> {
+    let bounds = (-reach..=reach).flat_map(|low| (low..=reach).map(move |high| (low, high)));
+    let all = bounds.flat_map(|(low, high)| {
+        [(1, 0), (3, 0), (3, 1), (5, 3)].map(|(modulus, remainder)| {
+            let members = (low..=high).filter(|number| number.rem_euclid(modulus) == remainder).collect::<Vec<_>>();
+            (Interval { low, high, congruence: Congruence::new(modulus as u128, remainder) }, members)
+        })
+    });
+    all.filter(|(_, members)| !members.is_empty()).collect()
+}
+
+#[test]
+fn intervals_keep_the_result_for_each_pair_of_members() {
+    let all = intervals(7);
+    for ((a, xs), (b, ys)) in all.iter().flat_map(|a| all.iter().map(move |b| (a, b))) {
+        let (joined, sums, products) = (a.join(*b), a.plus(*b), a.times(*b));
+        let remainders = (b.low > 0).then(|| a.remainder_by(*b));
+        let quotients = (b.low > 0 || b.high < 0).then(|| [false, true].map(|is_exact| a.divided_by(*b, is_exact)));
+        for (&x, &y) in xs.iter().flat_map(|x| ys.iter().map(move |y| (x, y))) {
+            let is_kept = joined.contains(x)
+                && joined.contains(y)
+                && sums.contains(x + y)
+                && products.contains(x * y)
+                && remainders.is_none_or(|remainders| remainders.contains(x % y))
+                && quotients
+                    .is_none_or(|[rounded, exact]| rounded.contains(x / y) && (x % y != 0 || exact.contains(x / y)));
+            assert!(is_kept, "{x} of {a:?} and {y} of {b:?}");
+        }
+    }
+}
+
+#[test]
+fn congruences_meet_in_their_common_members() {
+    let all: Vec<_> =
+        [1, 3, 5, 9, 15].into_iter().flat_map(|modulus| (0..9).map(move |at| Congruence::new(modulus, at))).collect();
+    for (&a, &b) in all.iter().flat_map(|a| all.iter().map(move |b| (a, b))) {
+        for number in -45..45 {
+            let is_common = a.contains(number) && b.contains(number);
+            assert_eq!(a.meet(b).is_some_and(|both| both.contains(number)), is_common, "{number} of {a:?} and {b:?}");
+        }
+    }
+    // A modulus that does not fit is forgotten, not cut short.
+    for (modulus, other) in [(65535, 3), (65537, 3), (257, 259), (3 << 20, 65539)] {
+        let both = Congruence::new(modulus, 7).meet(Congruence::new(other, 7)).unwrap();
+        assert!((-3..3).all(|count| both.contains(7 + count * (modulus * other) as i128)), "{both:?}");
+    }
+}
+
+#[test]
+fn a_wrapping_range_holds_its_own_values_and_no_others() {
+    for (first, last) in (0..256).map(|both| (both / 16, both % 16)) {
+        let (range, length) = (Int::wrapping_range(first, last, 4), last.wrapping_sub(first) % 16);
+        let is_inside = |value: u64| value.wrapping_sub(first) % 16 <= length;
+        // One that wraps in both readings can only be approximated.
+        let is_exact = first <= last || Signed.read(first, 4) <= Signed.read(last, 4);
+        for value in (0..16).filter(|&value| is_exact || is_inside(value)) {
+            assert_eq!(range.contains(value), is_inside(value), "{value} in {first} to {last}");
+        }
+    }
+}
+
+#[test]
+fn a_product_beyond_every_type_still_wraps() {
+    for value in [u64::MAX, u64::MAX - 2, 3 << 62, 1 << 63] {
+        let factor = Int::constant(value, 64);
+        assert!(keeps(factor.binary(Binary::Mul, &factor, flags(0)), value.wrapping_mul(value)));
+        assert_eq!(factor.wraps(Binary::Mul, &factor, Unsigned), Some(true));
+    }
+}
+
 proptest! {
     #![proptest_config(crate::domain::seeded())]
 
@@ -361,5 +452,66 @@ proptest! {
         prop_assert_eq!(both, right.join(&left));
         let wider = both.widened(&left, &b);
         prop_assert!(a.iter().chain(&b).all(|&value| wider.contains(value)));
+    }
+
+    /// These answers become flags, or remove an instruction.
+    #[test]
+    fn claims_about_an_operation_are_true([(a, left), (b, right)] in operands()) {
+        let width = left.width();
+        for ((x, y), operation) in pairs(&a, &b).into_iter().flat_map(|pair| operations().into_iter().map(move |one| (pair, one))) {
+            let Some(value) = evaluate(operation, flags(0), x, y, width) else { continue };
+            prop_assert!(keeps(left.binary(operation, &right, flags(0)), value), "{:?} {} {}", operation, x, y);
+            prop_assert!(value == x || !left.is_unchanged_by(operation, &right), "{:?} {} {}", operation, x, y);
+            for sign in [Unsigned, Signed].into_iter().filter(|_| flags_of(operation).len() == 4) {
+                let wraps = evaluate(operation, flags(1 << sign as u8), x, y, width).is_none();
+                prop_assert_ne!(left.wraps(operation, &right, sign), Some(!wraps), "{:?} {} {}", operation, x, y);
+            }
+        }
+    }
+
+    /// A condition may have left one result of many, or claim one where the operation is undefined.
+    #[test]
+    fn going_back_from_one_result_keeps_its_operand([(a, left), (b, _)] in operands()) {
+        let (width, x) = (left.width(), a[0]);
+        for (y, operation) in [b[0], b[0] % u64::from(width), 0].into_iter().flat_map(|y| operations().into_iter().map(move |one| (y, one))) {
+            let value = evaluate(operation, flags(0), x, y, width);
+            let back = left.such_that_binary(operation, &Int::constant(y, width), &Int::constant(value.unwrap_or(1), width));
+            prop_assert!(value.is_none() || keeps(back, x), "{:?} {} {}", operation, x, y);
+        }
+    }
+
+    #[test]
+    fn unary_operations_are_sound([(a, fact), _] in operands(), flags in (0..8u8).prop_map(flags), less in 0..64u32) {
+        let width = fact.width();
+        let narrow = 1 + less % (width - 1);
+        for x in a {
+            let size = Signed.read(x, width).unsigned_abs() as u64;
+            prop_assert!((flags.strict && size == 1 << (width - 1)) || keeps(fact.absolute(flags), size));
+            let (leading, trailing) = (x.leading_zeros() - (64 - width), x.trailing_zeros().min(width));
+            for (count, value) in [(Count::Ones, x.count_ones()), (Count::LeadingZeros, leading), (Count::TrailingZeros, trailing)] {
+                prop_assert!((flags.strict && x == 0) || keeps(fact.count(count, flags), value.into()), "{:?} {}", count, x);
+            }
+            for (cast, to) in [(CASTS[0], narrow), (CASTS[1], 64), (CASTS[2], 64)] {
+                let Some(value) = evaluate_cast(cast, flags, x, width, to) else { continue };
+                prop_assert!(keeps(fact.cast(cast, to, flags), value), "{:?} {}", cast, x);
+                prop_assert!(keeps(fact.such_that_cast(cast, flags, &Int::constant(value, to)), x), "{:?} {}", cast, x);
+            }
+            for sign in [Unsigned, Signed].into_iter().filter(|&sign| fact.fits(narrow, sign)) {
+                prop_assert_eq!(sign.read(x & low_mask(narrow), narrow), sign.read(x, width));
+            }
+            prop_assert!(!fact.is_non_negative() || Signed.read(x, width) >= 0);
+        }
+    }
+
+    /// A switch loses its default if its cases are as many as the values.
+    #[test]
+    fn meeting_widening_and_listing_lose_no_value([(a, left), (b, right)] in operands(), most in 1..70u64) {
+        let (both, width) = (left.join(&right), left.width());
+        let listed = left.values(most);
+        for &x in &a {
+            prop_assert!(keeps(left.meet(&right.join(&Int::constant(x, width))), x));
+            prop_assert!(both.widened(&right, &b).contains(x));
+            prop_assert!(listed.as_ref().is_none_or(|listed| listed.contains(&x)));
+        }
     }
 }
