@@ -91,3 +91,22 @@ no:
   store i8 0, ptr %p
   ret void
 }
+
+; What follows for the source of a cast has the source's width, even once it may be undef.
+; CHECK-LABEL: @narrow_source(
+; CHECK: @use(i8 0)
+define void @narrow_source(i32 %limit) {
+entry:
+  br label %head
+head:
+  %x = phi i8 [ 5, %entry ], [ undef, %body ]
+  %wide = zext i8 %x to i32
+  %below = icmp ult i32 %wide, %limit
+  br i1 %below, label %body, label %done
+body:
+  %wrapped = add i8 %x, -5
+  call void (...) @use(i8 %wrapped)
+  br label %head
+done:
+  ret void
+}

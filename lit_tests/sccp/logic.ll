@@ -129,3 +129,17 @@ no:
   call void (...) @use(i1 %a, i1 %b, i1 %d)
   ret void
 }
+
+; The walk recurses, so it must stop after four levels, or a long chain would overflow the stack.
+; CHECK-LABEL: @deep(
+; CHECK: @use(i1 true, i1 %fifth)
+define void @deep(i1 %a, i1 %fourth, i1 %fifth) {
+  %c4 = and i1 %a, %fifth
+  %c3 = and i1 %fourth, %c4
+  %c2 = and i1 %a, %c3
+  %c1 = and i1 %a, %c2
+  %c0 = and i1 %a, %c1
+  call void @llvm.assume(i1 %c0)
+  call void (...) @use(i1 %fourth, i1 %fifth)
+  ret void
+}

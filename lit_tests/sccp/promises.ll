@@ -15,7 +15,8 @@ define internal i32 @divide(i32 %x) speculatable {
   ret i32 %r
 }
 
-; CHECK-LABEL: @by_reference(ptr byref(i32) align 4 %p)
+; The alignment is part of how it is passed.
+; CHECK-LABEL: define internal void @by_reference(ptr byref(i32) align 4 %p)
 define internal void @by_reference(ptr byref(i32) align 4 %p) {
   ret void
 }

@@ -49,11 +49,12 @@ define i32 @wide_case() {
   switch i128 %x, label %other [ i128 1, label %one
                                  i128 2, label %two ]
 one:
-  ret i32 1
+  br label %other
 two:
-  ret i32 2
+  br label %other
 other:
-  ret i32 0
+  %r = phi i32 [ 0, %0 ], [ 1, %one ], [ 2, %two ]
+  ret i32 %r
 }
 
 ; CHECK-LABEL: @wide_default(
@@ -71,27 +72,27 @@ other:
 ; CHECK-LABEL: @address(
 ; CHECK-NEXT: switch i64 ptrtoint (ptr @cell to i64), label %other [
 ; CHECK-NEXT: i64 4096, label %page
-; CHECK: ret i32 1
-; CHECK: ret i32 0
-define i32 @address() {
+; CHECK: ret i64 1
+; CHECK: ret i64 ptrtoint
+define i64 @address() {
   switch i64 ptrtoint (ptr @cell to i64), label %other [ i64 4096, label %page ]
 page:
-  ret i32 1
+  ret i64 1
 other:
-  ret i32 0
+  ret i64 ptrtoint (ptr @cell to i64)
 }
 
 ; A case goes, but there are too many values to list, so the default stays.
 ; CHECK-LABEL: @many_values(
-; CHECK: switch i32 %even, label %other [
-; CHECK-NEXT: i32 2, label %two
-; CHECK-NEXT: i32 4, label %four
+; CHECK: switch i64 %even, label %other [
+; CHECK-NEXT: i64 2, label %two
+; CHECK-NEXT: i64 4, label %four
 ; CHECK-NEXT: ]
-define i32 @many_values(i32 %x) {
-  %even = and i32 %x, -2
-  switch i32 %even, label %other [ i32 2, label %two
-                                   i32 3, label %two
-                                   i32 4, label %four ]
+define i32 @many_values(i64 %x) {
+  %even = and i64 %x, -2
+  switch i64 %even, label %other [ i64 2, label %two
+                                   i64 3, label %two
+                                   i64 4, label %four ]
 two:
   ret i32 2
 four:
