@@ -94,7 +94,7 @@ no:
 
 ; What follows for the source of a cast has the source's width, even once it may be undef.
 ; CHECK-LABEL: @narrow_source(
-; CHECK: @use(i8 0)
+; CHECK: @use(i8 5)
 define void @narrow_source(i32 %limit) {
 entry:
   br label %head
@@ -104,8 +104,8 @@ head:
   %below = icmp ult i32 %wide, %limit
   br i1 %below, label %body, label %done
 body:
-  %wrapped = add i8 %x, -5
-  call void (...) @use(i8 %wrapped)
+  %leading = call i8 @llvm.ctlz(i8 %x, i1 false)
+  call void (...) @use(i8 %leading)
   br label %head
 done:
   ret void
