@@ -146,7 +146,8 @@ def build(mutants: list[Mutant]) -> tuple[list[Mutant], Path, Path]:
         else:
             shutil.copy2(ROOT / name, TREE / name)
     library = TREE / "src/lib.rs"
-    library.write_text("#![allow(warnings)]\n" + library.read_text() + SWITCH)
+    # These two lints are errors that `cargo check` does not give.
+    library.write_text("#![allow(warnings, arithmetic_overflow, unconditional_panic)]\n" + library.read_text() + SWITCH)
     viable = without_unviable(mutants)
     run("cargo", "build", *CARGO, cwd=TREE)
     tests = next(line["executable"] for line in messages("test", "--lib", "--no-run") if line.get("executable"))

@@ -61,7 +61,8 @@ impl<'ir> Builder<'_, 'ir> {
     /// Small switches only: each case that leads elsewhere is one more node.
     fn given_default(&mut self, switch: Inst<'ir>, default: Block<'ir>) {
         let value = switch.operand(0);
-        if switch.cases().count() > 2 * DEPTH as usize || !is_refinable(value) || !is_worth_refining(value, DEPTH) {
+        if switch.cases().nth(2 * DEPTH as usize).is_some() || !is_refinable(value) || !is_worth_refining(value, DEPTH)
+        {
             return;
         }
         let mut excluded: Vec<_> = switch.cases().filter(|&(_, to)| to != default).map(|(case, _)| case).collect();
