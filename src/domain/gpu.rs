@@ -30,6 +30,10 @@ impl Feature {
 
     /// As a list such as `+a,-b` leaves it. The last word on it counts.
     fn after(self, features: &str, name: &str) -> Self {
+        // The list is long, is read for every function, and hardly ever has the name.
+        if !features.contains(name) {
+            return self;
+        }
         let last = features.rsplit(',').find(|word| word.get(1..) == Some(name));
         last.map_or(self, |word| Self::present_if(Some(word.starts_with('+'))))
     }

@@ -24,7 +24,7 @@ impl<'ir> Rules<'ir> {
 
     /// Whether one operand may name a space, while any other stays as it is.
     pub fn allows_operand(&self, access: Inst<'ir>, index: usize, space: u32) -> bool {
-        if !Operation::of(access).is_some_and(Operation::has_two_pointers) {
+        if access.as_call().is_none() || !Operation::of(access).is_some_and(Operation::has_two_pointers) {
             return self.allows(access, Spaces::One(space));
         }
         let space_of =

@@ -2,7 +2,7 @@
 
 use super::operation::{DESTINATION, Operation, SOURCE};
 use super::rules::Rules;
-use crate::ir::{Inst, Intrinsic, Opcode};
+use crate::ir::{Arch, Inst, Intrinsic, Opcode};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -67,7 +67,7 @@ pub fn for_each_operand<'ir>(
             Intrinsic::FakeUse => (0..inst.operand_count() - 1).for_each(|index| add(index, Query)),
             Intrinsic::Other => {
                 // LLVM's hooks miss these.
-                match Operation::of(inst) {
+                match (rules.arch == Arch::Nvptx).then(|| Operation::of(inst)).flatten() {
                     Some(Operation::FragmentLoad | Operation::MatrixLoad) => add(0, Read),
                     Some(Operation::FragmentStore | Operation::MatrixStore) => add(0, Write),
                     _ => {}
