@@ -2,7 +2,7 @@
 
 Wherever stock LLVM compiles a case, it must compile with the pass too: through llc, and PTX through ptxas. Its effect
 must still be in the code, in the right memory, and as strongly ordered. It must also compile once a link without the
-plugin has optimised it again.
+plugin has optimised it again, whether or not the first pipeline knew of that link.
 """
 
 import argparse
