@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from gpu_body import Target
 from matrix_assembly import Behaviour, behaviours
 from matrix_operations import Effect, Operation, operations
 from tools import BIN, IN_OPT, PTXAS, ToolFailed, run
@@ -72,17 +73,10 @@ class Case:
         return f"{self.operation.name} in {' from '.join(self.spaces)}"
 
 
-@dataclass(frozen=True)
-class Processor:
-    name: str
-
-    @property
-    def is_amdgpu(self) -> bool:
-        return self.name.startswith("gfx")
-
+class MatrixTarget(Target):
     @property
     def spaces(self) -> list[str]:
-        has_clusters = not self.is_amdgpu and int(self.name[3:]) >= 90
+        has_clusters = not self.is_amdgpu and not self.is_before_sm(90)
         return ["global", "shared", "stack", "constant", *["cluster"] * has_clusters]
 
     def cases_of(self, operation: Operation) -> Iterator[Case]:
@@ -112,15 +106,15 @@ class Processor:
             if is_linked and result != "void":
                 calls.append(f"store volatile {result} %r{number}, ptr addrspace(1) %buffer")
         if self.is_amdgpu:
-            triple, convention, stack, more = "amdgcn-amd-amdhsa", "amdgpu_kernel", 5, AMDGPU_POINTERS
+            convention, stack, more = "amdgpu_kernel", 5, AMDGPU_POINTERS
         else:
-            triple, convention, stack, more = "nvptx64-nvidia-cuda", "ptx_kernel", 0, NVPTX_POINTERS
+            convention, stack, more = "ptx_kernel", 0, NVPTX_POINTERS
             more += f"\n  {CLUSTER_POINTER}" * ("cluster" in self.spaces)
         kernel = KERNEL.format(convention=convention, stack=stack, more=more, calls="\n  ".join(calls))
-        return "\n".join([f'target triple = "{triple}"', *functions, kernel])
+        return "\n".join([f'target triple = "{self.triple}"', *functions, kernel])
 
     def compile(self, cases: list[Case], route: Route) -> str:
-        target = [f"-mcpu={self.name}", *["-mattr=+ptx87"] * (not self.is_amdgpu)]
+        target = [f"-mcpu={self.processor}", *["-mattr=+ptx87"] * (not self.is_amdgpu)]
         module = self.module(cases, is_linked=len(route) > 1).encode()
         for arguments in route:
             module = run("opt", *target, *arguments, stdin=module).output
@@ -130,7 +124,7 @@ class Processor:
         if not self.is_amdgpu:
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, "cases.ptx").write_text(assembly)
-                run(PTXAS, f"-arch={self.name}", "-O1", "cases.ptx", cwd=Path(folder))
+                run(PTXAS, f"-arch={self.processor}", "-O1", "cases.ptx", cwd=Path(folder))
         return assembly
 
 
@@ -183,30 +177,28 @@ def cause(failure: ToolFailed) -> str:
     return next((line for line in lines[1:] if re.search("error|ERROR|fatal", line)), lines[1])[:200]
 
 
-def check(processor: Processor, chosen: list[Operation]) -> int:
+def check(target: MatrixTarget, chosen: list[Operation]) -> int:
     """Prints the faults and a line of totals, and returns the number of faults."""
 
     def compiled(cases: list[Case], route: Route) -> Iterator[tuple[Case, Behaviour | ToolFailed]]:
-        for batch, outcome in in_batches(cases, lambda batch: processor.compile(batch, route)):
-            found = {} if isinstance(outcome, ToolFailed) else behaviours(outcome, processor.is_amdgpu)
+        for batch, outcome in in_batches(cases, lambda batch: target.compile(batch, route)):
+            found = {} if isinstance(outcome, ToolFailed) else behaviours(outcome, target.is_amdgpu)
             for number, case in enumerate(batch):
                 yield case, outcome if isinstance(outcome, ToolFailed) else found[f"case{number}"]
 
     # Stock's code generator does not look across calls, so the spaces make no difference to it.
     generic = [Case(operation, ("generic",)) for operation in chosen]
     # A mistake in an operation's text must not pass for something that stock cannot compile.
-    run("opt", "-disable-output", stdin=processor.module(generic, is_linked=False).encode())
+    run("opt", "-disable-output", stdin=target.module(generic, is_linked=False).encode())
     stock = {case.operation: outcome for case, outcome in compiled(generic, STOCK) if isinstance(outcome, Behaviour)}
-    cases = [case for operation in chosen if operation in stock for case in processor.cases_of(operation)]
+    cases = [case for operation in chosen if operation in stock for case in target.cases_of(operation)]
 
     faults, narrowed = [], 0
     for case, ours in compiled(cases, OURS):
         if isinstance(ours, ToolFailed):
             faults.append(f"{case}: {cause(ours)}")
         else:
-            faults += [
-                f"{case}: {loss}" for loss in lost_effects(case, ours, stock[case.operation], processor.is_amdgpu)
-            ]
+            faults += [f"{case}: {loss}" for loss in lost_effects(case, ours, stock[case.operation], target.is_amdgpu)]
             narrowed += ours.accesses != stock[case.operation].accesses
     for first, second in TWICE:
         outcomes = compiled(cases, [[*IN_OPT, *first], second])
@@ -216,9 +208,9 @@ def check(processor: Processor, chosen: list[Operation]) -> int:
                 faults.append(f"{case}, after {first[0]} and a link: {cause(failed[case])}")
 
     for fault in sorted(faults):
-        print(f"{processor.name}: {fault}")
+        print(f"{target.processor}: {fault}")
     totals = f"{len(stock)} of {len(generic)} operations, {len(cases)} cases, {narrowed} narrowed, {len(faults)} faults"
-    print(f"{processor.name}: {totals}", flush=True)
+    print(f"{target.processor}: {totals}", flush=True)
     return len(faults)
 
 
@@ -228,9 +220,9 @@ def main() -> None:
     parser.add_argument("--only", default="", help="a regular expression that the operation's IR must match")
     options = parser.parse_args()
     faults = 0
-    for processor in map(Processor, options.processors):
-        chosen = [one for one in operations(processor.is_amdgpu) if re.search(options.only, one.name)]
-        faults += check(processor, list(dict.fromkeys(chosen)))
+    for target in map(MatrixTarget, options.processors):
+        chosen = [one for one in operations(target.is_amdgpu) if re.search(options.only, one.name)]
+        faults += check(target, list(dict.fromkeys(chosen)))
     sys.exit(1 if faults else 0)
 
 
