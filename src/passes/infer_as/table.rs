@@ -1,6 +1,7 @@
 //! Which operation may name which spaces, on which processor. What is not listed stays generic.
 //!
-//! `scripts/matrix` compiles every operation in every space for every processor, and so keeps this true.
+//! `scripts/matrix` checks the AMDGPU and NVPTX rows by compiling them. It leaves out AMDGPU's 32-bit constant space
+//! and NVPTX's parameter space.
 
 use super::operation::Operation::{self, *};
 use crate::domain::gpu::*;
