@@ -1,4 +1,4 @@
-"""LLVM 22's tools, with and without the plugin, and the tables that the benchmarks print."""
+"""LLVM's tools, with and without the plugin, and the tables that the benchmarks print."""
 
 import os
 import re
@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-PLUGIN = Path(os.environ.get("FERRULE_PLUGIN", ROOT / "target/release/libferrule.so"))
+BUILD = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "release"
+PLUGIN = Path(os.environ.get("FERRULE_PLUGIN", BUILD / "libferrule.so"))
 READER = PLUGIN.with_name("ferrule-spirv")
 WORK = ROOT / "target/bench"
 PTXAS = ROOT / "target/ptxas/nvidia/cuda_nvcc/bin/ptxas"
@@ -17,6 +18,7 @@ IN_CLANG = [f"-fpass-plugin={PLUGIN}"]
 IN_LINKER = [f"-Wl,--load-pass-plugin={PLUGIN}"]
 IN_OPT = [f"-load-pass-plugin={PLUGIN}"]
 BIN = Path(subprocess.check_output([ROOT / "scripts/llvm-bindir"], text=True).strip())
+LLVM_MAJOR = int(subprocess.check_output([BIN / "llvm-config", "--version"], text=True).split(".")[0])
 
 
 class ToolFailed(Exception):

@@ -11,10 +11,12 @@ from pathlib import Path
 import lit.formats
 
 root = Path(__file__).resolve().parent.parent
-plugin = Path(lit_config.params.get("plugin", root / "target/release/libferrule.so")).resolve()
+built = Path(os.environ.get("CARGO_TARGET_DIR", root / "target")) / "release/libferrule.so"
+plugin = Path(lit_config.params.get("plugin", built)).resolve()
 if not plugin.exists():
     lit_config.fatal(f"{plugin} is missing; run cargo build --release")
 tools = subprocess.check_output([root / "scripts/llvm-bindir"], text=True).strip()
+major = int(subprocess.check_output([f"{tools}/llvm-config", "--version"], text=True).split(".")[0])
 
 config.name = "Ferrule"
 config.test_format = lit.formats.ShTest(execute_external=False)
@@ -45,6 +47,7 @@ config.substitutions += [
 ]
 
 config.available_features.add(f"{platform.machine()}-host")
+config.available_features.update(f"llvm-since-{version}" for version in range(19, major + 1))
 config.available_features.update(filter(shutil.which, ["qemu-hexagon", "csmith", "cmake"]))
 if (root / "target/ptxas").exists():
     config.available_features.add("ptxas")
