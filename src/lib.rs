@@ -6,7 +6,7 @@ mod passes;
 
 mod analysis;
 
-#[allow(unsafe_code)]
+#[allow(unsafe_code, deprecated, dead_code, unused_imports)]
 mod ir;
 
 mod domain;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::copying::may_be_copied;
-use super::graph::Graph;
+use super::old_graph::Graph;
 use crate::ir::{Call, Function, Opcode};
 
 pub struct Member<'ir> {

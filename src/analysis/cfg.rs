@@ -2,7 +2,7 @@
 //!
 //! A pass that needs these arrays anyway gets dominators from them for far less than LLVM's tree costs.
 
-use super::graph::Graph;
+use super::old_graph::Graph;
 use crate::ir::{Block, Function};
 
 const UNREACHED: u32 = u32::MAX;

@@ -4,7 +4,10 @@ pub mod address;
 pub mod calls;
 pub mod cfg;
 pub mod copying;
+#[allow(dead_code)]
 pub mod graph;
 pub mod link;
 pub mod logic;
+#[deprecated]
+pub mod old_graph;
 pub mod values;

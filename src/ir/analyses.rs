@@ -8,11 +8,12 @@ use crate::sys::*;
 const UNREACHED: FerruleDominatorSpan = FerruleDominatorSpan { enter: u32::MAX, leave: u32::MAX };
 
 /// A copy of the dominator tree, which holds until the control flow changes.
-pub struct Dominators {
+pub struct Dominators<'ir> {
+    function: std::marker::PhantomData<&'ir ()>,
     spans: Vec<FerruleDominatorSpan>,
 }
 
-impl Dominators {
+impl Dominators<'_> {
     /// When a walk of the tree enters and leaves the block; it enters the blocks that this one dominates in between.
     /// Unreachable blocks have no span.
     pub fn span(&self, block: Block<'_>) -> Option<RangeInclusive<u32>> {
@@ -48,15 +49,16 @@ impl<'ir> Editor<'ir> {
     }
 
     /// The header of the innermost loop that each block is in, by block number.
-    pub fn loop_headers(&self, function: Function<'ir>) -> Vec<Option<Block<'ir>>> {
+    #[deprecated]
+    pub fn old_loop_headers(&self, function: Function<'ir>) -> Vec<Option<Block<'ir>>> {
         let mut headers = vec![std::ptr::null_mut(); function.block_number_limit()];
         unsafe { ferrule_loop_headers(self.analyses_for(function), function.raw(), headers.as_mut_ptr()) };
         headers.into_iter().map(|raw| unsafe { Value::from_nullable(raw) }.map(Block)).collect()
     }
 
-    pub fn dominators(&self, function: Function<'ir>) -> Dominators {
+    pub fn dominators(&self, function: Function<'ir>) -> Dominators<'ir> {
         let mut spans = vec![UNREACHED; function.block_number_limit()];
         unsafe { ferrule_dominator_spans(self.analyses_for(function), function.raw(), spans.as_mut_ptr()) };
-        Dominators { spans }
+        Dominators { spans, function: std::marker::PhantomData }
     }
 }

@@ -20,6 +20,7 @@ impl<'ir> Block<'ir> {
     }
 
     /// Unique in the function, and below [`Function::block_number_limit`].
+    #[deprecated]
     pub fn number(self) -> usize {
         unsafe { (*self.layout()).number as usize }
     }
@@ -31,11 +32,6 @@ impl<'ir> Block<'ir> {
 
     pub fn terminator(self) -> Inst<'ir> {
         unsafe { Inst::at_node(self, (*self.sentinel()).previous) }.expect("a block is never empty")
-    }
-
-    /// In operand order, which for a conditional branch puts the false edge first. A block may appear twice.
-    pub fn successors(self) -> impl Iterator<Item = Block<'ir>> + use<'ir> {
-        self.terminator().operands().filter_map(Value::as_block)
     }
 
     /// In no fixed order. A block may appear twice.

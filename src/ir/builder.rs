@@ -15,7 +15,8 @@ pub struct Builder<'a, 'ir> {
 
 impl<'ir> Editor<'ir> {
     /// A phi with no incoming values yet.
-    pub fn insert_phi(&mut self, ty: Type<'ir>, block: Block<'ir>) -> Inst<'ir> {
+    #[deprecated]
+    pub fn old_insert_phi(&mut self, ty: Type<'ir>, block: Block<'ir>) -> Inst<'ir> {
         let builder = self.build_before(block.terminator());
         let first = block.instructions().next().expect("a block is never empty");
         unsafe {
@@ -52,7 +53,8 @@ impl<'ir> Builder<'_, 'ir> {
     }
 
     /// Truncates or extends an integer, or a vector of them, as needed.
-    pub fn resize(&self, integer: Value<'ir>, to: Type<'ir>, signed: bool) -> Value<'ir> {
+    #[deprecated]
+    pub fn old_resize(&self, integer: Value<'ir>, to: Type<'ir>, signed: bool) -> Value<'ir> {
         assert!(integer.ty().scalar().int_width().is_some() && to.scalar().int_width().is_some());
         assert_eq!(integer.ty().is_vector(), to.is_vector());
         unsafe { Value::from_raw(LLVMBuildIntCast2(self.raw, integer.raw(), to.raw(), signed.into(), UNNAMED)) }
@@ -135,18 +137,21 @@ impl<'ir> Builder<'_, 'ir> {
         self.shuffle(self.with_lane(empty, 0, scalar), empty, (0..lanes).map(|_| 0))
     }
 
-    pub fn load(&self, ty: Type<'ir>, pointer: Value<'ir>) -> Inst<'ir> {
+    #[deprecated]
+    pub fn old_load(&self, ty: Type<'ir>, pointer: Value<'ir>) -> Inst<'ir> {
         assert!(pointer.ty().address_space().is_some() && ty.bits().is_some());
         Inst(unsafe { Value::from_raw(LLVMBuildLoad2(self.raw, ty.raw(), pointer.raw(), UNNAMED)) })
     }
 
-    pub fn store(&self, value: Value<'ir>, pointer: Value<'ir>) -> Inst<'ir> {
+    #[deprecated]
+    pub fn old_store(&self, value: Value<'ir>, pointer: Value<'ir>) -> Inst<'ir> {
         assert!(pointer.ty().address_space().is_some() && value.ty().bits().is_some());
         Inst(unsafe { Value::from_raw(LLVMBuildStore(self.raw, value.raw(), pointer.raw())) })
     }
 
     /// `overloads` must be the types that the intrinsic is overloaded on.
-    pub fn intrinsic(&self, name: &str, overloads: &[Type<'ir>], arguments: &[Value<'ir>]) -> Inst<'ir> {
+    #[deprecated]
+    pub fn old_intrinsic(&self, name: &str, overloads: &[Type<'ir>], arguments: &[Value<'ir>]) -> Inst<'ir> {
         let mut types: Vec<_> = overloads.iter().map(|ty| ty.raw()).collect();
         let mut values: Vec<_> = arguments.iter().map(|value| value.raw()).collect();
         unsafe {

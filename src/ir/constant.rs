@@ -83,6 +83,7 @@ impl<'ir> Value<'ir> {
     }
 
     /// This constant GEP over another base.
+    #[deprecated]
     pub fn constant_gep_from(self, base: Value<'ir>, keep_flags: bool) -> Value<'ir> {
         assert!(self.is_constant() && self.operator() == Some(Opcode::GetElementPtr));
         assert!(base.is_constant() && base.ty().address_space().is_some());

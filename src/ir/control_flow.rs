@@ -26,6 +26,7 @@ impl<'ir> Editor<'ir> {
     }
 
     /// Removes the cases that `keep` has no flag set for. Its last flag is the default's, which becomes unreachable.
+    #[deprecated]
     pub fn prune_switch(&mut self, switch: Inst<'ir>, keep: &[bool]) {
         assert!(switch.opcode() == Opcode::Switch && keep.len() == switch.operand_count() - 1);
         self.note(switch.function(), Change::ControlFlow);

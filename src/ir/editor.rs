@@ -130,20 +130,23 @@ impl<'ir> Editor<'ir> {
         unsafe { LLVMSetValueName2(inst.raw(), name.as_ptr().cast(), name.len()) };
     }
 
-    pub fn set_operand(&mut self, inst: Inst<'ir>, index: usize, value: Value<'ir>) {
+    #[deprecated]
+    pub fn old_set_operand(&mut self, inst: Inst<'ir>, index: usize, value: Value<'ir>) {
         assert_eq!(inst.operand(index).ty(), value.ty());
         self.note_edit_of(inst);
         unsafe { LLVMSetOperand(inst.raw(), index as u32, value.raw()) };
     }
 
-    pub fn add_incoming(&mut self, phi: Inst<'ir>, value: Value<'ir>, from: Block<'ir>) {
+    #[deprecated]
+    pub fn old_add_incoming(&mut self, phi: Inst<'ir>, value: Value<'ir>, from: Block<'ir>) {
         assert!(phi.opcode() == Opcode::PHI && phi.ty() == value.ty());
         self.note_edit_of(phi);
         unsafe { LLVMAddIncoming(phi.raw(), &mut value.raw(), &mut from.raw().cast(), 1) };
     }
 
     /// For a load or store, plain or masked.
-    pub fn set_alignment(&mut self, access: Inst<'ir>, alignment: u64) {
+    #[deprecated]
+    pub fn old_set_alignment(&mut self, access: Inst<'ir>, alignment: u64) {
         assert!(alignment.is_power_of_two() && alignment < 1 << 32);
         let slot = AttributeSlot::Parameter(access.address_index().expect("not a load or store"));
         self.note_edit_of(access);
@@ -153,7 +156,8 @@ impl<'ir> Editor<'ir> {
         }
     }
 
-    pub fn make_volatile(&mut self, access: Inst<'ir>) {
+    #[deprecated]
+    pub fn old_make_volatile(&mut self, access: Inst<'ir>) {
         assert!(matches!(access.opcode(), Opcode::Load | Opcode::Store));
         self.note_edit_of(access);
         unsafe { LLVMSetVolatile(access.raw(), 1) };

@@ -30,6 +30,7 @@ impl<'ir> Module<'ir> {
     }
 
     /// A GEP's offset is the first number, plus each operand times its number in the list.
+    #[deprecated]
     pub fn gep_scales(self, gep: Value<'ir>) -> Option<(u64, SmallVec<[u64; 4]>)> {
         assert!(gep.operator() == Some(Opcode::GetElementPtr) && !gep.ty().is_vector());
         let (mut fixed, mut scales) = (0, SmallVec::from_elem(0, gep.operand_count()));
@@ -110,6 +111,7 @@ impl<'ir> Call<'ir> {
     }
 
     /// What the bundles of an `llvm.assume` say of pointers.
+    #[deprecated]
     pub fn assumed_addresses(self) -> impl Iterator<Item = (Value<'ir>, Address)> {
         assert_eq!(self.intrinsic(), Intrinsic::Assume);
         (0..self.bundle_count()).filter_map(move |bundle| {
@@ -146,6 +148,7 @@ impl<'ir> Inst<'ir> {
     }
 
     /// A switch's case values, with their destinations.
+    #[deprecated]
     pub fn cases(self) -> impl Iterator<Item = (Value<'ir>, super::Block<'ir>)> {
         assert_eq!(self.opcode(), Opcode::Switch);
         (0..)
@@ -195,7 +198,7 @@ impl<'ir> Editor<'ir> {
             AShr => LShr,
             SDiv => UDiv,
             SRem => URem,
-            ICmp if inst.predicate().is_signed() => ICmp,
+            ICmp if inst.old_predicate().is_signed() => ICmp,
             other => panic!("{other:?} has no unsigned form"),
         };
         let twin = Inst(unsafe { Value::from_raw(ferrule_insert_twin(inst.raw(), opcode)) });

@@ -109,6 +109,7 @@ impl<'ir> Function<'ir> {
         self.blocks().next().expect("the function has no body")
     }
 
+    #[deprecated]
     pub fn block_number_limit(self) -> usize {
         unsafe { ferrule_block_number_limit(self.raw()) as usize }
     }

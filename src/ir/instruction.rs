@@ -102,6 +102,7 @@ impl<'ir> Inst<'ir> {
     }
 
     /// The operation of an `atomicrmw`.
+    #[deprecated]
     pub fn update(self) -> LLVMAtomicRMWBinOp {
         assert_eq!(self.opcode(), Opcode::AtomicRMW);
         unsafe { LLVMGetAtomicRMWBinOp(self.raw()) }
@@ -140,6 +141,7 @@ impl<'ir> Inst<'ir> {
     }
 
     /// Which operand is the address, for a load or store, plain or masked.
+    #[deprecated]
     pub fn address_index(self) -> Option<usize> {
         match (self.opcode(), self.intrinsic()) {
             (Opcode::Load, _) | (_, Intrinsic::MaskedLoad) => Some(0),
@@ -148,6 +150,7 @@ impl<'ir> Inst<'ir> {
         }
     }
 
+    #[deprecated]
     pub fn alignment(self) -> u64 {
         assert!(self.address_index().is_some());
         unsafe { ferrule_access_alignment(self.raw()) }
@@ -161,24 +164,28 @@ impl<'ir> Inst<'ir> {
         !unsafe { LLVMGetMetadata(self.raw(), self.metadata_kind(name)) }.is_null()
     }
 
-    pub fn predicate(self) -> Predicate {
+    #[deprecated]
+    pub fn old_predicate(self) -> Predicate {
         assert_eq!(self.opcode(), Opcode::ICmp);
         let raw = usize::from(self.subclass_data() & 0x3f);
         PREDICATES[raw - LLVMIntPredicate::LLVMIntEQ as usize].0
     }
 
     /// The block from which a phi takes its operand.
+    #[deprecated]
     pub fn incoming_block(self, index: usize) -> Block<'ir> {
         assert!(self.opcode() == Opcode::PHI && index < self.operand_count());
         Block(unsafe { Value::from_raw(LLVMGetIncomingBlock(self.raw(), index as u32).cast()) })
     }
 
     /// The block in which an operand must be available.
+    #[deprecated]
     pub fn block_of_use(self, index: usize) -> Block<'ir> {
         if self.opcode() == Opcode::PHI { self.incoming_block(index) } else { self.block() }
     }
 
     /// The path of an `extractvalue` or `insertvalue` into its aggregate.
+    #[deprecated]
     pub fn aggregate_path(self) -> &'ir [u32] {
         assert!(matches!(self.opcode(), Opcode::ExtractValue | Opcode::InsertValue));
         unsafe { std::slice::from_raw_parts(LLVMGetIndices(self.raw()), LLVMGetNumIndices(self.raw()) as usize) }
@@ -196,6 +203,7 @@ impl<'ir> Inst<'ir> {
 }
 
 impl<'ir> Call<'ir> {
+    #[deprecated]
     pub fn callee_index(self) -> usize {
         self.operand_count() - 1
     }

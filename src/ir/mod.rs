@@ -6,6 +6,7 @@
 
 mod analyses;
 mod block;
+mod block_numbers;
 mod builder;
 mod constant;
 mod control_flow;
@@ -18,7 +19,9 @@ mod facts;
 mod function;
 mod global;
 mod instruction;
+mod layout;
 mod lowering;
+mod next;
 mod numbering;
 mod remarks;
 mod replace;
@@ -28,6 +31,7 @@ mod target;
 mod tests;
 mod types;
 mod value;
+mod view;
 
 pub use crate::domain::int::Predicate;
 pub use crate::sys::{
@@ -36,6 +40,7 @@ pub use crate::sys::{
 };
 pub use analyses::{AliasTags, Dominators};
 pub use block::Block;
+pub use block_numbers::{BlockMap, BlockNumbers};
 pub use builder::Builder;
 pub use counter::Counter;
 pub use deferred::Deferred;
@@ -45,17 +50,19 @@ pub use function::{Argument, Function, Module};
 pub use global::Global;
 pub use instruction::{AttributeSlot, Call, Inst};
 pub use lowering::{Lowering, Machine};
+pub use next::{GepFlags, GepOffset};
 pub use numbering::Numbering;
 pub use target::Target;
 pub use types::Type;
 pub use value::{Use, Value};
+pub use view::*;
 
 /// Declares a handle that is a [`Value`] of a known kind, and reads as its parent handle.
 macro_rules! handle {
     ($(#[$doc:meta])* $name:ident: $parent:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-        pub struct $name<'ir>(pub(super) $parent<'ir>);
+        pub struct $name<'ir>(pub(in crate::ir) $parent<'ir>);
 
         impl<'ir> std::ops::Deref for $name<'ir> {
             type Target = $parent<'ir>;

@@ -52,7 +52,7 @@ impl<'ir> Editor<'ir> {
             if let Some((user, copy)) =
                 user.and_then(|user| Some((user, in_block.get(&user.block_of_use(site.index))?)))
             {
-                self.set_operand(user, site.index, **copy);
+                self.old_set_operand(user, site.index, **copy);
             }
         }
         if old.is_used_by_metadata() {

@@ -52,7 +52,8 @@ impl<'ir> Editor<'ir> {
         self.erase(flat);
     }
 
-    pub fn set_pointer_operand(&mut self, inst: Inst<'ir>, index: usize, pointer: Value<'ir>) {
+    #[deprecated]
+    pub fn old_set_pointer_operand(&mut self, inst: Inst<'ir>, index: usize, pointer: Value<'ir>) {
         assert!(inst.operand(index).ty().address_space().is_some() && pointer.ty().address_space().is_some());
         self.note_edit_of(inst);
         unsafe { LLVMSetOperand(inst.raw(), index as u32, pointer.raw()) };
@@ -62,16 +63,17 @@ impl<'ir> Editor<'ir> {
     pub fn redirect_to_cast(&mut self, cast: Inst<'ir>) {
         assert_eq!(cast.opcode(), Opcode::AddrSpaceCast);
         for site in cast.operand(0).uses().into_iter().filter(|site| site.user != *cast) {
-            self.set_pointer_operand(site.user.as_inst().expect("not a constant"), site.index, *cast);
+            self.old_set_pointer_operand(site.user.as_inst().expect("not a constant"), site.index, *cast);
         }
     }
 
     /// Gives the mask of an `llvm.ptrmask` the width that its pointer now calls for.
-    pub fn fit_pointer_mask(&mut self, call: Call<'ir>) {
+    #[deprecated]
+    pub fn old_fit_pointer_mask(&mut self, call: Call<'ir>) {
         assert_eq!(call.intrinsic(), Intrinsic::PtrMask);
         let width = call.module().index_width(call.ty().address_space().expect("it gives a pointer"));
         let mask = call.operand(1);
-        let fitted = self.build_before(*call).resize(mask, mask.ty().with_int_width(width), true);
+        let fitted = self.build_before(*call).old_resize(mask, mask.ty().with_int_width(width), true);
         unsafe { LLVMSetOperand(call.raw(), 1, fitted.raw()) };
         if fitted != mask {
             self.remove_call_attribute(call, AttributeSlot::Parameter(1), Attribute::Range);

@@ -45,6 +45,7 @@ impl<'ir> Target<'ir> {
     }
 
     /// The operands of one of its own intrinsics that the target may take in a specific space.
+    #[deprecated]
     pub fn flat_operands(self, call: Call<'ir>) -> impl Iterator<Item = usize> + use<> {
         assert!(call.opcode() == Opcode::Call && call.intrinsic() != Intrinsic::None);
         let bits = unsafe { ferrule_flat_operands(self.0, call.raw()) };
@@ -59,7 +60,8 @@ impl<'ir> Editor<'ir> {
 
     /// Offers the target `narrow` for one of [`Target::flat_operands`]. It declines, changes the call and returns it,
     /// or returns what should replace it.
-    pub fn offer_to_intrinsic(&mut self, call: Call<'ir>, index: usize, narrow: Value<'ir>) -> Option<Value<'ir>> {
+    #[deprecated]
+    pub fn old_offer_to_intrinsic(&mut self, call: Call<'ir>, index: usize, narrow: Value<'ir>) -> Option<Value<'ir>> {
         let target = self.target(call.function());
         assert!(target.flat_operands(call).any(|flat| flat == index) && narrow.ty().address_space().is_some());
         let flat = call.operand(index);

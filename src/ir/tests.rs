@@ -74,7 +74,7 @@ fn direct_reads_agree_with_the_c_api() {
             assert_eq!(inst.function(), function);
             assert_eq!(inst.next().map_or(std::ptr::null_mut(), |next| next.raw()), LLVMGetNextInstruction(inst.raw()));
             assert_eq!(inst.is_terminator(), !LLVMIsATerminatorInst(inst.raw()).is_null());
-            assert!(inst.opcode() != Opcode::ICmp || inst.predicate() == Predicate::Sle);
+            assert!(inst.opcode() != Opcode::ICmp || inst.old_predicate() == Predicate::Sle);
             assert_value_agrees(*inst);
             inst.operands().for_each(assert_value_agrees);
         }

@@ -16,9 +16,10 @@ const HAS_HUNG_OFF_OPERANDS: u32 = 1 << 30;
 pub struct Value<'ir>(NonNull<LLVMValue>, PhantomData<&'ir ()>);
 
 /// A phi's operands move when it grows, so a use is named by its position and not by its address.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Use<'ir> {
     pub user: Value<'ir>,
+    #[deprecated]
     pub index: usize,
 }
 
@@ -124,6 +125,7 @@ impl<'ir> Value<'ir> {
         unsafe { ferrule_is_swift_error(self.raw()) }
     }
 
+    #[deprecated]
     pub fn is_inbounds_gep(self) -> bool {
         self.operator() == Some(Opcode::GetElementPtr) && self.optional_flags() & 1 != 0
     }
@@ -145,6 +147,7 @@ impl<'ir> Value<'ir> {
         }
     }
 
+    #[deprecated]
     pub fn operand(self, index: usize) -> Value<'ir> {
         assert!(index < self.operand_count(), "no such operand");
         unsafe { Value::from_raw((*self.operand_list().add(index)).value) }

@@ -11,7 +11,7 @@ use super::interfaces::{Links, NEW_MERGE};
 use super::transfer::overflow_of;
 use super::{ANYTHING, Body, FIXED, Id, Kind, Region, Values};
 use crate::analysis::cfg::Cfg;
-use crate::analysis::graph::Graph;
+use crate::analysis::old_graph::Graph;
 use crate::ir::{Attribute, AttributeSlot, Call, Function, Inst, Intrinsic, Numbering, Opcode, Type, Value};
 
 const MOST_FIELDS: usize = 8;

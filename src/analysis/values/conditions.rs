@@ -80,7 +80,7 @@ impl<'ir> Builder<'_, 'ir> {
             .filter(|_| value.ty().int_width().is_some() && is_refinable(value))?;
         // Unlike a branch, a select may test undef, and then give another value of it.
         compare.operands().all(Value::is_well_defined).then(|| {
-            let predicate = if side == 1 { compare.predicate() } else { compare.predicate().negated() };
+            let predicate = if side == 1 { compare.old_predicate() } else { compare.old_predicate().negated() };
             let inputs = [self.id(value, None), self.id(compare.operand(1 - index), None)];
             self.add(value, Kind::Compared(if index == 0 { predicate } else { predicate.swapped() }), None, &inputs)
         })
@@ -120,7 +120,7 @@ impl<'ir> Builder<'_, 'ir> {
         for _ in 0..2 * DEPTH {
             match self.values.nodes.get(id as usize)?.kind {
                 Kind::Compared(tested) if self.compared_with.get(&id) == Some(&other) => {
-                    if let Some(truth) = tested.implies(compare.predicate()) {
+                    if let Some(truth) = tested.implies(compare.old_predicate()) {
                         return Some(truth);
                     }
                 }
@@ -154,7 +154,7 @@ impl<'ir> Builder<'_, 'ir> {
         parts.for_each(|(part, truth)| self.given_truth(part, truth, depth - 1));
 
         let Some(compare) = inst.filter(|inst| inst.opcode() == Opcode::ICmp) else { return };
-        let predicate = if truth { compare.predicate() } else { compare.predicate().negated() };
+        let predicate = if truth { compare.old_predicate() } else { compare.old_predicate().negated() };
         for (index, predicate) in [(0, predicate), (1, predicate.swapped())] {
             let value = compare.operand(index);
             if is_refinable(value) && is_worth_refining(value, DEPTH) {

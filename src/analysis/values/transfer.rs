@@ -184,7 +184,9 @@ impl<'ir> Transfer<'_, 'ir> {
         let (to, from) = (small_width(inst.ty())?, small_width(inst.operand(0).ty())?);
         let pair = || self.int(0, from).zip(self.int(1, from));
         Some(if inst.opcode() == Opcode::ICmp {
-            pair().map_or(Nothing, |(left, right)| Fact::of_truth(left.compare(inst.predicate(), &right, inst.flags())))
+            pair().map_or(Nothing, |(left, right)| {
+                Fact::of_truth(left.compare(inst.old_predicate(), &right, inst.flags()))
+            })
         } else if let Some(cast) = cast_of(inst) {
             self.int(0, from).and_then(|source| source.cast(cast, to, inst.flags())).into()
         } else if let Some(operation) = binary_of(inst) {
@@ -213,12 +215,12 @@ impl<'ir> Transfer<'_, 'ir> {
             Opcode::GetElementPtr | Opcode::ICmp if (0..inst.operand_count()).any(is_poison) => Nothing,
             Opcode::PtrToInt | Opcode::IntToPtr if is_poison(0) => Nothing,
             Opcode::GetElementPtr if !inst.ty().is_vector() => self.offset(inst).into(),
-            Opcode::ICmp if inst.predicate().is_equality() => {
+            Opcode::ICmp if inst.old_predicate().is_equality() => {
                 let [left, right] = [0, 1].map(|index| self.address(index));
                 let differ = left.meet(right).is_none()
                     || (left.is_non_null && self.is_null(1))
                     || (right.is_non_null && self.is_null(0));
-                Fact::of_truth(differ.then(|| inst.predicate() == Predicate::Ne))
+                Fact::of_truth(differ.then(|| inst.old_predicate() == Predicate::Ne))
             }
             Opcode::PtrToInt => {
                 let (width, whole) = (small_width(inst.ty())?, module.pointer_width(source.address_space()?));

@@ -57,7 +57,7 @@ impl<'ir> Chain<'ir> {
         for &inst in &self.instructions {
             let copy = editor.insert_copy(inst, before);
             for (index, operand) in inst.operands().enumerate() {
-                editor.set_operand(copy, index, copy_of(&copies, operand));
+                editor.old_set_operand(copy, index, copy_of(&copies, operand));
             }
             copies.insert(*inst, *copy);
         }
@@ -114,13 +114,13 @@ impl<'ir> Frame<'ir> {
 
     /// A value that starts as `initial`. [`Self::carry`] gives it its later values.
     pub fn start(&self, initial: Value<'ir>, editor: &mut Editor<'ir>) -> Inst<'ir> {
-        let phi = editor.insert_phi(initial.ty(), self.body);
-        editor.add_incoming(phi, initial, self.entry.block());
+        let phi = editor.old_insert_phi(initial.ty(), self.body);
+        editor.old_add_incoming(phi, initial, self.entry.block());
         phi
     }
 
     pub fn carry(&self, phi: Inst<'ir>, next: Value<'ir>, editor: &mut Editor<'ir>) {
-        editor.add_incoming(phi, next, self.body);
+        editor.old_add_incoming(phi, next, self.body);
     }
 
     /// A value that is `first` in the first iteration, and `later` after that.

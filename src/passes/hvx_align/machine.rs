@@ -83,7 +83,7 @@ impl<'a, 'ir> Deref for Emitter<'a, 'ir> {
 
 impl<'ir> Emitter<'_, 'ir> {
     fn hvx_call(&self, name: &str, arguments: &[Value<'ir>]) -> Value<'ir> {
-        *self.intrinsic(
+        *self.old_intrinsic(
             &format!("llvm.hexagon.V6.{name}{}", if self.hvx.width == 128 { ".128B" } else { "" }),
             &[],
             arguments,
@@ -115,7 +115,7 @@ impl<'ir> Emitter<'_, 'ir> {
 
     /// `smin`, `umax` and the like.
     pub fn arithmetic(&self, name: &str, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
-        *self.intrinsic(&format!("llvm.{name}"), &[left.ty()], &[left, right])
+        *self.old_intrinsic(&format!("llvm.{name}"), &[left.ty()], &[left, right])
     }
 
     /// `high` moved up by `amount` bytes, modulo the width, with the top of `low` moved in below it.
@@ -177,7 +177,7 @@ impl<'ir> Emitter<'_, 'ir> {
     pub fn lanes(&self, predicate: Predicate, lane: Value<'ir>) -> Value<'ir> {
         let byte = self.hvx.register().element();
         let numbers = Value::constant_vector(&(0..self.hvx.width).map(|number| byte.int(number)).collect::<Vec<_>>());
-        self.compare(predicate, numbers, self.splat(self.resize(lane, byte, false), self.hvx.width as u32))
+        self.compare(predicate, numbers, self.splat(self.old_resize(lane, byte, false), self.hvx.width as u32))
     }
 
     /// The lanes below the one that an address falls in.
@@ -208,9 +208,9 @@ impl<'ir> Emitter<'_, 'ir> {
         let register = self.hvx.register();
         let load = match mask {
             Some(mask) => {
-                self.intrinsic("llvm.masked.load", &[register, block.ty()], &[block, mask, register.poison()])
+                self.old_intrinsic("llvm.masked.load", &[register, block.ty()], &[block, mask, register.poison()])
             }
-            None => self.load(register, block),
+            None => self.old_load(register, block),
         };
         self.describe(load, source);
         self.freeze(*load)
@@ -219,15 +219,15 @@ impl<'ir> Emitter<'_, 'ir> {
     /// Stores an aligned block on behalf of `source`. The mask must not be empty: that is reported to fault.
     pub fn store_block(&mut self, value: Value<'ir>, block: Value<'ir>, mask: Option<Value<'ir>>, source: Inst<'ir>) {
         let store = match mask {
-            Some(mask) => self.intrinsic("llvm.masked.store", &[value.ty(), block.ty()], &[value, block, mask]),
-            None => self.store(value, block),
+            Some(mask) => self.old_intrinsic("llvm.masked.store", &[value.ty(), block.ty()], &[value, block, mask]),
+            None => self.old_store(value, block),
         };
         self.describe(store, source);
     }
 
     fn describe(&mut self, access: Inst<'ir>, source: Inst<'ir>) {
         let editor = &mut *self.builder.editor;
-        editor.set_alignment(access, self.hvx.width as u64);
+        editor.old_set_alignment(access, self.hvx.width as u64);
         editor.copy_alias_tags(source, access);
         if access.opcode() == Opcode::Call {
             editor.mark(access, NEVER_EMPTY);

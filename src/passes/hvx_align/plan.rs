@@ -86,7 +86,7 @@ impl<'a, 'ir> Plan<'a, 'ir> {
     }
 
     pub fn apply(&self, hvx: Hvx<'ir>, editor: &mut Editor<'ir>) {
-        self.proved.iter().for_each(|&inst| editor.set_alignment(inst, hvx.width as u64));
+        self.proved.iter().for_each(|&inst| editor.old_set_alignment(inst, hvx.width as u64));
         if !self.streams.is_empty() {
             self.apply_streams(hvx, editor);
         }

@@ -32,8 +32,9 @@ pub fn hide_leftovers<'ir>(function: Function<'ir>, hvx: Hvx<'ir>, editor: &mut 
     for (inst, index, address) in accesses {
         if is_unaligned(&inst) && by_base[&(index, address.base)].max(by_family[&(index, address.family)]) > 1 {
             let pointer = inst.operand(index);
-            let hidden = editor.build_before(inst).intrinsic("llvm.strip.invariant.group", &[pointer.ty()], &[pointer]);
-            editor.set_operand(inst, index, *hidden);
+            let hidden =
+                editor.build_before(inst).old_intrinsic("llvm.strip.invariant.group", &[pointer.ty()], &[pointer]);
+            editor.old_set_operand(inst, index, *hidden);
         }
     }
 }

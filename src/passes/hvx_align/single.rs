@@ -23,7 +23,7 @@ pub struct Piece<'ir> {
 
 impl<'ir> Piece<'ir> {
     pub fn of_lanes(pointer: Value<'ir>, lanes: &Range<i64>, source: Inst<'ir>, emit: &Emitter<'_, 'ir>) -> Self {
-        let (hvx, enabled) = (emit.hvx, emit.resize(emit.hvx.constant_mask(lanes), emit.hvx.register(), true));
+        let (hvx, enabled) = (emit.hvx, emit.old_resize(emit.hvx.constant_mask(lanes), emit.hvx.register(), true));
         Self {
             pointer,
             enabled,
@@ -43,9 +43,9 @@ impl<'ir> Piece<'ir> {
         let [low, high] = [self.first, self.last].map(|byte| emit.block_of(emit.add_bytes(self.pointer, byte)));
         let (register, address) = (emit.hvx.register(), emit.address(self.pointer));
         let enabled = emit.shift_up(self.enabled, self.enabled, address);
-        let wrapped = emit.resize(emit.lanes_below(address), register, true);
+        let wrapped = emit.old_resize(emit.lanes_below(address), register, true);
         let same = emit.splat(
-            emit.resize(emit.compare(Predicate::Eq, low, high), register.element(), true),
+            emit.old_resize(emit.compare(Predicate::Eq, low, high), register.element(), true),
             emit.hvx.width as u32,
         );
         let mask = |side| Self::as_mask(emit.binary(Opcode::And, enabled, emit.binary(Opcode::Or, side, same)), emit);
@@ -83,7 +83,7 @@ fn prefix_length<'ir>(mask: Value<'ir>, emit: &Emitter<'_, 'ir>) -> Option<Value
     if inst.intrinsic() == Intrinsic::ActiveLaneMask {
         return Some(emit.arithmetic("usub.sat", Some(inst.operand(1)).filter(fits)?, inst.operand(0)));
     }
-    let (numbers, limit) = match (inst.opcode() == Opcode::ICmp).then(|| inst.predicate())? {
+    let (numbers, limit) = match (inst.opcode() == Opcode::ICmp).then(|| inst.old_predicate())? {
         Predicate::Ult => (inst.operand(0), inst.operand(1)),
         Predicate::Ugt => (inst.operand(1), inst.operand(0)),
         _ => return None,
@@ -106,7 +106,8 @@ impl<'ir> Shape<'ir> {
         }
         let Some(count) = prefix_length(mask, emit) else { return Self::Unknown };
         let (hvx, lanes) = (emit.hvx, i64::from(mask.ty().lanes().expect("a mask is a vector")));
-        let count = emit.arithmetic("umin", emit.resize(emit.freeze(count), hvx.word(0).ty(), false), hvx.word(lanes));
+        let count =
+            emit.arithmetic("umin", emit.old_resize(emit.freeze(count), hvx.word(0).ty(), false), hvx.word(lanes));
         Self::Prefix(emit.binary(Opcode::Mul, count, hvx.word(access.size / lanes)))
     }
 
@@ -126,8 +127,9 @@ impl<'ir> Shape<'ir> {
             }
             Self::Unknown => {
                 let bits = emit.bitcast(Piece::as_mask(enabled, emit), flag.with_int_width(hvx.width as u32));
-                let zeros =
-                    |name| emit.resize(*emit.intrinsic(name, &[bits.ty()], &[bits, flag.int(0)]), top.ty(), false);
+                let zeros = |name| {
+                    emit.old_resize(*emit.old_intrinsic(name, &[bits.ty()], &[bits, flag.int(0)]), top.ty(), false)
+                };
                 let any = emit.compare(Predicate::Ne, bits, bits.ty().int(0));
                 [any, zeros("llvm.cttz"), emit.binary(Opcode::Sub, top, zeros("llvm.ctlz"))]
             }
@@ -140,7 +142,7 @@ pub fn rewrite<'ir>(access: &Access<'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir
     let emit = hvx.before(source, editor);
     let shape = Shape::of(access, mask, &emit);
     let lane_bits = access.vector().ty().scalar().bits().expect("it is an HVX vector") as u32;
-    let enabled = emit.split(emit.resize(emit.freeze(mask), mask.ty().with_int_width(lane_bits), true));
+    let enabled = emit.split(emit.old_resize(emit.freeze(mask), mask.ty().with_int_width(lane_bits), true));
     let stored = access.is_store.then(|| emit.split(access.vector()));
     drop(emit);
 
@@ -162,9 +164,9 @@ pub fn rewrite<'ir>(access: &Access<'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir
         }
         let mut value = piece.load(&mut hvx.before(place, editor));
         if place != source {
-            let phi = editor.insert_phi(value.ty(), source.block());
-            editor.add_incoming(phi, value, place.block());
-            editor.add_incoming(phi, value.ty().poison(), skipping);
+            let phi = editor.old_insert_phi(value.ty(), source.block());
+            editor.old_add_incoming(phi, value, place.block());
+            editor.old_add_incoming(phi, value.ty().poison(), skipping);
             value = *phi;
         }
         loaded.push(value);

@@ -100,7 +100,7 @@ pub fn store_last_vector<'ir>(
     let last = stream.run.members.iter().max_by_key(|member| member.address.offset).expect("a run is never empty");
     let vector = vector.copy(frame.exit, |value| value, editor);
     let store = editor.insert_copy(last.inst, frame.exit);
-    editor.set_operand(store, 0, vector);
+    editor.old_set_operand(store, 0, vector);
 }
 
 /// In a peeled loop, the stored vectors are the aligned blocks already.

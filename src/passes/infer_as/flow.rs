@@ -11,7 +11,7 @@ use super::integers;
 use super::leaves::Leaves;
 use super::rules::{Rules, is_in_own_object, strip_inbounds_offsets};
 use super::sites::{self, Purpose, Site};
-use crate::analysis::graph::Graph;
+use crate::analysis::old_graph::Graph;
 use crate::analysis::values::Ranges;
 use crate::domain::space::Pointer;
 use crate::ir::{Call, Editor, Function, Inst, Intrinsic, Numbering, Opcode, Value};

@@ -25,7 +25,7 @@ impl Guard<'_> {
 }
 
 pub struct Guards<'ir> {
-    dominators: Dominators,
+    dominators: Dominators<'ir>,
     /// The outermost guards on each object, in order.
     by_object: FxHashMap<Value<'ir>, Vec<Guard<'ir>>>,
 }
@@ -94,7 +94,7 @@ fn collect_outcomes<'ir>(
 }
 
 impl<'ir> Guards<'ir> {
-    pub fn new(tests: &[Test<'ir>], dominators: Dominators, numbering: &Numbering<'ir>) -> Self {
+    pub fn new(tests: &[Test<'ir>], dominators: Dominators<'ir>, numbering: &Numbering<'ir>) -> Self {
         let mut by_object: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for &Test { pointer, space, start } in tests {
             if let Some(span) = dominators.span(start.block()) {

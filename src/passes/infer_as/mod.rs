@@ -26,7 +26,7 @@ mod table;
 mod versions;
 
 use crate::analysis::calls::CallGraph;
-use crate::analysis::graph::Worklist;
+use crate::analysis::old_graph::Worklist;
 use crate::ir::{Arch, Attribute, Counter, Editor, Function, Inst, Module, Opcode};
 use flow::{Boundary, Flow};
 use memory::Memory;

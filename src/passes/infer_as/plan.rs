@@ -172,7 +172,7 @@ impl<'ir> Planner<'_, 'ir> {
     fn consider_comparison(&mut self, site: Site<'ir>, left: Pointer) {
         let (rules, both) = (&self.flow.rules, left.or(self.flow.fact_at(site.inst, 1, 0)));
         let Some(space) = both.single_space() else { return };
-        let predicate = site.inst.predicate();
+        let predicate = site.inst.old_predicate();
         let keeps_order = rules.keeps_order() && !both.may_be_null && !predicate.is_signed();
         if rules.is_exact(both, space)
             && (predicate.is_equality() || keeps_order || rules.is_noop(space))

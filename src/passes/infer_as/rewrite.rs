@@ -23,10 +23,10 @@ pub fn apply<'ir>(plan: &Plan<'ir>, rules: Rules<'ir>, editor: &mut Editor<'ir>)
     };
     for (link, &inst) in plan.links.iter().zip(&links) {
         for (index, &narrow) in pointer_operands(inst).zip(&plan.operands[link.operands.clone()]) {
-            editor.set_pointer_operand(inst, index, made(narrow));
+            editor.old_set_pointer_operand(inst, index, made(narrow));
         }
         if let Some(mask) = inst.as_call() {
-            editor.fit_pointer_mask(mask);
+            editor.old_fit_pointer_mask(mask);
             redeclare(mask, &[AttributeSlot::Result, AttributeSlot::Parameter(0)], editor);
         }
     }
@@ -35,7 +35,7 @@ pub fn apply<'ir>(plan: &Plan<'ir>, rules: Rules<'ir>, editor: &mut Editor<'ir>)
         plan.steps.iter().partition(|step| matches!(step.site.purpose, Purpose::Cast | Purpose::Offer));
     for step in plain {
         let inst = step.site.inst;
-        editor.set_pointer_operand(inst, step.site.index, made(step.narrow));
+        editor.old_set_pointer_operand(inst, step.site.index, made(step.narrow));
         match inst.opcode() {
             Opcode::ICmp => editor.drop_poison_flags(inst),
             Opcode::Call => {
@@ -111,7 +111,7 @@ fn redeclare<'ir>(call: Call<'ir>, narrowed: &[AttributeSlot], editor: &mut Edit
 /// What should replace an intrinsic of the target, if it does not just decline or change in place.
 fn offer<'ir>(step: &Step<'ir>, narrow: Value<'ir>, editor: &mut Editor<'ir>) -> Option<Value<'ir>> {
     let call = step.site.inst.as_call().filter(|call| !call.is_erased())?;
-    let result = editor.offer_to_intrinsic(call, step.site.index, narrow)?;
+    let result = editor.old_offer_to_intrinsic(call, step.site.index, narrow)?;
     if result == **call {
         for attribute in NULL_ATTRIBUTES {
             editor.remove_call_attribute(call, AttributeSlot::Parameter(step.site.index), attribute);

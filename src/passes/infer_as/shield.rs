@@ -28,7 +28,7 @@ pub fn hide<'ir>(exposed: &[Exposed<'ir>], editor: &mut Editor<'ir>) {
                 vector
             }
         };
-        build.editor.set_operand(site.inst, site.index, hidden);
+        build.editor.old_set_operand(site.inst, site.index, hidden);
     }
 }
 
@@ -53,7 +53,7 @@ pub fn delay_lds_lookups<'ir>(function: Function<'ir>, rules: Rules<'ir>, editor
                 let frozen = *delayed
                     .entry(variable)
                     .or_insert_with(|| editor.build_before(entry.terminator()).freeze(variable));
-                editor.set_operand(phi, index, frozen);
+                editor.old_set_operand(phi, index, frozen);
             }
         }
     }

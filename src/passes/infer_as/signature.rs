@@ -51,7 +51,7 @@ pub fn narrow_parameters<'ir>(
         }
         for &call in &calls {
             let cast = editor.insert_space_cast(call.operand(position), space, *call);
-            editor.set_pointer_operand(*call, position, *cast);
+            editor.old_set_pointer_operand(*call, position, *cast);
         }
     }
     calls.into_iter().for_each(|call| editor.set_callee(call, moved));

@@ -7,7 +7,7 @@ use super::leaves::Leaves;
 use super::rules::Rules;
 use super::sites::Purpose;
 use crate::analysis::calls::{CallGraph, Member};
-use crate::analysis::graph::Worklist;
+use crate::analysis::old_graph::Worklist;
 use crate::domain::Lattice;
 use crate::domain::space::Pointer;
 use crate::ir::{Attribute, AttributeSlot, Editor, Function};

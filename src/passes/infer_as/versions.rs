@@ -8,7 +8,7 @@ use super::flow::{Input, Loaded, Results};
 use super::summary::{Facts, Summary};
 use crate::analysis::calls::CallGraph;
 use crate::analysis::copying::may_be_copied;
-use crate::analysis::graph::Graph;
+use crate::analysis::old_graph::Graph;
 use crate::domain::Lattice;
 use crate::domain::space::Pointer;
 use crate::ir::{Editor, Function};

@@ -92,7 +92,7 @@ fn remove_edges<'ir>(
         return true;
     }
     match (constant, keep) {
-        (Some(constant), _) => editor.set_operand(terminator, 0, constant),
+        (Some(constant), _) => editor.old_set_operand(terminator, 0, constant),
         (_, Some(keep)) => editor.prune_switch(terminator, &keep),
         _ => {}
     }

@@ -35,7 +35,7 @@ pub fn improve<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<
             && let Some(value) = int.as_constant()
             && CONSTANT.allows()
         {
-            editor.set_operand(user, index, user.operand(index).ty().int(value as i64));
+            editor.old_set_operand(user, index, user.operand(index).ty().int(value as i64));
         }
     }
     for &(access, id) in &body.accesses {
@@ -44,7 +44,7 @@ pub fn improve<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<
             && may_state_alignment(values.type_of(id), values.arch)
             && FLAGS.allows()
         {
-            editor.set_alignment(access, address.alignment());
+            editor.old_set_alignment(access, address.alignment());
         }
     }
     for id in results(values, body) {
@@ -78,7 +78,7 @@ fn strengthen<'ir>(inst: Inst<'ir>, fact: impl Fn(usize) -> Fact<'ir>, editor: &
         }
         SExt | SIToFP | AShr | SDiv | SRem | ICmp => {
             let needs_both = matches!(opcode, SDiv | SRem | ICmp);
-            if (opcode != ICmp || inst.predicate().is_signed())
+            if (opcode != ICmp || inst.old_predicate().is_signed())
                 && is_non_negative(0)
                 && (!needs_both || is_non_negative(1))
                 && SIMPLIFY.allows()

@@ -32,7 +32,7 @@ pub fn serve_source<'ir>(
     // `nneg` would make a negative source poison for users that had no quarrel with it.
     editor.drop_poison_flags(extension);
     let truncate_in = |block| {
-        let truncated = editor.build_before(top_of(block)).resize(*extension, source.ty(), false);
+        let truncated = editor.build_before(top_of(block)).old_resize(*extension, source.ty(), false);
         let truncated = truncated.as_inst().expect("its operand is no constant");
         editor.move_to_top(truncated, block);
         truncated

@@ -22,7 +22,7 @@ impl Objection {
 }
 
 pub struct Pressure<'ir> {
-    dominators: Dominators,
+    dominators: Dominators<'ir>,
     loop_headers: Vec<Option<Block<'ir>>>,
     /// By block number, the calls that are laid out before the block, and before its end.
     calls: Vec<(u32, u32)>,
@@ -45,7 +45,7 @@ impl<'ir> Pressure<'ir> {
             so_far += block.instructions().filter(is_real_call).count() as u32;
             calls[block.number()] = (before, so_far);
         }
-        let (dominators, loop_headers) = (editor.dominators(function), editor.loop_headers(function));
+        let (dominators, loop_headers) = (editor.dominators(function), editor.old_loop_headers(function));
         Self { dominators, loop_headers, calls, use_orders: FxHashMap::default(), before_a_call: FxHashMap::default() }
     }
 

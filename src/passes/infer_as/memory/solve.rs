@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Access, Action, Fact, Memory, Origin};
-use crate::analysis::graph::{Graph, Worklist};
+use crate::analysis::old_graph::{Graph, Worklist};
 use crate::domain::offsets::{Offsets, Slots};
 use crate::domain::set_bits;
 use crate::domain::space::{Pointer, Space};

@@ -22,7 +22,7 @@ fn int_tests<'ir>(value: Value<'ir>, fact: &Int, build: &Builder<'_, 'ir>) -> Ve
             let wide = value.ty().with_int_width(128);
             let distance = build.binary(
                 Opcode::Sub,
-                build.resize(value, wide, sign == Signed),
+                build.old_resize(value, wide, sign == Signed),
                 wide.int(view.congruence.remainder.into()),
             );
             let rest = build.binary(Opcode::SRem, distance, wide.int(view.congruence.modulus.into()));

@@ -45,21 +45,21 @@ struct Checker<'a, 'ir> {
 impl<'ir> Checker<'_, 'ir> {
     fn note_poison(&mut self, breach: Value<'ir>, before: Inst<'ir>) {
         let (build, function) = (self.editor.build_before(before), before.function());
-        let which = build.resize(build.freeze(breach), function.int_type(32), false);
-        let store = build.store(function.int_type(8).int(1), build.add_bytes(self.poison_flags, which));
+        let which = build.old_resize(build.freeze(breach), function.int_type(32), false);
+        let store = build.old_store(function.int_type(8).int(1), build.add_bytes(self.poison_flags, which));
         // The function's attributes may say that it touches no memory.
-        build.editor.make_volatile(store);
+        build.editor.old_make_volatile(store);
     }
 
     fn assert(&mut self, value: Value<'ir>, fact: Fact<'ir>, before: Inst<'ir>) {
         let (build, function) = (self.editor.build_before(before), before.function());
         let Some(holds) = test(value, fact, function, &build) else { return };
         let [byte, int] = [8, 32].map(|width| function.int_type(width));
-        let has_had_poison = build.load(byte, build.add_bytes(self.poison_flags, int.int(1)));
-        let passes = build.binary(Opcode::Or, build.resize(build.freeze(holds), byte, false), *has_had_poison);
+        let has_had_poison = build.old_load(byte, build.add_bytes(self.poison_flags, int.int(1)));
+        let passes = build.binary(Opcode::Or, build.old_resize(build.freeze(holds), byte, false), *has_had_poison);
         self.count += 1;
-        build.call_external(CHECK, &[build.resize(passes, int, false), int.int(self.count)]);
-        build.editor.make_volatile(has_had_poison);
+        build.call_external(CHECK, &[build.old_resize(passes, int, false), int.int(self.count)]);
+        build.editor.old_make_volatile(has_had_poison);
     }
 
     /// Whether the analysis has found that the node's instruction gives poison, by other means than its flags.

@@ -39,7 +39,7 @@ impl<'ir> Watch<'_, 'ir> {
     fn wrapping(&mut self, sign: Sign) {
         let (build, result, left) = (self.build, *self.inst, self.inst.operand(0));
         match self.inst.opcode() {
-            Opcode::Trunc => self.breach_if(Predicate::Ne, build.resize(result, left.ty(), sign == Signed), left),
+            Opcode::Trunc => self.breach_if(Predicate::Ne, build.old_resize(result, left.ty(), sign == Signed), left),
             Opcode::Shl => {
                 let back = if sign == Signed { Opcode::AShr } else { Opcode::LShr };
                 self.breach_if(Predicate::Ne, build.binary(back, result, self.inst.operand(1)), left);
@@ -48,7 +48,7 @@ impl<'ir> Watch<'_, 'ir> {
             Opcode::GetElementPtr => self.breach_if(Predicate::Eq, result, result.ty().null()),
             opcode => {
                 let wide = result.ty().with_int_width(128);
-                let widened = |value| build.resize(value, wide, sign == Signed);
+                let widened = |value| build.old_resize(value, wide, sign == Signed);
                 let exact = build.binary(opcode, widened(left), widened(self.inst.operand(1)));
                 self.breach_if(Predicate::Ne, exact, widened(result));
             }

@@ -1,0 +1,36 @@
+//! Declares a view, and its roles.
+
+/// `view!(Load: Inst { address, address_use = 0; })` is a handle that reads as an `Inst`, with those two methods.
+macro_rules! view {
+    (
+        $(#[$doc:meta])* $name:ident: $parent:ident {
+            $($(#[$role_doc:meta])* $role:ident $(, $place:ident)? = $position:expr;)*
+        }
+    ) => {
+        crate::ir::handle!($(#[$doc])* $name: $parent);
+
+        impl<'ir> $name<'ir> {
+            $(
+                $(#[$role_doc])*
+                #[inline]
+                pub fn $role(self) -> crate::ir::Value<'ir> {
+                    self.operand_at($position)
+                }
+
+                crate::ir::view::roles::place!($position $(, $place)?);
+            )*
+        }
+    };
+}
+
+macro_rules! place {
+    ($position:expr) => {};
+    ($position:expr, $place:ident) => {
+        #[inline]
+        pub fn $place(self) -> crate::ir::Use<'ir> {
+            self.use_at($position)
+        }
+    };
+}
+
+pub(super) use {place, view};
