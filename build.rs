@@ -12,7 +12,7 @@ fn compile_shim(llvm: &Llvm, out: &Path) {
     let mut sources: Vec<_> = fs::read_dir("cpp_shim").unwrap().map(|entry| entry.unwrap().path()).collect();
     sources.retain(|path| path.extension().is_some_and(|extension| extension == "cpp"));
     sources.sort();
-    // The shim asserts the offsets of private members, and reads the pass builder's target machine.
+    // The shim reads a few private members, such as the pass builder's target machine.
     llvm.compiler().flag("-fno-access-control").files(sources).compile("ferrule_shim");
     let llvm_tools = llvm.folder("--bindir");
     // A host of another version lacks some of LLVM's data symbols. With weak references and lazy calls the
@@ -38,10 +38,13 @@ fn generate_bindings(llvm: &Llvm, out: &Path) {
     }
     let builder = bindgen::builder()
         .header("cpp_shim/shim.h")
+        // The unit tests parse IR, verify it, and make a target.
+        .clang_args(["IRReader", "Analysis", "TargetMachine"].map(|header| format!("-includellvm-c/{header}.h")))
         .clang_arg(format!("-I{}", headers.display()))
-        .allowlist_item("(ferrule|Ferrule|FERRULE).*")
-        .blocklist_type("LLVM.*")
-        .rustified_enum("Ferrule.*")
+        .allowlist_item("(ferrule|Ferrule|FERRULE|LLVM).*")
+        .rustified_enum("(Ferrule|LLVM).*")
+        .generate_comments(false)
+        .layout_tests(false)
         .parse_callbacks(Box::new(ShortVariants));
     // bindgen panics where it finds no libclang.
     match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| builder.generate())) {
@@ -62,7 +65,7 @@ impl bindgen::callbacks::ParseCallbacks for ShortVariants {
         name: &str,
         _: bindgen::callbacks::EnumVariantValue,
     ) -> Option<String> {
-        name.split_once('_').map(|(_, variant)| variant.to_owned())
+        name.strip_prefix("Ferrule")?.split_once('_').map(|(_, variant)| variant.to_owned())
     }
 }
 
@@ -71,4 +74,6 @@ fn main() {
     let (llvm, out) = (Llvm::find(), PathBuf::from(env::var_os("OUT_DIR").unwrap()));
     generate_bindings(&llvm, &out);
     compile_shim(&llvm, &out);
+    fs::write(out.join("link.rs"), format!("#[link(name = \"LLVM-{}\")] unsafe extern \"C\" {{}}", llvm.major))
+        .unwrap();
 }

@@ -16,9 +16,9 @@ void ferrule_dominator_spans(FerruleAnalyses *Analyses, LLVMValueRef Ref, Ferrul
   Function &F = *unwrap<Function>(Ref);
   auto &Tree = manager(Analyses).getResult<DominatorTreeAnalysis>(F);
   Tree.updateDFSNumbers();
-  for (BasicBlock &Block : F)
+  for (auto [Position, Block] : enumerate(F))
     if (auto *Node = Tree.getNode(&Block))
-      Spans[Block.getNumber()] = {Node->getDFSNumIn(), Node->getDFSNumOut()};
+      Spans[Position] = {Node->getDFSNumIn(), Node->getDFSNumOut()};
 }
 
 FerruleAliasTags ferrule_alias_tags(LLVMValueRef Access) {
@@ -37,8 +37,8 @@ FerruleEffect ferrule_effect_on(FerruleAnalyses *Analyses, LLVMValueRef Ref, LLV
 FerruleKnownBits ferrule_known_bits_at(FerruleAnalyses *Analyses, LLVMValueRef V, LLVMValueRef Context) {
   auto *At = unwrap<Instruction>(Context);
   Function &F = *At->getFunction();
-  KnownBits Known = computeKnownBits(unwrap(V), F.getDataLayout(), &manager(Analyses).getResult<AssumptionAnalysis>(F),
-                                     At, &manager(Analyses).getResult<DominatorTreeAnalysis>(F))
-                        .anyextOrTrunc(64);
+  SimplifyQuery Query(F.getDataLayout(), &manager(Analyses).getResult<DominatorTreeAnalysis>(F),
+                      &manager(Analyses).getResult<AssumptionAnalysis>(F), At);
+  KnownBits Known = compat::knownBits<KnownBits>(unwrap(V), Query).anyextOrTrunc(64);
   return {Known.Zero.getZExtValue(), Known.One.getZExtValue()};
 }

@@ -26,8 +26,8 @@ void ferrule_remark(FerruleAnalyses *Analyses, FerruleRemark Kind, const char *P
   Emit(Analyses, Pass, Name, unwrap(Subject), view(Message));
 }
 
-struct FerruleCounter : DebugCounter::CounterInfo {
-  using CounterInfo::CounterInfo;
+struct FerruleCounter : compat::Counter {
+  using Counter::Counter;
 };
 
 // Never freed: LLVM prints the counts while the process ends.
@@ -35,6 +35,6 @@ FerruleCounter *ferrule_register_counter(const char *Name, const char *Descripti
   return new FerruleCounter(Name, Description);
 }
 
-bool ferrule_counter_allows(FerruleCounter *Counter) { return DebugCounter::shouldExecute(*Counter); }
+bool ferrule_counter_allows(FerruleCounter *Counter) { return Counter->allows(); }
 
 void ferrule_limit_counter(FerruleText Setting) { DebugCounter::instance().push_back(view(Setting).str()); }

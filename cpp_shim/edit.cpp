@@ -1,6 +1,5 @@
 // Changes that LLVM's C API lacks.
 #include "convert.h"
-#include "llvm-c/Core.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -32,17 +31,8 @@ void ferrule_set_type(LLVMValueRef I, LLVMTypeRef To) { unwrap(I)->mutateType(un
 
 void ferrule_drop_poison_flags(LLVMValueRef I) { unwrap<Instruction>(I)->dropPoisonGeneratingAnnotations(); }
 
-bool ferrule_redeclare_intrinsic(LLVMValueRef Ref) {
-  auto *Call = unwrap<CallInst>(Ref);
-  Function *Old = Call->getCalledFunction();
-  SmallVector<Type *> Parameters, Overloads;
-  for (Value *Argument : drop_end(Call->args(), Call->arg_size() - Old->arg_size()))
-    Parameters.push_back(Argument->getType());
-  auto *Signature = FunctionType::get(Call->getType(), Parameters, Old->isVarArg());
-  if (!Intrinsic::getIntrinsicSignature(Old->getIntrinsicID(), Signature, Overloads))
-    return false;
-  Call->setCalledFunction(Intrinsic::getOrInsertDeclaration(Call->getModule(), Old->getIntrinsicID(), Overloads));
-  return true;
+LLVMValueRef ferrule_declare_intrinsic(LLVMModuleRef M, unsigned Id, LLVMTypeRef Signature) {
+  return wrap(compat::declareIntrinsic(*unwrap(M), Id, unwrap<FunctionType>(Signature)));
 }
 
 void ferrule_set_callee(LLVMValueRef Call, LLVMValueRef F) {
@@ -50,37 +40,33 @@ void ferrule_set_callee(LLVMValueRef Call, LLVMValueRef F) {
 }
 
 void ferrule_move_debug_uses(LLVMValueRef From, LLVMValueRef To) {
-  SmallVector<DbgVariableRecord *> Records;
-  findDbgUsers(unwrap(From), Records);
-  for (DbgVariableRecord *Record : Records)
-    Record->replaceVariableLocationOp(unwrap(From), unwrap(To));
+  compat::forEachDebugUser(unwrap(From),
+                           [&](auto *Record) { Record->replaceVariableLocationOp(unwrap(From), unwrap(To)); });
 }
 
 void ferrule_extend_debug_uses(LLVMValueRef V, unsigned FromWidth, unsigned ToWidth) {
-  SmallVector<DbgVariableRecord *> Records;
-  findDbgValues(unwrap(V), Records);
   auto Extension = DIExpression::getExtOps(FromWidth, ToWidth, false);
-  for (DbgVariableRecord *Record : Records)
+  compat::forEachDebugValue(unwrap(V), [&](auto *Record) {
     for (unsigned Position : seq(Record->getNumVariableLocationOps()))
       if (Record->getVariableLocationOp(Position) == unwrap(V))
         Record->setExpression(DIExpression::appendOpsToArg(Record->getExpression(), Extension, Position, true));
+  });
 }
 
 void ferrule_move_debug_uses_by_block(LLVMValueRef From, const LLVMValueRef *Copies, size_t Count) {
   DenseMap<const BasicBlock *, Value *> InBlock;
   for (LLVMValueRef Copy : ArrayRef(Copies, Count))
     InBlock[unwrap<Instruction>(Copy)->getParent()] = unwrap(Copy);
-  SmallVector<DbgVariableRecord *> Records;
-  findDbgUsers(unwrap(From), Records);
-  for (DbgVariableRecord *Record : Records)
+  compat::forEachDebugUser(unwrap(From), [&](auto *Record) {
     if (Value *Copy = InBlock.lookup(Record->getParent()))
       Record->replaceVariableLocationOp(unwrap(From), Copy);
+  });
 }
 
 void ferrule_move_ahead_of(LLVMValueRef I, LLVMValueRef Before) {
   auto Point = unwrap<Instruction>(Before)->getIterator();
   Point.setHeadBit(true);
-  unwrap<Instruction>(I)->moveBefore(Point);
+  compat::moveBefore(*unwrap<Instruction>(I), Point);
 }
 
 void ferrule_park_instruction(LLVMValueRef Ref) {
@@ -102,10 +88,8 @@ void ferrule_ensure_location(LLVMValueRef Ref) {
 
 void ferrule_free_instruction(LLVMValueRef I) { unwrap(I)->deleteValue(); }
 
-void ferrule_copy_alias_tags(LLVMValueRef From, LLVMValueRef To) {
-  unwrap<Instruction>(To)->copyMetadata(
-      *unwrap<Instruction>(From),
-      {LLVMContext::MD_tbaa, LLVMContext::MD_alias_scope, LLVMContext::MD_noalias, LLVMContext::MD_nontemporal});
+void ferrule_copy_metadata(LLVMValueRef From, LLVMValueRef To, const unsigned *Kinds, size_t Count) {
+  unwrap<Instruction>(To)->copyMetadata(*unwrap<Instruction>(From), ArrayRef(Kinds, Count));
 }
 
 LLVMValueRef ferrule_split_predecessors(LLVMValueRef Block, const LLVMValueRef *Predecessors, size_t Count) {

@@ -15,43 +15,44 @@
 
 using namespace llvm;
 
-static std::optional<ConstantRange> statedRange(Value *V) {
-  if (auto *Parameter = dyn_cast<Argument>(V))
-    return Parameter->getRange();
-  if (auto *Intrinsic = dyn_cast<IntrinsicInst>(V); Intrinsic && Intrinsic->getIntrinsicID() == Intrinsic::vscale)
-    return getVScaleRange(Intrinsic->getFunction(), V->getType()->getIntegerBitWidth());
-  if (MDNode *Ranges = cast<Instruction>(V)->getMetadata(LLVMContext::MD_range))
-    return getConstantRangeFromMetadata(*Ranges);
-  auto *Call = dyn_cast<CallBase>(V);
-  return Call ? Call->getRange() : std::nullopt;
-}
-
-static bool isStatedNonNull(Value *V) {
-  if (auto *Parameter = dyn_cast<Argument>(V))
-    return Parameter->hasNonNullAttr();
-  if (auto *Call = dyn_cast<CallBase>(V))
-    return Call->isReturnNonNull();
-  if (auto *Slot = dyn_cast<AllocaInst>(V))
-    return !NullPointerIsDefined(Slot->getFunction(), Slot->getAddressSpace());
-  return cast<Instruction>(V)->hasMetadata(LLVMContext::MD_nonnull);
-}
-
-FerruleStated ferrule_stated(LLVMValueRef Ref, LLVMModuleRef M) {
-  Value *V = unwrap(Ref);
-  if (V->getType()->isPointerTy())
-    return {false, isStatedNonNull(V), 0, 0, V->getPointerAlignment(unwrap(M)->getDataLayout()).value()};
-  auto Range = statedRange(V);
+static FerruleRange convert(const std::optional<ConstantRange> &Range) {
   if (!Range || Range->isEmptySet())
-    return {false, false, 0, 0, 1};
-  return {true, false, Range->getLower().getZExtValue(), (Range->getUpper() - 1).getZExtValue(), 1};
+    return {Range ? FerruleRangeKind_Empty : FerruleRangeKind_Unstated, 0, 0};
+  return {FerruleRangeKind_Values, Range->getLower().getZExtValue(), (Range->getUpper() - 1).getZExtValue()};
 }
 
-LLVMValueRef ferrule_assumed_in_bundle(LLVMValueRef Ref, unsigned Bundle, FerruleStated *Stated) {
+FerruleRange ferrule_range_attribute(LLVMValueRef F, unsigned Slot) {
+  Attribute Stated = unwrap<Function>(F)->getAttributes().getAttributeAtIndex(Slot, Attribute::Range);
+  return Stated.isValid() ? convert(Stated.getRange()) : convert(std::nullopt);
+}
+
+FerruleRange ferrule_call_range(LLVMValueRef Call) { return convert(unwrap<CallBase>(Call)->getRange()); }
+
+FerruleRange ferrule_range_metadata(LLVMValueRef I) {
+  MDNode *Ranges = unwrap<Instruction>(I)->getMetadata(LLVMContext::MD_range);
+  return Ranges ? convert(getConstantRangeFromMetadata(*Ranges)) : convert(std::nullopt);
+}
+
+FerruleRange ferrule_vscale_range(LLVMValueRef F, unsigned Width) {
+  return convert(getVScaleRange(unwrap<Function>(F), Width));
+}
+
+bool ferrule_is_non_null_argument(LLVMValueRef Parameter) { return unwrap<Argument>(Parameter)->hasNonNullAttr(); }
+
+bool ferrule_is_non_null_result(LLVMValueRef Call) { return unwrap<CallBase>(Call)->isReturnNonNull(); }
+
+bool ferrule_null_is_an_address(LLVMValueRef F, unsigned Space) {
+  return NullPointerIsDefined(unwrap<Function>(F), Space);
+}
+
+uint64_t ferrule_pointer_alignment(LLVMValueRef Pointer, LLVMModuleRef M) {
+  return unwrap(Pointer)->getPointerAlignment(unwrap(M)->getDataLayout()).value();
+}
+
+FerruleBundleFact ferrule_bundle_fact(LLVMValueRef Ref, unsigned Bundle) {
   auto *Assume = unwrap<AssumeInst>(Ref);
   RetainedKnowledge Knowledge = getKnowledgeFromBundle(*Assume, Assume->bundle_op_info_begin()[Bundle]);
-  bool IsAlignment = Knowledge.AttrKind == Attribute::Alignment && isPowerOf2_64(Knowledge.ArgValue);
-  *Stated = {false, Knowledge.AttrKind == Attribute::NonNull, 0, 0, IsAlignment ? Knowledge.ArgValue : 1};
-  return wrap(Knowledge.WasOn);
+  return {wrap(Knowledge.WasOn), Knowledge.AttrKind, Knowledge.ArgValue};
 }
 
 unsigned ferrule_bundle_count(LLVMValueRef Call) { return unwrap<CallBase>(Call)->getNumOperandBundles(); }
@@ -103,8 +104,6 @@ LLVMValueRef ferrule_fold(FerruleAnalyses *Analyses, LLVMValueRef Ref, const LLV
     return wrap(ConstantFoldInstOperands(I, Constants, I->getDataLayout(), nullptr, false));
   auto &Library = manager(Analyses).getResult<TargetLibraryAnalysis>(*I->getFunction());
   auto *Callee = cast<Function>(Constants.pop_back_val());
-  if (Call->hasOperandBundles())
-    return nullptr;
   return wrap(ConstantFoldCall(Call, Callee, Constants, &Library, false));
 }
 
@@ -136,51 +135,52 @@ LLVMValueRef ferrule_insert_twin(LLVMValueRef Ref, FerruleOpcode Opcode) {
   return wrap(Twin);
 }
 
-bool ferrule_state(LLVMValueRef Ref, unsigned Slot, LLVMTypeRef Ty, FerruleStated Stated) {
+void ferrule_set_range_attribute(LLVMValueRef Ref, unsigned Slot, unsigned Width, uint64_t First, uint64_t Last) {
   Function *F = unwrap<Function>(Ref);
-  AttributeList Before = F->getAttributes();
-  AttributeSet Old = Before.getAttributes(Slot);
-  AttrBuilder New(F->getContext());
-  if (Stated.has_range) {
-    unsigned Width = unwrap(Ty)->getIntegerBitWidth();
-    auto Range = ConstantRange::getNonEmpty(APInt(Width, Stated.first), APInt(Width, Stated.last) + 1);
-    if (!Old.hasAttribute(Attribute::Range) || Old.getAttribute(Attribute::Range).getRange().contains(Range))
-      New.addRangeAttr(Range);
-  }
-  if (Stated.is_non_null)
-    New.addAttribute(Attribute::NonNull);
-  if (Stated.alignment > Old.getAlignment().valueOrOne().value())
-    New.addAlignmentAttr(Stated.alignment);
-  F->setAttributes(Before.addAttributesAtIndex(F->getContext(), Slot, New));
-  return F->getAttributes() != Before;
+  ConstantRange Range(APInt(Width, First), APInt(Width, Last) + 1);
+  F->addAttributeAtIndex(Slot, Attribute::get(F->getContext(), Attribute::Range, Range));
 }
 
-void ferrule_extend_argument_effects(LLVMValueRef Ref) {
-  auto Extend = [](auto &Holder) {
-    MemoryEffects Effects = Holder.getAttributes().getMemoryEffects();
-    if (Effects != MemoryEffects::unknown())
-      Holder.setMemoryEffects(Effects | MemoryEffects(IRMemLocation::Other, Effects.getModRef(IRMemLocation::ArgMem)));
-  };
-  Extend(*unwrap<Function>(Ref));
-  for (User *Call : unwrap(Ref)->users())
-    Extend(*cast<CallBase>(Call));
+static MemoryEffects ownEffects(Value *Holder) {
+  auto *Call = dyn_cast<CallBase>(Holder);
+  return (Call ? Call->getAttributes() : cast<Function>(Holder)->getAttributes()).getMemoryEffects();
 }
 
-void ferrule_prune_switch(LLVMValueRef Ref, const bool *Keep) {
+FerruleEffect ferrule_effect_on_arguments(LLVMValueRef Holder) {
+  ModRefInfo Effect = ownEffects(unwrap(Holder)).getModRef(IRMemLocation::ArgMem);
+  return {isRefSet(Effect), isModSet(Effect)};
+}
+
+void ferrule_allow_effect_on_other_memory(LLVMValueRef Holder, FerruleEffect Effect) {
+  ModRefInfo Allowed = (Effect.reads ? ModRefInfo::Ref : ModRefInfo::NoModRef) |
+                       (Effect.writes ? ModRefInfo::Mod : ModRefInfo::NoModRef);
+  MemoryEffects Old = ownEffects(unwrap(Holder));
+  MemoryEffects New = Old | MemoryEffects(IRMemLocation::Other, Allowed);
+  if (New == Old)
+    return;
+  if (auto *Call = dyn_cast<CallBase>(unwrap(Holder)))
+    Call->setMemoryEffects(New);
+  else
+    unwrap<Function>(Holder)->setMemoryEffects(New);
+}
+
+void ferrule_remove_default(LLVMValueRef Ref) {
   SwitchInstProfUpdateWrapper Switch(*unwrap<SwitchInst>(Ref));
   BasicBlock *Block = Switch->getParent();
-  if (!Keep[Switch->getNumCases()]) {
-    auto *Nowhere =
-        BasicBlock::Create(Block->getContext(), "default.unreachable", Block->getParent(), Block->getNextNode());
-    (new UnreachableInst(Block->getContext(), Nowhere))->setDebugLoc(Switch->getDebugLoc());
-    Switch->getDefaultDest()->removePredecessor(Block, true);
-    Switch->setDefaultDest(Nowhere);
-    Switch.setSuccessorWeight(0, 0);
-  }
+  auto *Nowhere =
+      BasicBlock::Create(Block->getContext(), "default.unreachable", Block->getParent(), Block->getNextNode());
+  (new UnreachableInst(Block->getContext(), Nowhere))->setDebugLoc(Switch->getDebugLoc());
+  Switch->getDefaultDest()->removePredecessor(Block, true);
+  Switch->setDefaultDest(Nowhere);
+  Switch.setSuccessorWeight(0, 0);
+}
+
+void ferrule_retain_cases(LLVMValueRef Ref, const bool *Keep) {
+  SwitchInstProfUpdateWrapper Switch(*unwrap<SwitchInst>(Ref));
   // Removing a case moves the last one into its place.
   for (unsigned Index = Switch->getNumCases(); Index-- > 0;)
     if (!Keep[Index]) {
-      (Switch->case_begin() + Index)->getCaseSuccessor()->removePredecessor(Block, true);
+      (Switch->case_begin() + Index)->getCaseSuccessor()->removePredecessor(Switch->getParent(), true);
       Switch.removeCase(Switch->case_begin() + Index);
     }
 }

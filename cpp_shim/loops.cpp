@@ -18,9 +18,9 @@ static const FerruleScev *opaque(const SCEV *Expression) { return reinterpret_ca
 void ferrule_loop_headers(FerruleAnalyses *Analyses, LLVMValueRef Ref, LLVMValueRef *Headers) {
   Function &F = *unwrap<Function>(Ref);
   auto &Loops = manager(Analyses).getResult<LoopAnalysis>(F);
-  for (BasicBlock &Block : F)
+  for (auto [Position, Block] : enumerate(F))
     if (Loop *L = Loops.getLoopFor(&Block))
-      Headers[Block.getNumber()] = wrap(static_cast<Value *>(L->getHeader()));
+      Headers[Position] = wrap(static_cast<Value *>(L->getHeader()));
 }
 
 FerruleEvolution *ferrule_evolution(FerruleAnalyses *Analyses, LLVMValueRef F) {
@@ -68,17 +68,17 @@ FerruleTripCount ferrule_trip_count(FerruleAnalyses *Analyses, LLVMValueRef Head
           SE.getSmallConstantTripCount(L), SE.getSmallConstantMaxTripCount(L)};
 }
 
-void ferrule_disable_pipelining(LLVMValueRef Terminator) {
+void ferrule_set_loop_flag(LLVMValueRef Terminator, FerruleText Flag) {
   auto *Branch = unwrap<Instruction>(Terminator);
   LLVMContext &Context = Branch->getContext();
-  StringRef Name = "llvm.loop.pipeline.disable";
+  StringRef Name = view(Flag);
   MDNode *Option =
       MDNode::get(Context, {MDString::get(Context, Name), ConstantAsMetadata::get(ConstantInt::getTrue(Context))});
   Branch->setMetadata(LLVMContext::MD_loop,
                       makePostTransformationMetadata(Context, Branch->getMetadata(LLVMContext::MD_loop), Name, Option));
 }
 
-void ferrule_unroll(FerruleAnalyses *Analyses, LLVMValueRef Header, unsigned Factor) {
+void ferrule_unroll(FerruleAnalyses *Analyses, LLVMValueRef Header, FerruleUnrolling How) {
   Function &F = *unwrap<BasicBlock>(Header)->getParent();
   FunctionAnalysisManager &Results = manager(Analyses);
   auto &Loops = Results.getResult<LoopAnalysis>(F);
@@ -89,9 +89,11 @@ void ferrule_unroll(FerruleAnalyses *Analyses, LLVMValueRef Header, unsigned Fac
   simplifyLoop(L->getOutermostLoop(), &Tree, &Loops, &SE, &Assumptions, nullptr, false);
   formLCSSARecursively(*L->getOutermostLoop(), Tree, &Loops, &SE);
   UnrollLoopOptions Options{};
-  Options.Count = Factor;
-  Options.Runtime = Options.AllowExpensiveTripCount = true;
-  if (UnrollLoop(L, Options, &Loops, &SE, &Tree, &Assumptions, &Results.getResult<TargetIRAnalysis>(F), nullptr,
-                 true) == LoopUnrollResult::PartiallyUnrolled)
+  Options.Count = How.factor;
+  Options.Runtime = How.may_leave_remainder;
+  Options.AllowExpensiveTripCount = How.may_compute_costly_trip_count;
+  auto &Target = Results.getResult<TargetIRAnalysis>(F);
+  LoopUnrollResult Result = UnrollLoop(L, Options, &Loops, &SE, &Tree, &Assumptions, &Target, nullptr, true);
+  if (Result == LoopUnrollResult::PartiallyUnrolled && How.forbids_further_unrolling)
     L->setLoopAlreadyUnrolled();
 }

@@ -23,7 +23,7 @@ FerruleMachineType ferrule_machine_type(const FerruleLowering *Opaque, LLVMModul
   bool IsPromoted = Lowering.getTypeAction(Context, Type) == TargetLowering::TypePromoteInteger;
   EVT Promoted = IsPromoted ? Lowering.getTypeToTransformTo(Context, Type) : Type;
   return {uint64_t(Promoted.getRawBits()), Type.getSizeInBits().getKnownMinValue(), Type.isInteger(),
-          Lowering.isTypeLegal(Type), Lowering.hasMultipleConditionRegisters(Type)};
+          Lowering.isTypeLegal(Type), compat::hasManyConditionRegisters(Lowering, Type)};
 }
 
 bool ferrule_is_free_space_cast(const FerruleLowering *Lowering, unsigned From, unsigned To) {

@@ -2,8 +2,8 @@
 #include "convert.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include FERRULE_PLUGIN_HEADER
 
 using namespace llvm;
 
@@ -77,6 +77,27 @@ template <typename Unit> void registerParser(PassBuilder &Builder, const Ferrule
 
 } // namespace
 
+FerrulePluginInfo ferrule_plugin_info(const char *Version, FerruleRegister *Register,
+                                      [[maybe_unused]] FerruleBeforeCodegen *BeforeCodegen) {
+  FerrulePluginInfo Info{};
+  Info.api_version = FERRULE_PLUGIN_API_VERSION;
+  Info.name = "Ferrule";
+  Info.version = Version;
+  Info.register_callbacks = Register;
+#if FERRULE_PLUGIN_API_VERSION >= 2
+  Info.before_codegen = BeforeCodegen;
+#endif
+  return Info;
+}
+
+FerrulePluginInfo ferrule_refusal() {
+  FerrulePluginInfo Info;
+  Info.api_version = 0;
+  Info.name = Info.version = "";
+  Info.register_callbacks = nullptr;
+  return Info;
+}
+
 void ferrule_register(FerrulePassBuilder *Opaque, const FerruleCallbacks *Rust) {
   PassBuilder &Builder = *reinterpret_cast<PassBuilder *>(Opaque);
   registerParser<Function>(Builder, Rust);
@@ -89,7 +110,7 @@ void ferrule_register(FerrulePassBuilder *Opaque, const FerruleCallbacks *Rust) 
     FerrulePipeline Pipeline{Builder, Passes};
     Rust->extend_pipeline(&Pipeline, FerrulePhase(Phase), Level != OptimizationLevel::O0);
   };
-  Builder.registerOptimizerLastEPCallback(Extend);
+  compat::onOptimizerLast(Builder, Extend);
   Builder.registerFullLinkTimeOptimizationLastEPCallback([Extend](ModulePassManager &Passes, OptimizationLevel Level) {
     Extend(Passes, Level, ThinOrFullLTOPhase::FullLTOPostLink);
   });

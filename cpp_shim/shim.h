@@ -3,8 +3,11 @@
 #ifndef FERRULE_SHIM_H
 #define FERRULE_SHIM_H
 
+#include "compat.h"
+#include "llvm-c/Comdat.h"
+#include "llvm-c/Core.h"
 #include "llvm-c/Error.h"
-#include "llvm-c/Types.h"
+#include "llvm-c/Target.h"
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -20,7 +23,7 @@ typedef struct {
 
 #define FERRULE_NO_SPACE 0xffffffffu
 
-// layout.cpp: how LLVM's objects lie in memory, for reading without a call. Every offset is asserted there.
+// This version's own numbers, which src/ir/layout.rs converts.
 
 typedef enum {
 #define HANDLE_VALUE(Name) FerruleValueKind_##Name,
@@ -31,73 +34,6 @@ typedef enum {
 #define HANDLE_INST(Number, Name, Class) FerruleOpcode_##Name = Number,
 #include "llvm/IR/Instruction.def"
 } FerruleOpcode;
-
-typedef enum {
-  FerruleTypeKind_LastFloat = 6,
-  FerruleTypeKind_Integer = 12,
-  FerruleTypeKind_Pointer = 14,
-  FerruleTypeKind_Struct = 15,
-  FerruleTypeKind_Array = 16,
-  FerruleTypeKind_FixedVector = 17,
-  FerruleTypeKind_ScalableVector = 18,
-} FerruleTypeKind;
-
-typedef struct {
-  LLVMContextRef context;
-  uint32_t kind_and_data;
-  uint32_t contained_count;
-  const LLVMTypeRef *contained;
-} FerruleTypeLayout;
-
-typedef struct FerruleUseLayout {
-  LLVMValueRef value;
-  const struct FerruleUseLayout *next;
-  const void *previous;
-  LLVMValueRef user;
-} FerruleUseLayout;
-
-typedef struct {
-  uint8_t kind;
-  uint8_t handle_and_flags;
-  uint16_t subclass_data;
-  uint32_t operand_bits;
-  LLVMTypeRef type;
-  const FerruleUseLayout *first_use;
-} FerruleValueLayout;
-
-typedef struct FerruleListNode {
-  const struct FerruleListNode *previous;
-  const struct FerruleListNode *next;
-  LLVMValueRef block;
-} FerruleListNode;
-
-typedef struct {
-  FerruleValueLayout value;
-  FerruleListNode node;
-  const void *debug_location;
-  uint32_t order;
-  const void *debug_marker;
-} FerruleInstructionLayout;
-
-typedef struct {
-  FerruleValueLayout value;
-  const void *node[2];
-  uint32_t number;
-  FerruleListNode instructions;
-  LLVMValueRef function;
-} FerruleBlockLayout;
-
-typedef struct {
-  FerruleValueLayout value;
-  LLVMValueRef function;
-  uint32_t position;
-} FerruleArgumentLayout;
-
-typedef struct {
-  FerruleValueLayout value;
-  // For at most 64 bits.
-  uint64_t bits;
-} FerruleConstantIntLayout;
 
 // registration.cpp
 
@@ -130,17 +66,23 @@ typedef struct {
   void (*extend_pipeline)(FerrulePipeline *, FerrulePhase, bool optimizing);
 } FerruleCallbacks;
 
+typedef void FerruleRegister(FerrulePassBuilder *);
+// Returns whether it has generated the code itself.
+typedef bool FerruleBeforeCodegen(LLVMModuleRef, FerruleTargetMachine *, int file_type, void *stream);
+
 typedef struct {
   uint32_t api_version;
   const char *name;
   const char *version;
-  void (*register_callbacks)(FerrulePassBuilder *);
-  // Returns whether it has generated the code itself.
-  bool (*before_codegen)(LLVMModuleRef, FerruleTargetMachine *, int file_type, void *stream);
+  FerruleRegister *register_callbacks;
+#if FERRULE_PLUGIN_API_VERSION >= 2
+  FerruleBeforeCodegen *before_codegen;
+#endif
 } FerrulePluginInfo;
 
-#define FERRULE_PLUGIN_API_VERSION 2
-
+FerrulePluginInfo ferrule_plugin_info(const char *version, FerruleRegister *, FerruleBeforeCodegen *);
+// Every host rejects this. Only the fields that all versions have are written, since the host has made room for them.
+FerrulePluginInfo ferrule_refusal(void);
 void ferrule_register(FerrulePassBuilder *, const FerruleCallbacks *);
 // Declares -ferrule-passes on the first call. Returns whether it was given.
 bool ferrule_passes_option(FerruleText *value);
@@ -225,6 +167,7 @@ typedef enum {
   X(ByVal)                                                                                                             \
   X(Dereferenceable)                                                                                                   \
   X(DereferenceableOrNull)                                                                                             \
+  X(ImmArg)                                                                                                            \
   X(InAlloca)                                                                                                          \
   X(Memory)                                                                                                            \
   X(Naked)                                                                                                             \
@@ -252,8 +195,20 @@ typedef enum {
   FERRULE_ATTRIBUTES(FERRULE_ATTRIBUTE_ENUMERATOR)
 } FerruleAttribute;
 
+#define FERRULE_METADATA(X)                                                                                            \
+  X(Tbaa, tbaa) X(AliasScope, alias_scope) X(NoAlias, noalias) X(NonTemporal, nontemporal) X(NonNull, nonnull)
+
+typedef enum {
+#define FERRULE_METADATA_ENUMERATOR(Name, Id) FerruleMetadata_##Name,
+  FERRULE_METADATA(FERRULE_METADATA_ENUMERATOR)
+} FerruleMetadata;
+
 FerruleIntrinsic ferrule_intrinsic(LLVMValueRef function);
 unsigned ferrule_attribute_kind(FerruleAttribute);
+unsigned ferrule_metadata_kind(FerruleMetadata);
+bool ferrule_has_metadata(LLVMValueRef instruction, FerruleMetadata);
+// Makes LLVM number the instructions of their block.
+bool ferrule_comes_before(LLVMValueRef instruction, LLVMValueRef other);
 bool ferrule_is_volatile(LLVMValueRef instruction);
 bool ferrule_is_atomic(LLVMValueRef instruction);
 bool ferrule_is_must_tail(LLVMValueRef call);
@@ -267,7 +222,8 @@ bool ferrule_is_same_operation(LLVMValueRef instruction, LLVMValueRef other);
 bool ferrule_is_lanewise_intrinsic(LLVMValueRef call);
 // Null where the lanes are not known to be one value.
 LLVMValueRef ferrule_splat_value(LLVMValueRef vector);
-uint64_t ferrule_access_alignment(LLVMValueRef access);
+uint64_t ferrule_access_alignment(LLVMValueRef load_or_store);
+uint64_t ferrule_argument_alignment(LLVMValueRef call, unsigned position);
 bool ferrule_is_interposable(LLVMValueRef global);
 bool ferrule_has_exact_definition(LLVMValueRef global);
 bool ferrule_is_discardable(LLVMValueRef function);
@@ -276,10 +232,14 @@ size_t ferrule_comdat_members(LLVMValueRef function);
 bool ferrule_has_prefix_or_prologue(LLVMValueRef function);
 FerruleText ferrule_assembly_text(LLVMValueRef inline_assembly);
 bool ferrule_is_swift_error(LLVMValueRef);
-bool ferrule_is_callable_convention(unsigned convention);
+bool ferrule_is_ptx_kernel(LLVMValueRef function);
+bool ferrule_is_callable(LLVMValueRef function);
+bool ferrule_has_fixed_size(LLVMTypeRef);
 uint64_t ferrule_array_length(LLVMTypeRef);
+bool ferrule_has_address_taken(LLVMValueRef block);
 // Null where the block can hold no ordinary instruction.
 LLVMValueRef ferrule_first_insertion_point(LLVMValueRef block);
+// Zero where blocks have no numbers.
 unsigned ferrule_block_number_limit(LLVMValueRef function);
 // Null where the instruction is not equal to a value that exists already.
 LLVMValueRef ferrule_simplify(LLVMValueRef instruction);
@@ -295,8 +255,8 @@ LLVMValueRef ferrule_insert_space_cast(LLVMValueRef value, LLVMTypeRef, LLVMValu
 LLVMValueRef ferrule_insert_copy(LLVMValueRef instruction, LLVMValueRef before);
 void ferrule_set_type(LLVMValueRef instruction, LLVMTypeRef);
 void ferrule_drop_poison_flags(LLVMValueRef instruction);
-// Calls the overload that fits the call's present types. Returns false where there is none.
-bool ferrule_redeclare_intrinsic(LLVMValueRef call);
+// Null where the intrinsic has no overload with that signature.
+LLVMValueRef ferrule_declare_intrinsic(LLVMModuleRef, unsigned intrinsic, LLVMTypeRef signature);
 void ferrule_set_callee(LLVMValueRef call, LLVMValueRef function);
 void ferrule_move_debug_uses(LLVMValueRef from, LLVMValueRef to);
 // Makes the debug records that take the value for `to_width` bits extend it from `from_width`.
@@ -312,7 +272,7 @@ void ferrule_position_at_start(LLVMBuilderRef, LLVMValueRef instruction);
 // Gives the instruction line 0, if it has no location and its function has debug information.
 void ferrule_ensure_location(LLVMValueRef instruction);
 void ferrule_free_instruction(LLVMValueRef instruction);
-void ferrule_copy_alias_tags(LLVMValueRef from, LLVMValueRef to);
+void ferrule_copy_metadata(LLVMValueRef from, LLVMValueRef to, const unsigned *kinds, size_t count);
 // Each returns the terminator of the block that it makes.
 LLVMValueRef ferrule_split_predecessors(LLVMValueRef block, const LLVMValueRef *predecessors, size_t count);
 LLVMValueRef ferrule_insert_conditional_block(LLVMValueRef condition, LLVMValueRef before);
@@ -330,7 +290,7 @@ typedef struct {
 } FerruleDominatorSpan;
 
 void ferrule_invalidate(FerruleAnalyses *, LLVMValueRef function, FerruleChange);
-// Fills in the reachable blocks, by block number.
+// Fills in the reachable blocks. There is an entry for each block, in layout order.
 void ferrule_dominator_spans(FerruleAnalyses *, LLVMValueRef function, FerruleDominatorSpan *spans);
 
 typedef struct {
@@ -357,18 +317,33 @@ FerruleKnownBits ferrule_known_bits_at(FerruleAnalyses *, LLVMValueRef value, LL
 
 // facts.cpp: what the IR states of a value, constant folding, and writing down what has been proved.
 
+typedef enum { FerruleRangeKind_Unstated, FerruleRangeKind_Empty, FerruleRangeKind_Values } FerruleRangeKind;
+
+// Of integers of at most 64 bits. It may wrap.
 typedef struct {
-  bool has_range;
-  bool is_non_null;
+  FerruleRangeKind kind;
   uint64_t first;
   uint64_t last;
-  uint64_t alignment;
-} FerruleStated;
+} FerruleRange;
 
-// By attributes and metadata, of an integer of at most 64 bits or of a pointer.
-FerruleStated ferrule_stated(LLVMValueRef, LLVMModuleRef);
-// Returns the pointer that one of an assumption's bundles speaks of, or null.
-LLVMValueRef ferrule_assumed_in_bundle(LLVMValueRef assume, unsigned bundle, FerruleStated *);
+typedef struct {
+  // Null where the bundle speaks of no value.
+  LLVMValueRef value;
+  unsigned attribute_kind;
+  uint64_t argument;
+} FerruleBundleFact;
+
+FerruleRange ferrule_range_attribute(LLVMValueRef function, unsigned slot);
+// The attribute of the call, or else of the function that it calls.
+FerruleRange ferrule_call_range(LLVMValueRef call);
+FerruleRange ferrule_range_metadata(LLVMValueRef instruction);
+FerruleRange ferrule_vscale_range(LLVMValueRef function, unsigned width);
+// By `nonnull` or by `dereferenceable`.
+bool ferrule_is_non_null_argument(LLVMValueRef argument);
+bool ferrule_is_non_null_result(LLVMValueRef call);
+bool ferrule_null_is_an_address(LLVMValueRef function, unsigned space);
+uint64_t ferrule_pointer_alignment(LLVMValueRef pointer, LLVMModuleRef);
+FerruleBundleFact ferrule_bundle_fact(LLVMValueRef assume, unsigned bundle);
 unsigned ferrule_bundle_count(LLVMValueRef call);
 FerruleKnownBits ferrule_constant_address_bits(LLVMValueRef constant, LLVMModuleRef, bool *is_non_null);
 // The offset that constant indices add, and each operand's scale. Returns false for scalable types.
@@ -387,12 +362,14 @@ LLVMValueRef ferrule_case_value(LLVMValueRef switch_, unsigned index);
 void ferrule_add_flags(LLVMValueRef instruction, unsigned bits);
 // Inserts a cast, binary operator or unsigned icmp, with the instruction's operands, flags, metadata and name.
 LLVMValueRef ferrule_insert_twin(LLVMValueRef instruction, FerruleOpcode);
-// Returns whether the function's attributes now say more.
-bool ferrule_state(LLVMValueRef function, unsigned slot, LLVMTypeRef, FerruleStated);
-// Lets a function and its calls do to any memory what they do to their arguments'.
-void ferrule_extend_argument_effects(LLVMValueRef function);
-// `keep` has a flag for each case, and then one for the default.
-void ferrule_prune_switch(LLVMValueRef switch_, const bool *keep);
+void ferrule_set_range_attribute(LLVMValueRef function, unsigned slot, unsigned width, uint64_t first, uint64_t last);
+// These two read and widen the `memory` attribute that a function or a call has itself.
+FerruleEffect ferrule_effect_on_arguments(LLVMValueRef function_or_call);
+void ferrule_allow_effect_on_other_memory(LLVMValueRef function_or_call, FerruleEffect);
+// Leads the default to a new block of only `unreachable`.
+void ferrule_remove_default(LLVMValueRef switch_);
+// `keep` has a flag for each case.
+void ferrule_retain_cases(LLVMValueRef switch_, const bool *keep);
 // These free instructions and blocks.
 void ferrule_fold_terminator(LLVMValueRef block);
 void ferrule_make_unreachable(LLVMValueRef block, bool wholly);
@@ -431,7 +408,14 @@ typedef struct {
   unsigned most;
 } FerruleTripCount;
 
-// Fills in, by block number, the header of the innermost loop of each block that is in one.
+typedef struct {
+  unsigned factor;
+  bool may_leave_remainder;
+  bool may_compute_costly_trip_count;
+  bool forbids_further_unrolling;
+} FerruleUnrolling;
+
+// Fills in the header of the innermost loop of each block that is in one. There is an entry for each, in layout order.
 void ferrule_loop_headers(FerruleAnalyses *, LLVMValueRef function, LLVMValueRef *headers);
 FerruleEvolution *ferrule_evolution(FerruleAnalyses *, LLVMValueRef function);
 const FerruleScev *ferrule_scev(FerruleEvolution *, LLVMValueRef);
@@ -441,9 +425,9 @@ const FerruleScev *ferrule_scev_plus(FerruleEvolution *, const FerruleScev *, in
 LLVMValueRef ferrule_scev_base(FerruleEvolution *, const FerruleScev *pointer);
 unsigned ferrule_scev_offset_trailing_zeros(FerruleEvolution *, const FerruleScev *pointer);
 FerruleTripCount ferrule_trip_count(FerruleAnalyses *, LLVMValueRef header);
-void ferrule_disable_pipelining(LLVMValueRef latch_terminator);
+void ferrule_set_loop_flag(LLVMValueRef latch_terminator, FerruleText name);
 // Frees instructions and blocks. Iterations that are left over run in a copy of the loop.
-void ferrule_unroll(FerruleAnalyses *, LLVMValueRef header, unsigned factor);
+void ferrule_unroll(FerruleAnalyses *, LLVMValueRef header, FerruleUnrolling);
 
 // target.cpp
 

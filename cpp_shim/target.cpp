@@ -12,7 +12,7 @@ static const TargetTransformInfo &info(const FerruleTarget *Target) {
 }
 
 FerruleArch ferrule_arch(LLVMModuleRef M) {
-  const Triple &Name = unwrap(M)->getTargetTriple();
+  const Triple &Name = compat::tripleOf(*unwrap(M));
   if (Name.isAMDGCN())
     return FerruleArch_Amdgpu;
   if (Name.getArch() == Triple::hexagon)
@@ -31,7 +31,7 @@ bool ferrule_is_legal_type(const FerruleTarget *Target, LLVMTypeRef Ty) { return
 unsigned ferrule_flat_space(const FerruleTarget *Target) { return info(Target).getFlatAddressSpace(); }
 
 unsigned ferrule_assumed_space(const FerruleTarget *Target, LLVMValueRef V) {
-  return info(Target).getAssumedAddrSpace(unwrap(V));
+  return compat::assumedSpace(info(Target), unwrap(V));
 }
 
 unsigned ferrule_predicated_space(const FerruleTarget *Target, LLVMValueRef Condition, LLVMValueRef *Pointer) {
@@ -51,7 +51,7 @@ bool ferrule_has_volatile_variant(const FerruleTarget *Target, LLVMValueRef Acce
 uint64_t ferrule_flat_operands(const FerruleTarget *Target, LLVMValueRef Call) {
   SmallVector<int, 2> Operands;
   uint64_t Bits = 0;
-  if (info(Target).collectFlatAddressOperands(Operands, unwrap<IntrinsicInst>(Call)->getIntrinsicID()))
+  if (compat::collectFlatOperands(info(Target), Operands, unwrap<IntrinsicInst>(Call)->getIntrinsicID()))
     for (int Operand : Operands)
       Bits |= uint64_t(1) << Operand;
   return Bits;
@@ -59,5 +59,5 @@ uint64_t ferrule_flat_operands(const FerruleTarget *Target, LLVMValueRef Call) {
 
 LLVMValueRef ferrule_rewrite_intrinsic(const FerruleTarget *Target, LLVMValueRef Call, LLVMValueRef Flat,
                                        LLVMValueRef Narrow) {
-  return wrap(info(Target).rewriteIntrinsicWithAddressSpace(unwrap<IntrinsicInst>(Call), unwrap(Flat), unwrap(Narrow)));
+  return wrap(compat::rewriteIntrinsic(info(Target), unwrap<IntrinsicInst>(Call), unwrap(Flat), unwrap(Narrow)));
 }

@@ -14,7 +14,7 @@ using namespace llvm;
 FerruleIntrinsic ferrule_intrinsic(LLVMValueRef F) {
   switch (unwrap<Function>(F)->getIntrinsicID()) {
 #define CONVERT(Name, Id)                                                                                              \
-  case Intrinsic::Id:                                                                                                  \
+  case compat::intrinsic::Id:                                                                                          \
     return FerruleIntrinsic_##Name;
     FERRULE_INTRINSICS(CONVERT)
 #undef CONVERT
@@ -30,6 +30,21 @@ unsigned ferrule_attribute_kind(FerruleAttribute Which) {
   static const unsigned Kinds[] = {FERRULE_ATTRIBUTES(CONVERT)};
 #undef CONVERT
   return Kinds[Which];
+}
+
+unsigned ferrule_metadata_kind(FerruleMetadata Which) {
+#define CONVERT(Name, Id) LLVMContext::MD_##Id,
+  static const unsigned Kinds[] = {FERRULE_METADATA(CONVERT)};
+#undef CONVERT
+  return Kinds[Which];
+}
+
+bool ferrule_has_metadata(LLVMValueRef I, FerruleMetadata Which) {
+  return unwrap<Instruction>(I)->hasMetadata(ferrule_metadata_kind(Which));
+}
+
+bool ferrule_comes_before(LLVMValueRef I, LLVMValueRef Other) {
+  return unwrap<Instruction>(I)->comesBefore(unwrap<Instruction>(Other));
 }
 
 bool ferrule_is_volatile(LLVMValueRef I) { return unwrap<Instruction>(I)->isVolatile(); }
@@ -58,7 +73,7 @@ bool ferrule_may_create_poison_without_flags(LLVMValueRef I) {
 
 bool ferrule_is_same_operation(LLVMValueRef I, LLVMValueRef Other) {
   return unwrap<Instruction>(I)->isSameOperationAs(unwrap<Instruction>(Other)) &&
-         unwrap(I)->hasSameSubclassOptionalData(unwrap(Other));
+         compat::haveSameFlags(*unwrap<Instruction>(I), *unwrap<Instruction>(Other));
 }
 
 bool ferrule_is_lanewise_intrinsic(LLVMValueRef Call) {
@@ -67,11 +82,10 @@ bool ferrule_is_lanewise_intrinsic(LLVMValueRef Call) {
 
 LLVMValueRef ferrule_splat_value(LLVMValueRef Vector) { return wrap(getSplatValue(unwrap(Vector))); }
 
-uint64_t ferrule_access_alignment(LLVMValueRef Access) {
-  auto *Masked = dyn_cast<IntrinsicInst>(unwrap(Access));
-  if (!Masked)
-    return getLoadStoreAlignment(unwrap(Access)).value();
-  return Masked->getParamAlign(Masked->getIntrinsicID() == Intrinsic::masked_store).valueOrOne().value();
+uint64_t ferrule_access_alignment(LLVMValueRef Access) { return getLoadStoreAlignment(unwrap(Access)).value(); }
+
+uint64_t ferrule_argument_alignment(LLVMValueRef Call, unsigned Position) {
+  return unwrap<CallBase>(Call)->getParamAlign(Position).valueOrOne().value();
 }
 
 bool ferrule_is_interposable(LLVMValueRef Global) { return unwrap<GlobalValue>(Global)->isInterposable(); }
@@ -96,9 +110,15 @@ FerruleText ferrule_assembly_text(LLVMValueRef Assembly) {
 
 bool ferrule_is_swift_error(LLVMValueRef V) { return unwrap(V)->isSwiftError(); }
 
-bool ferrule_is_callable_convention(unsigned Convention) { return isCallableCC(Convention); }
+bool ferrule_is_ptx_kernel(LLVMValueRef F) { return compat::isPtxKernel(*unwrap<Function>(F)); }
+
+bool ferrule_is_callable(LLVMValueRef F) { return compat::isCallable(unwrap<Function>(F)->getCallingConv()); }
+
+bool ferrule_has_fixed_size(LLVMTypeRef Ty) { return unwrap(Ty)->isSized() && !unwrap(Ty)->isScalableTy(); }
 
 uint64_t ferrule_array_length(LLVMTypeRef Array) { return unwrap(Array)->getArrayNumElements(); }
+
+bool ferrule_has_address_taken(LLVMValueRef Block) { return unwrap<BasicBlock>(Block)->hasAddressTaken(); }
 
 LLVMValueRef ferrule_first_insertion_point(LLVMValueRef Ref) {
   BasicBlock *Block = unwrap<BasicBlock>(Ref);
@@ -106,7 +126,7 @@ LLVMValueRef ferrule_first_insertion_point(LLVMValueRef Ref) {
   return Point == Block->end() ? nullptr : wrap(&*Point);
 }
 
-unsigned ferrule_block_number_limit(LLVMValueRef F) { return unwrap<Function>(F)->getMaxBlockNumber(); }
+unsigned ferrule_block_number_limit(LLVMValueRef F) { return compat::blockNumberLimit(*unwrap<Function>(F)); }
 
 LLVMValueRef ferrule_simplify(LLVMValueRef Ref) {
   auto *I = unwrap<Instruction>(Ref);

@@ -1,4 +1,4 @@
-//! Ferrule, an LLVM 22 pass plugin. `docs/architecture.md` describes the layers; imports point down this list.
+//! Ferrule, an LLVM pass plugin. `docs/architecture.md` describes the layers; imports point down this list.
 
 mod plugin;
 

@@ -1,28 +1,21 @@
 //! Basic blocks.
 
-use super::{Function, Inst, Opcode, Value, handle};
+use super::handles::{Block, Function, Inst, Value};
+use super::layout::{BlockLayout, ListNode, Opcode};
 use crate::sys::*;
 
-handle!(Block: Value);
-
 impl<'ir> Block<'ir> {
-    fn layout(self) -> *const FerruleBlockLayout {
+    pub(super) fn layout(self) -> *const BlockLayout {
         self.raw().cast()
     }
 
     /// The node that both starts and ends the circular list of instructions.
-    pub(super) fn sentinel(self) -> *const FerruleListNode {
+    pub(super) fn sentinel(self) -> *const ListNode {
         unsafe { &raw const (*self.layout()).instructions }
     }
 
     pub fn function(self) -> Function<'ir> {
         Function(unsafe { Value::from_raw((*self.layout()).function) })
-    }
-
-    /// Unique in the function, and below [`Function::block_number_limit`].
-    #[deprecated]
-    pub fn number(self) -> usize {
-        unsafe { (*self.layout()).number as usize }
     }
 
     pub fn instructions(self) -> impl Iterator<Item = Inst<'ir>> + use<'ir> {
@@ -36,7 +29,7 @@ impl<'ir> Block<'ir> {
 
     /// In no fixed order. A block may appear twice.
     pub fn predecessors(self) -> impl Iterator<Item = Block<'ir>> + use<'ir> {
-        self.uses().into_iter().filter_map(|site| site.user.as_inst()).map(Inst::block)
+        self.users().filter_map(Value::as_inst).map(Inst::block)
     }
 
     /// Whether it branches back to itself.
@@ -50,7 +43,7 @@ impl<'ir> Block<'ir> {
     }
 
     pub fn has_address_taken(self) -> bool {
-        self.uses().iter().any(|site| site.user.is_constant())
+        unsafe { ferrule_has_address_taken(self.raw()) }
     }
 
     /// The first place after the phis and the exception pad. A `catchswitch` block has none.

@@ -1,28 +1,35 @@
 //! Reading and making constants. They belong to the context, so making one is no edit.
 
-use super::{Opcode, Type, Value, ValueKind};
+use super::handles::{Type, Value};
+use super::layout::{ConstantIntLayout, ValueKind};
 use crate::sys::*;
+
+fn constants(values: &[Value<'_>]) -> Vec<LLVMValueRef> {
+    assert!(values.iter().all(|value| value.is_constant()), "not a constant");
+    values.iter().map(|value| value.raw()).collect()
+}
 
 impl<'ir> Type<'ir> {
     pub fn poison(self) -> Value<'ir> {
+        assert!(self.has_values(), "the type has no values");
         unsafe { Value::from_raw(LLVMGetPoison(self.raw())) }
     }
 
     pub fn undef(self) -> Value<'ir> {
+        assert!(self.has_values(), "the type has no values");
         unsafe { Value::from_raw(LLVMGetUndef(self.raw())) }
     }
 
     pub fn constant_struct(self, fields: &[Value<'ir>]) -> Value<'ir> {
-        assert!(self.is_struct() && self.contained().eq(fields.iter().map(|field| field.ty())));
-        let mut raw: Vec<_> =
-            fields.iter().inspect(|field| assert!(field.is_constant())).map(|field| field.raw()).collect();
+        assert!(self.is_struct() && self.contained().eq(fields.iter().map(|field| field.ty())), "the types differ");
+        let mut raw = constants(fields);
         unsafe { Value::from_raw(LLVMConstNamedStruct(self.raw(), raw.as_mut_ptr(), raw.len() as u32)) }
     }
 
     /// An integer, or a vector with it in every lane. It is truncated or sign-extended to fit.
     pub fn int(self, value: i64) -> Value<'ir> {
         assert!(!self.is_vector() || self.lanes().is_some(), "a scalable vector");
-        let width = self.scalar().int_width().expect("not an integer type");
+        let width = self.scalar().int_width().expect("not an integer");
         let bits = if width < 64 { value as u64 & ((1 << width) - 1) } else { value as u64 };
         let scalar = unsafe { Value::from_raw(LLVMConstInt(self.scalar().raw(), bits, (width > 64).into())) };
         self.lanes().map_or(scalar, |lanes| Value::constant_vector(&vec![scalar; lanes as usize]))
@@ -30,7 +37,7 @@ impl<'ir> Type<'ir> {
 
     /// The null pointer, or vector of them.
     pub fn null(self) -> Value<'ir> {
-        assert!(self.address_space().is_some());
+        assert!(self.address_space().is_some(), "not a pointer");
         unsafe { Value::from_raw(LLVMConstNull(self.raw())) }
     }
 }
@@ -38,6 +45,12 @@ impl<'ir> Type<'ir> {
 impl<'ir> Value<'ir> {
     pub fn is_undef_or_poison(self) -> bool {
         matches!(self.kind(), ValueKind::UndefValue | ValueKind::PoisonValue)
+    }
+
+    /// Whether this is one integer or float.
+    pub(super) fn is_number(self) -> bool {
+        let is_plain = matches!(self.kind(), ValueKind::ConstantInt | ValueKind::OtherPlainConstant);
+        is_plain && self.ty().bits().is_some() && !self.ty().is_vector()
     }
 
     /// Whether this is a constant with no bit set.
@@ -48,7 +61,7 @@ impl<'ir> Value<'ir> {
     /// The value of an integer constant of at most 64 bits.
     pub fn as_unsigned(self) -> Option<u64> {
         (self.kind() == ValueKind::ConstantInt && self.ty().int_width()? <= 64)
-            .then(|| unsafe { (*self.raw().cast::<FerruleConstantIntLayout>()).bits })
+            .then(|| unsafe { (*self.raw().cast::<ConstantIntLayout>()).bits })
     }
 
     /// Whether this is a variable or function that no other module can name.
@@ -67,26 +80,22 @@ impl<'ir> Value<'ir> {
 
     /// A field or lane of a constant, where it can be read.
     pub fn constant_element(self, index: u32) -> Option<Value<'ir>> {
-        assert!(self.is_constant() && (self.ty().is_aggregate() || self.ty().is_vector()));
+        assert!(self.is_constant(), "not a constant");
+        assert!(self.ty().is_aggregate() || self.ty().is_vector(), "the type has no element");
         unsafe { Value::from_nullable(LLVMGetAggregateElement(self.raw(), index)) }
     }
 
     pub fn constant_vector(lanes: &[Value<'ir>]) -> Value<'ir> {
-        assert!(!lanes.is_empty() && lanes.iter().all(|lane| lane.is_constant() && lane.ty() == lanes[0].ty()));
-        let mut raw: Vec<_> = lanes.iter().map(|lane| lane.raw()).collect();
+        let ty = lanes.first().expect("a vector needs a lane").ty();
+        assert!(lanes.iter().all(|lane| lane.ty() == ty), "the types differ");
+        assert!(ty.is_data() && !ty.is_vector() && !ty.is_aggregate(), "not a number or a pointer");
+        let mut raw = constants(lanes);
         unsafe { Value::from_raw(LLVMConstVector(raw.as_mut_ptr(), raw.len() as u32)) }
     }
 
     pub fn constant_in_space(self, space: u32) -> Value<'ir> {
-        assert!(self.is_constant() && self.ty().address_space() != Some(space));
+        assert!(self.is_constant(), "not a constant");
+        assert!(self.ty().address_space() != Some(space), "it is in that space already");
         unsafe { Value::from_raw(LLVMConstAddrSpaceCast(self.raw(), self.ty().in_space(space).raw())) }
-    }
-
-    /// This constant GEP over another base.
-    #[deprecated]
-    pub fn constant_gep_from(self, base: Value<'ir>, keep_flags: bool) -> Value<'ir> {
-        assert!(self.is_constant() && self.operator() == Some(Opcode::GetElementPtr));
-        assert!(base.is_constant() && base.ty().address_space().is_some());
-        unsafe { Value::from_raw(ferrule_rebase_constant_gep(self.raw(), base.raw(), keep_flags)) }
     }
 }

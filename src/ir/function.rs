@@ -1,45 +1,29 @@
 //! Modules, functions and arguments.
 
-use std::marker::PhantomData;
-
-use super::{Arch, Attribute, AttributeSlot, Block, Inst, Type, Value, handle};
-use crate::sys::*;
-
-#[derive(Clone, Copy)]
-pub struct Module<'ir>(LLVMModuleRef, PhantomData<&'ir ()>);
-handle!(Function: Value);
-handle!(Argument: Value);
+use super::handles::{Argument, AttributeSlot, Block, Function, Inst, Module, Type, Value};
+use super::layout::ArgumentLayout;
+use crate::sys::{FerruleArch as Arch, FerruleAttribute as Attribute, *};
 
 impl<'ir> Module<'ir> {
-    /// # Safety
-    /// `raw` lives for `'ir`, and only an [`super::Editor`] changes it in that time.
-    pub unsafe fn from_raw(raw: LLVMModuleRef) -> Self {
-        Self(raw, PhantomData)
-    }
-
-    pub(super) fn raw(self) -> LLVMModuleRef {
-        self.0
-    }
-
     pub fn functions(self) -> impl Iterator<Item = Function<'ir>> + use<'ir> {
         let wrap = |raw| unsafe { Value::from_nullable(raw) }.map(Function);
         let next = move |function: &Function<'ir>| wrap(unsafe { LLVMGetNextFunction(function.raw()) });
-        std::iter::successors(wrap(unsafe { LLVMGetFirstFunction(self.0) }), next)
+        std::iter::successors(wrap(unsafe { LLVMGetFirstFunction(self.raw()) }), next)
     }
 
     pub fn arch(self) -> Arch {
-        unsafe { ferrule_arch(self.0) }
+        unsafe { ferrule_arch(self.raw()) }
     }
 
     pub fn has_flag(self, key: &str) -> bool {
-        !unsafe { LLVMGetModuleFlag(self.0, key.as_ptr().cast(), key.len()) }.is_null()
+        !unsafe { LLVMGetModuleFlag(self.raw(), key.as_ptr().cast(), key.len()) }.is_null()
     }
 
     /// Whether a front end made it in this process. One that was read from a file is named after that file.
     pub fn is_straight_from_source(self) -> bool {
         let [name, source] = [LLVMGetModuleIdentifier, LLVMGetSourceFileName].map(|get| {
             let mut length = 0;
-            unsafe { FerruleText { data: get(self.0, &mut length), length }.read() }
+            unsafe { FerruleText { data: get(self.raw(), &mut length), length }.read() }
         });
         name == source
     }
@@ -47,23 +31,8 @@ impl<'ir> Module<'ir> {
     /// Whether it has assembly outside any function.
     pub fn has_assembly(self) -> bool {
         let mut length = 0;
-        unsafe { LLVMGetModuleInlineAsm(self.0, &mut length) };
+        unsafe { LLVMGetModuleInlineAsm(self.raw(), &mut length) };
         length > 0
-    }
-
-    pub fn pointer_width(self, space: u32) -> u32 {
-        unsafe { LLVMPointerSizeForAS(LLVMGetModuleDataLayout(self.0), space) * 8 }
-    }
-
-    /// The width of the offsets that are added to pointers in a space.
-    pub fn index_width(self, space: u32) -> u32 {
-        unsafe { ferrule_index_width(self.0, space) }
-    }
-
-    /// The bits, of the low 64, that are certainly set in an integer or in every lane of a vector of them.
-    pub fn known_one_bits(self, integer: Value<'ir>) -> u64 {
-        assert!(integer.ty().scalar().int_width().is_some());
-        unsafe { ferrule_known_one_bits(integer.raw(), self.0) }
     }
 }
 
@@ -109,11 +78,6 @@ impl<'ir> Function<'ir> {
         self.blocks().next().expect("the function has no body")
     }
 
-    #[deprecated]
-    pub fn block_number_limit(self) -> usize {
-        unsafe { ferrule_block_number_limit(self.raw()) as usize }
-    }
-
     pub fn instructions(self) -> impl Iterator<Item = Inst<'ir>> + use<'ir> {
         self.blocks().flat_map(Block::instructions)
     }
@@ -122,8 +86,17 @@ impl<'ir> Function<'ir> {
         self.blocks().next().is_some()
     }
 
+    pub(super) fn expect_body(self) {
+        self.entry();
+    }
+
+    pub(super) fn attribute(self, slot: AttributeSlot, attribute: Attribute) -> Option<LLVMAttributeRef> {
+        let found = unsafe { LLVMGetEnumAttributeAtIndex(self.raw(), slot.raw(), ferrule_attribute_kind(attribute)) };
+        (!found.is_null()).then_some(found)
+    }
+
     pub fn has_attribute(self, slot: AttributeSlot, attribute: Attribute) -> bool {
-        !unsafe { LLVMGetEnumAttributeAtIndex(self.raw(), slot.raw(), ferrule_attribute_kind(attribute)) }.is_null()
+        self.attribute(slot, attribute).is_some()
     }
 
     pub fn is(self, attribute: Attribute) -> bool {
@@ -146,7 +119,7 @@ impl<'ir> Function<'ir> {
         self.has_body() && !self.is(Attribute::OptimizeNone) && !self.is(Attribute::Naked)
     }
 
-    /// Whether the linker may put a function that does something else in this one's place.
+    /// Whether the linker may put a function that does something else in this one's place, or `noipa` says to assume so.
     pub fn is_interposable(self) -> bool {
         unsafe { ferrule_is_interposable(self.raw()) }
     }
@@ -172,15 +145,13 @@ impl<'ir> Function<'ir> {
 
     /// Whether this is launched by the host, as kernels and shaders are.
     pub fn is_entry_point(self) -> bool {
-        let convention = unsafe { LLVMGetFunctionCallConv(self.raw()) };
-        convention == LLVMCallConv::LLVMPTXKernelCallConv as u32
-            || !unsafe { ferrule_is_callable_convention(convention) }
+        unsafe { ferrule_is_ptx_kernel(self.raw()) || !ferrule_is_callable(self.raw()) }
     }
 }
 
 impl<'ir> Argument<'ir> {
-    fn layout(self) -> FerruleArgumentLayout {
-        unsafe { self.raw().cast::<FerruleArgumentLayout>().read() }
+    fn layout(self) -> ArgumentLayout {
+        unsafe { self.raw().cast::<ArgumentLayout>().read() }
     }
 
     pub fn function(self) -> Function<'ir> {

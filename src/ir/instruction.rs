@@ -1,73 +1,48 @@
-//! Instructions, calls and their attributes.
+//! What every instruction has, whatever its kind.
 
 use std::mem::offset_of;
 
-use super::{Attribute, Block, Function, Intrinsic, Module, Opcode, Predicate, Value, ValueKind, handle};
+use super::handles::{Block, Call, Function, Inst, Module, Value};
+use super::layout::{self, InstructionLayout, ListNode, Opcode};
+use crate::domain::int::Flags;
 use crate::sys::*;
-
-handle!(Inst: Value);
-handle!(
-    /// A `call`, `invoke` or `callbr`.
-    Call: Inst
-);
-
-pub(super) const PREDICATES: [(Predicate, LLVMIntPredicate); 10] = [
-    (Predicate::Eq, LLVMIntPredicate::LLVMIntEQ),
-    (Predicate::Ne, LLVMIntPredicate::LLVMIntNE),
-    (Predicate::Ugt, LLVMIntPredicate::LLVMIntUGT),
-    (Predicate::Uge, LLVMIntPredicate::LLVMIntUGE),
-    (Predicate::Ult, LLVMIntPredicate::LLVMIntULT),
-    (Predicate::Ule, LLVMIntPredicate::LLVMIntULE),
-    (Predicate::Sgt, LLVMIntPredicate::LLVMIntSGT),
-    (Predicate::Sge, LLVMIntPredicate::LLVMIntSGE),
-    (Predicate::Slt, LLVMIntPredicate::LLVMIntSLT),
-    (Predicate::Sle, LLVMIntPredicate::LLVMIntSLE),
-];
-
-pub(super) const OPAQUE_COPY: &str = "ferrule.copy";
-
-/// The part of a function or call that an attribute describes.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum AttributeSlot {
-    Function,
-    Result,
-    Parameter(usize),
-}
-
-impl AttributeSlot {
-    pub(super) fn raw(self) -> LLVMAttributeIndex {
-        match self {
-            Self::Function => LLVMAttributeFunctionIndex,
-            Self::Result => LLVMAttributeReturnIndex,
-            Self::Parameter(position) => position as u32 + 1,
-        }
-    }
-}
 
 impl<'ir> Inst<'ir> {
     /// # Safety
     /// `node` is in `block`'s list.
-    pub(super) unsafe fn at_node(block: Block<'ir>, node: *const FerruleListNode) -> Option<Self> {
-        let start = || unsafe { node.byte_sub(offset_of!(FerruleInstructionLayout, node)) };
+    #[inline]
+    pub(super) unsafe fn at_node(block: Block<'ir>, node: *const ListNode) -> Option<Self> {
+        let start = || unsafe { node.byte_sub(offset_of!(InstructionLayout, node)) };
         (node != block.sentinel()).then(|| Inst(unsafe { Value::from_raw(start().cast_mut().cast()) }))
     }
 
-    pub(super) fn layout(self) -> *mut FerruleInstructionLayout {
+    pub(super) fn layout(self) -> *mut InstructionLayout {
         self.raw().cast()
     }
 
-    pub fn opcode(self) -> Opcode {
-        self.operator().expect("every instruction has an opcode")
+    /// As [`Value::live`].
+    #[inline]
+    pub(super) fn live(self) -> LLVMValueRef {
+        assert!(!self.is_erased(), "the instruction is erased");
+        self.raw()
     }
 
+    #[inline]
+    pub fn opcode(self) -> Opcode {
+        layout::OPCODES[usize::from(self.header().kind)]
+    }
+
+    #[inline]
     pub fn is_erased(self) -> bool {
         unsafe { (*self.layout()).node.block.is_null() }
     }
 
+    #[inline]
     pub fn block(self) -> Block<'ir> {
         Block(unsafe { Value::from_raw((*self.layout()).node.block) })
     }
 
+    #[inline]
     pub fn function(self) -> Function<'ir> {
         self.block().function()
     }
@@ -76,6 +51,7 @@ impl<'ir> Inst<'ir> {
         self.function().module()
     }
 
+    #[inline]
     pub fn next(self) -> Option<Inst<'ir>> {
         unsafe { Self::at_node(self.block(), (*self.layout()).node.next) }
     }
@@ -86,34 +62,36 @@ impl<'ir> Inst<'ir> {
     }
 
     pub fn is_terminator(self) -> bool {
-        self.opcode() as u32 <= Opcode::CallBr as u32
+        self.opcode().is_terminator()
     }
 
     pub fn is_exception_pad(self) -> bool {
         matches!(self.opcode(), Opcode::LandingPad | Opcode::CatchPad | Opcode::CleanupPad | Opcode::CatchSwitch)
     }
 
+    /// Whether it must stand at the top of its block, so that no ordinary instruction can go before it.
+    pub(super) fn is_pinned_to_top(self) -> bool {
+        self.opcode() == Opcode::PHI || self.is_exception_pad()
+    }
+
     pub fn is_volatile(self) -> bool {
-        unsafe { ferrule_is_volatile(self.raw()) }
+        unsafe { ferrule_is_volatile(self.live()) }
     }
 
     pub fn is_atomic(self) -> bool {
-        unsafe { ferrule_is_atomic(self.raw()) }
-    }
-
-    /// The operation of an `atomicrmw`.
-    #[deprecated]
-    pub fn update(self) -> LLVMAtomicRMWBinOp {
-        assert_eq!(self.opcode(), Opcode::AtomicRMW);
-        unsafe { LLVMGetAtomicRMWBinOp(self.raw()) }
+        unsafe { ferrule_is_atomic(self.live()) }
     }
 
     pub fn has_side_effects(self) -> bool {
-        unsafe { ferrule_has_side_effects(self.raw()) }
+        unsafe { ferrule_has_side_effects(self.live()) }
+    }
+
+    pub fn is_trivially_dead(self) -> bool {
+        unsafe { ferrule_is_trivially_dead(self.live()) }
     }
 
     pub fn may_write(self) -> bool {
-        unsafe { ferrule_may_write(self.raw()) }
+        unsafe { ferrule_may_write(self.live()) }
     }
 
     pub fn touches_memory(self) -> bool {
@@ -122,7 +100,7 @@ impl<'ir> Inst<'ir> {
 
     /// Whether the next instruction is certain to run after this one.
     pub fn always_continues(self) -> bool {
-        unsafe { ferrule_always_continues(self.raw()) }
+        unsafe { ferrule_always_continues(self.live()) }
     }
 
     /// Whether it may be computed anywhere, on any operands, with no effect but its result.
@@ -132,127 +110,72 @@ impl<'ir> Inst<'ir> {
 
     /// Whether it may give poison for operands that are none, even without its flags.
     pub fn may_create_poison(self) -> bool {
-        unsafe { ferrule_may_create_poison_without_flags(self.raw()) }
+        unsafe { ferrule_may_create_poison_without_flags(self.live()) }
     }
 
     /// Whether the two differ at most in the values of their operands.
     pub fn is_same_operation(self, other: Inst<'ir>) -> bool {
-        unsafe { ferrule_is_same_operation(self.raw(), other.raw()) }
-    }
-
-    /// Which operand is the address, for a load or store, plain or masked.
-    #[deprecated]
-    pub fn address_index(self) -> Option<usize> {
-        match (self.opcode(), self.intrinsic()) {
-            (Opcode::Load, _) | (_, Intrinsic::MaskedLoad) => Some(0),
-            (Opcode::Store, _) | (_, Intrinsic::MaskedStore) => Some(1),
-            _ => None,
-        }
-    }
-
-    #[deprecated]
-    pub fn alignment(self) -> u64 {
-        assert!(self.address_index().is_some());
-        unsafe { ferrule_access_alignment(self.raw()) }
+        unsafe { ferrule_is_same_operation(self.live(), other.live()) }
     }
 
     pub(super) fn metadata_kind(self, name: &str) -> u32 {
         unsafe { LLVMGetMDKindIDInContext(self.ty().context(), name.as_ptr().cast(), name.len() as u32) }
     }
 
+    /// Whether it has metadata of that name.
     pub fn has_mark(self, name: &str) -> bool {
-        !unsafe { LLVMGetMetadata(self.raw(), self.metadata_kind(name)) }.is_null()
+        !unsafe { LLVMGetMetadata(self.live(), self.metadata_kind(name)) }.is_null()
     }
 
-    #[deprecated]
-    pub fn old_predicate(self) -> Predicate {
-        assert_eq!(self.opcode(), Opcode::ICmp);
-        let raw = usize::from(self.subclass_data() & 0x3f);
-        PREDICATES[raw - LLVMIntPredicate::LLVMIntEQ as usize].0
-    }
-
-    /// The block from which a phi takes its operand.
-    #[deprecated]
-    pub fn incoming_block(self, index: usize) -> Block<'ir> {
-        assert!(self.opcode() == Opcode::PHI && index < self.operand_count());
-        Block(unsafe { Value::from_raw(LLVMGetIncomingBlock(self.raw(), index as u32).cast()) })
-    }
-
-    /// The block in which an operand must be available.
-    #[deprecated]
-    pub fn block_of_use(self, index: usize) -> Block<'ir> {
-        if self.opcode() == Opcode::PHI { self.incoming_block(index) } else { self.block() }
-    }
-
-    /// The path of an `extractvalue` or `insertvalue` into its aggregate.
-    #[deprecated]
-    pub fn aggregate_path(self) -> &'ir [u32] {
-        assert!(matches!(self.opcode(), Opcode::ExtractValue | Opcode::InsertValue));
-        unsafe { std::slice::from_raw_parts(LLVMGetIndices(self.raw()), LLVMGetNumIndices(self.raw()) as usize) }
-    }
-
+    #[inline]
     pub fn as_call(self) -> Option<Call<'ir>> {
         matches!(self.opcode(), Opcode::Call | Opcode::Invoke | Opcode::CallBr).then_some(Call(self))
     }
 
-    #[inline(always)]
-    pub fn intrinsic(self) -> Intrinsic {
-        let callee = self.as_call().and_then(|call| call.called_value().as_function());
-        callee.map_or(Intrinsic::None, |callee| unsafe { ferrule_intrinsic(callee.raw()) })
+    pub fn flags(self) -> Flags {
+        let (bits, has) = (FlagBits::of(self.opcode()), |bit| self.optional_flags() & bit != 0);
+        Flags {
+            no_unsigned_wrap: has(bits.no_unsigned_wrap),
+            no_signed_wrap: has(bits.no_signed_wrap),
+            strict: has(bits.strict),
+        }
+    }
+
+    /// Those of the flags that can be added to it, as LLVM stores them.
+    pub(super) fn addable_bits(self, flags: Flags) -> u8 {
+        let (bits, bit_if) = (FlagBits::of(self.opcode()), |is_set: bool, bit| if is_set { bit } else { 0 });
+        let unsigned = bit_if(flags.no_unsigned_wrap, bits.no_unsigned_wrap);
+        // A GEP's other flags speak of its object, of which ranges prove nothing.
+        if self.opcode() == Opcode::GetElementPtr {
+            return unsigned;
+        }
+        unsigned | bit_if(flags.no_signed_wrap, bits.no_signed_wrap) | bit_if(flags.strict, bits.strict)
+    }
+
+    pub fn lacks_any_of(self, flags: Flags) -> bool {
+        self.addable_bits(flags) & !self.optional_flags() != 0
     }
 }
 
-impl<'ir> Call<'ir> {
-    #[deprecated]
-    pub fn callee_index(self) -> usize {
-        self.operand_count() - 1
-    }
+/// The bit that each of [`Flags`] has under one opcode, or zero.
+struct FlagBits {
+    no_unsigned_wrap: u8,
+    no_signed_wrap: u8,
+    strict: u8,
+}
 
-    fn called_value(self) -> Value<'ir> {
-        self.operand(self.callee_index())
-    }
-
-    /// The function called, if it is called by name, with its own type and calling convention.
-    pub fn callee(self) -> Option<Function<'ir>> {
-        self.called_value().as_function().filter(|callee| unsafe {
-            LLVMGetCalledFunctionType(self.raw()) == callee.signature().raw()
-                && LLVMGetInstructionCallConv(self.raw()) == LLVMGetFunctionCallConv(callee.raw())
-        })
-    }
-
-    /// The text of the inline assembly that it runs, if it runs any.
-    pub fn assembly(self) -> Option<String> {
-        let called = self.called_value();
-        (called.kind() == ValueKind::InlineAsm).then(|| unsafe { ferrule_assembly_text(called.raw()).read() })
-    }
-
-    /// The operand of a call that [`super::Builder::opaque_copy`] made.
-    pub fn opaquely_copied(self) -> Option<Value<'ir>> {
-        let is_marked = self.called_value().kind() == ValueKind::InlineAsm && self.has_mark(OPAQUE_COPY);
-        (is_marked && self.argument_count() == 1).then(|| self.operand(0))
-    }
-
-    /// What follows `llvm.hexagon.` in the name of one of Hexagon's intrinsics.
-    pub fn hexagon_intrinsic(self) -> Option<String> {
-        Some(self.callee()?.name().strip_prefix("llvm.hexagon.")?.to_owned())
-    }
-
-    pub fn argument_count(self) -> usize {
-        unsafe { LLVMGetNumArgOperands(self.raw()) as usize }
-    }
-
-    /// Whether this is one of LLVM's own intrinsics whose lanes are independent.
-    pub fn is_lanewise_intrinsic(self) -> bool {
-        unsafe { ferrule_is_lanewise_intrinsic(self.raw()) }
-    }
-
-    pub fn is_must_tail(self) -> bool {
-        unsafe { ferrule_is_must_tail(self.raw()) }
-    }
-
-    /// Whether the call itself, or the function that it calls, has the attribute.
-    pub fn has_attribute(self, slot: AttributeSlot, attribute: Attribute) -> bool {
-        let own = unsafe { LLVMGetCallSiteEnumAttribute(self.raw(), slot.raw(), ferrule_attribute_kind(attribute)) };
-        !own.is_null() || self.callee().is_some_and(|callee| callee.has_attribute(slot, attribute))
+impl FlagBits {
+    #[inline]
+    fn of(opcode: Opcode) -> Self {
+        use Opcode::*;
+        use layout::*;
+        let (no_unsigned_wrap, no_signed_wrap, strict) = match opcode {
+            Add | Sub | Mul | Shl | Trunc => (NO_UNSIGNED_WRAP, NO_SIGNED_WRAP, 0),
+            GetElementPtr => (GEP_NO_UNSIGNED_WRAP, GEP_NO_SIGNED_WRAP, GEP_INBOUNDS),
+            UDiv | SDiv | LShr | AShr | Or | ZExt | UIToFP => (0, 0, STRICT),
+            ICmp => (0, 0, SAME_SIGN),
+            _ => (0, 0, 0),
+        };
+        Self { no_unsigned_wrap, no_signed_wrap, strict }
     }
 }

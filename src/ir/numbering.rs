@@ -3,7 +3,7 @@
 use once_cell::unsync::OnceCell;
 use rustc_hash::FxHashMap;
 
-use super::{Function, Inst};
+use super::handles::{Function, Inst};
 
 /// The instructions of a function as they were when this was made, in layout order.
 ///
@@ -46,6 +46,6 @@ impl<'ir> Numbering<'ir> {
     #[cold]
     fn look_up(&self, inst: Inst<'ir>) -> usize {
         let numbers = self.fallback.get_or_init(|| self.instructions.iter().copied().zip(0..).collect());
-        *numbers.get(&inst).expect("instruction has no number")
+        *numbers.get(&inst).expect("the instruction is newer than the numbering, or belongs to another function")
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ffi::CStr;
 
-use super::{Editor, Value};
+use super::editor::Editor;
+use super::handles::Value;
 use crate::sys::*;
 
 impl<'ir> Editor<'ir> {
@@ -22,11 +23,13 @@ impl<'ir> Editor<'ir> {
     }
 
     fn remark(&self, kind: FerruleRemark, name: &'static CStr, subject: Value<'ir>, message: impl FnOnce() -> String) {
+        // A misuse must show whether or not anyone is listening.
+        let function = subject.as_inst().map(|inst| inst.function()).or(subject.as_function());
+        let function = function.expect("not an instruction or a function");
         if !self.wants_remarks(subject) {
             return;
         }
-        let function = subject.as_inst().map(|inst| inst.function()).or(subject.as_function());
-        let analyses = self.analyses_for(function.expect("a remark is about an instruction or a function"));
+        let analyses = self.analyses_for(function);
         let text = message();
         unsafe {
             ferrule_remark(analyses, kind, self.pass.as_ptr(), name.as_ptr(), subject.raw(), FerruleText::new(&text))

@@ -1,94 +1,98 @@
 //! Types.
 
-use std::marker::PhantomData;
-
+use super::handles::Type;
+use super::layout::{TypeLayout, type_kind};
 use crate::sys::*;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Type<'ir>(LLVMTypeRef, PhantomData<&'ir ()>);
+/// LLVM's limits.
+const MOST_INT_BITS: u32 = 1 << 23;
+const SPACE_LIMIT: u32 = 1 << 24;
 
 impl<'ir> Type<'ir> {
-    /// # Safety
-    /// `raw` is a type of a context that lives for `'ir`.
-    pub(super) unsafe fn from_raw(raw: LLVMTypeRef) -> Self {
-        Self(raw, PhantomData)
-    }
-
-    pub(super) fn raw(self) -> LLVMTypeRef {
-        self.0
-    }
-
-    fn header(self) -> FerruleTypeLayout {
-        unsafe { self.0.cast::<FerruleTypeLayout>().read() }
+    pub(super) fn header(self) -> TypeLayout {
+        unsafe { self.raw().cast::<TypeLayout>().read() }
     }
 
     pub(super) fn context(self) -> LLVMContextRef {
         self.header().context
     }
 
-    fn is(self, kind: FerruleTypeKind) -> bool {
-        self.header().kind_and_data & 0xff == kind as u32
+    pub(super) fn kind(self) -> u8 {
+        self.header().kind_and_data as u8
     }
 
-    fn data_if(self, kind: FerruleTypeKind) -> Option<u32> {
-        self.is(kind).then(|| self.header().kind_and_data >> 8)
+    fn data_if(self, kind: u8) -> Option<u32> {
+        (self.kind() == kind).then(|| self.header().kind_and_data >> 8)
     }
 
     /// One pointer, and no vector of them.
     pub fn is_pointer(self) -> bool {
-        self.is(FerruleTypeKind::Pointer)
+        self.kind() == type_kind::POINTER
     }
 
     pub fn is_struct(self) -> bool {
-        self.is(FerruleTypeKind::Struct)
+        self.kind() == type_kind::STRUCT
     }
 
     pub fn is_aggregate(self) -> bool {
-        self.is_struct() || self.is(FerruleTypeKind::Array)
+        matches!(self.kind(), type_kind::STRUCT | type_kind::ARRAY)
     }
 
     pub fn is_vector(self) -> bool {
-        self.is(FerruleTypeKind::FixedVector) || self.is(FerruleTypeKind::ScalableVector)
+        matches!(self.kind(), type_kind::FIXED_VECTOR | type_kind::SCALABLE_VECTOR)
     }
 
     /// Whether values of this type are plain data: numbers, pointers, and vectors and aggregates.
     pub fn is_data(self) -> bool {
-        let kind = self.header().kind_and_data & 0xff;
-        kind <= FerruleTypeKind::LastFloat as u32
-            || self.is(FerruleTypeKind::Integer)
-            || self.is(FerruleTypeKind::Pointer)
+        matches!(self.kind(), 0..=type_kind::LAST_FLOAT | type_kind::INTEGER | type_kind::POINTER)
             || self.is_vector()
             || self.is_aggregate()
     }
 
+    /// Whether an instruction can give a value of this type.
+    pub(super) fn has_values(self) -> bool {
+        !matches!(self.kind(), type_kind::VOID | type_kind::LABEL | type_kind::METADATA | type_kind::FUNCTION)
+    }
+
+    pub(super) fn has_fixed_size(self) -> bool {
+        unsafe { ferrule_has_fixed_size(self.raw()) }
+    }
+
     pub fn int_width(self) -> Option<u32> {
-        self.data_if(FerruleTypeKind::Integer)
+        self.data_if(type_kind::INTEGER)
+    }
+
+    /// An integer, or a vector of them.
+    pub(super) fn has_int_lanes(self) -> bool {
+        self.scalar().int_width().is_some()
     }
 
     /// The length of a vector of fixed length.
     pub fn lanes(self) -> Option<u32> {
-        self.is(FerruleTypeKind::FixedVector).then(|| unsafe { LLVMGetVectorSize(self.0) })
+        (self.kind() == type_kind::FIXED_VECTOR).then(|| unsafe { LLVMGetVectorSize(self.raw()) })
     }
 
     /// The size of an integer, of a half, float or double, or of a vector of them.
     pub fn bits(self) -> Option<u64> {
-        let scalar = self.scalar().int_width().or_else(|| match unsafe { LLVMGetTypeKind(self.scalar().0) } {
-            LLVMTypeKind::LLVMHalfTypeKind | LLVMTypeKind::LLVMBFloatTypeKind => Some(16),
-            LLVMTypeKind::LLVMFloatTypeKind => Some(32),
-            LLVMTypeKind::LLVMDoubleTypeKind => Some(64),
-            _ => None,
-        })?;
-        Some(u64::from(scalar) * u64::from(if self.is_vector() { self.lanes()? } else { 1 }))
+        let each = match self.scalar().kind() {
+            type_kind::HALF | type_kind::BFLOAT => 16,
+            type_kind::FLOAT => 32,
+            type_kind::DOUBLE => 64,
+            _ => self.scalar().int_width()?,
+        };
+        let lanes = if self.is_vector() { self.lanes()? } else { 1 };
+        Some(u64::from(each) * u64::from(lanes))
     }
 
     /// A vector of this type's scalar.
     pub fn vector(self, lanes: u32) -> Type<'ir> {
-        assert!(lanes > 0 && (self.scalar().bits().is_some() || self.address_space().is_some()));
-        unsafe { Type::from_raw(LLVMVectorType(self.scalar().0, lanes)) }
+        assert!(lanes > 0, "a vector needs a lane");
+        assert!(self.scalar().bits().is_some() || self.address_space().is_some(), "not a number or a pointer");
+        unsafe { Type::from_raw(LLVMVectorType(self.scalar().raw(), lanes)) }
     }
 
     pub fn array_length(self) -> Option<u64> {
-        self.is(FerruleTypeKind::Array).then(|| unsafe { ferrule_array_length(self.0) })
+        (self.kind() == type_kind::ARRAY).then(|| unsafe { ferrule_array_length(self.raw()) })
     }
 
     /// A struct's fields, the element of an array or vector, or a function's result and then its parameters.
@@ -98,7 +102,7 @@ impl<'ir> Type<'ir> {
     }
 
     pub fn element(self) -> Type<'ir> {
-        self.contained().next().expect("type has no element")
+        self.contained().next().expect("the type has no element")
     }
 
     /// The type of one lane of a vector; otherwise the type itself.
@@ -108,30 +112,39 @@ impl<'ir> Type<'ir> {
 
     /// The address space of a pointer, or of a vector of pointers.
     pub fn address_space(self) -> Option<u32> {
-        self.scalar().data_if(FerruleTypeKind::Pointer)
+        self.scalar().data_if(type_kind::POINTER)
     }
 
     /// This pointer type, or vector of pointers, in another address space.
     pub fn in_space(self, space: u32) -> Type<'ir> {
-        assert!(self.address_space().is_some() && space < 1 << 24);
+        assert!(self.address_space().is_some(), "not a pointer");
+        assert!(space < SPACE_LIMIT, "no such address space");
         self.with_scalar(unsafe { LLVMPointerTypeInContext(self.context(), space) })
     }
 
     /// An integer type, or a vector of them if this is a vector.
     pub fn with_int_width(self, width: u32) -> Type<'ir> {
-        assert!((1..=1 << 23).contains(&width));
+        assert!((1..=MOST_INT_BITS).contains(&width), "no such width");
         self.with_scalar(unsafe { LLVMIntTypeInContext(self.context(), width) })
     }
 
     fn with_scalar(self, scalar: LLVMTypeRef) -> Type<'ir> {
         unsafe {
-            Type::from_raw(if self.is(FerruleTypeKind::FixedVector) {
-                LLVMVectorType(scalar, LLVMGetVectorSize(self.0))
-            } else if self.is_vector() {
-                LLVMScalableVectorType(scalar, LLVMGetVectorSize(self.0))
-            } else {
-                scalar
+            Type::from_raw(match self.kind() {
+                type_kind::FIXED_VECTOR => LLVMVectorType(scalar, LLVMGetVectorSize(self.raw())),
+                type_kind::SCALABLE_VECTOR => LLVMScalableVectorType(scalar, LLVMGetVectorSize(self.raw())),
+                _ => scalar,
             })
         }
+    }
+
+    /// The type of a function with this result.
+    pub(super) fn signature(self, parameters: impl Iterator<Item = Type<'ir>>) -> Type<'ir> {
+        let mut raw: Vec<_> = parameters.map(Type::raw).collect();
+        unsafe { Type::from_raw(LLVMFunctionType(self.raw(), raw.as_mut_ptr(), raw.len() as u32, 0)) }
+    }
+
+    pub(super) fn void(self) -> Type<'ir> {
+        unsafe { Type::from_raw(LLVMVoidTypeInContext(self.context())) }
     }
 }

@@ -1,51 +1,15 @@
 //! Values, their operands and their uses, read straight from LLVM's objects.
 
-use std::marker::PhantomData;
-use std::ptr::NonNull;
-
 use smallvec::SmallVec;
 
-use super::{Argument, Block, Function, Inst, Opcode, Type, ValueKind};
+use super::handles::{Argument, Block, Function, Global, Inst, Type, Use, Value};
+use super::layout::{self, Opcode, UseLayout, ValueKind, ValueLayout};
 use crate::sys::*;
 
-const OPERAND_COUNT: u32 = (1 << 27) - 1;
-const IS_USED_BY_METADATA: u32 = 1 << 27;
-const HAS_HUNG_OFF_OPERANDS: u32 = 1 << 30;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Value<'ir>(NonNull<LLVMValue>, PhantomData<&'ir ()>);
-
-/// A phi's operands move when it grows, so a use is named by its position and not by its address.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Use<'ir> {
-    pub user: Value<'ir>,
-    #[deprecated]
-    pub index: usize,
-}
-
 impl<'ir> Value<'ir> {
-    /// # Safety
-    /// `raw` is null, or a value that lives for `'ir`.
-    pub(super) unsafe fn from_nullable(raw: LLVMValueRef) -> Option<Self> {
-        NonNull::new(raw).map(|pointer| Self(pointer, PhantomData))
-    }
-
-    /// # Safety
-    /// As for [`Self::from_nullable`].
-    pub(super) unsafe fn from_raw(raw: LLVMValueRef) -> Self {
-        unsafe { Self::from_nullable(raw) }.expect("read through an erased instruction")
-    }
-
-    pub(super) fn raw(self) -> LLVMValueRef {
-        self.0.as_ptr()
-    }
-
-    fn header(self) -> FerruleValueLayout {
-        unsafe { self.raw().cast::<FerruleValueLayout>().read() }
-    }
-
-    pub(super) fn subclass_data(self) -> u16 {
-        self.header().subclass_data
+    #[inline]
+    pub(super) fn header(self) -> ValueLayout {
+        unsafe { self.raw().cast::<ValueLayout>().read() }
     }
 
     /// The bits that hold `nuw`, `inbounds` and the like; their meaning depends on the opcode.
@@ -53,14 +17,14 @@ impl<'ir> Value<'ir> {
         self.header().handle_and_flags >> 1
     }
 
+    #[inline]
     pub fn kind(self) -> ValueKind {
-        let kind = self.header().kind.min(ValueKind::Instruction as u8);
-        // The enumeration counts from zero, and ends with `Instruction`.
-        unsafe { std::mem::transmute(u32::from(kind)) }
+        layout::KINDS[usize::from(self.header().kind)]
     }
 
+    #[inline]
     pub fn ty(self) -> Type<'ir> {
-        unsafe { Type::from_raw(self.header().type_) }
+        unsafe { Type::from_raw(self.header().ty) }
     }
 
     pub fn name(self) -> String {
@@ -73,32 +37,38 @@ impl<'ir> Value<'ir> {
 
     /// `file:line` of an instruction, function or variable that has debug information.
     pub fn source_line(self) -> Option<String> {
-        let has_one = matches!(self.kind(), ValueKind::Instruction | ValueKind::Function | ValueKind::GlobalVariable);
-        let (line, mut length) =
-            (has_one.then(|| unsafe { LLVMGetDebugLocLine(self.raw()) }).filter(|&line| line > 0)?, 0);
-        let file = unsafe {
+        if !matches!(self.kind(), ValueKind::Instruction | ValueKind::Function | ValueKind::GlobalVariable) {
+            return None;
+        }
+        let line = unsafe { LLVMGetDebugLocLine(self.raw()) };
+        if line == 0 {
+            return None;
+        }
+        let mut length = 0;
+        let path = unsafe {
             let data = LLVMGetDebugLocFilename(self.raw(), &mut length);
             FerruleText { data, length: length as usize }.read()
         };
-        Some(format!("{}:{line}", file.rsplit('/').next()?))
+        Some(format!("{}:{line}", path.rsplit('/').next()?))
     }
 
+    #[inline]
     pub fn is_constant(self) -> bool {
-        self.header().kind < ValueKind::Argument as u8
+        self.header().kind < layout::FIRST_NON_CONSTANT
     }
 
+    #[inline]
     pub fn as_inst(self) -> Option<Inst<'ir>> {
-        (self.kind() == ValueKind::Instruction).then_some(Inst(self))
+        (self.header().kind >= layout::INSTRUCTION).then_some(Inst(self))
+    }
+
+    #[inline]
+    pub(super) fn inst_with(self, opcode: Opcode) -> Option<Inst<'ir>> {
+        (layout::OPCODES[usize::from(self.header().kind)] == opcode).then_some(Inst(self))
     }
 
     pub fn as_block(self) -> Option<Block<'ir>> {
         (self.kind() == ValueKind::BasicBlock).then_some(Block(self))
-    }
-
-    /// The one value in all the lanes of a vector, if that is evident.
-    pub fn splat_value(self) -> Option<Value<'ir>> {
-        self.ty().lanes()?;
-        unsafe { Value::from_nullable(ferrule_splat_value(self.raw())) }
     }
 
     pub fn as_argument(self) -> Option<Argument<'ir>> {
@@ -109,15 +79,50 @@ impl<'ir> Value<'ir> {
         (self.kind() == ValueKind::Function).then_some(Function(self))
     }
 
+    pub fn as_global(self) -> Option<Global<'ir>> {
+        (self.kind() == ValueKind::GlobalVariable).then_some(Global(self))
+    }
+
     /// The opcode of an instruction or of a constant expression.
+    #[inline]
     pub fn operator(self) -> Option<Opcode> {
-        let number = match self.kind() {
-            ValueKind::Instruction => u32::from(self.header().kind) - ValueKind::Instruction as u32,
-            ValueKind::ConstantExpr => u32::from(self.subclass_data()),
+        let header = self.header();
+        let kind = match header.kind {
+            layout::INSTRUCTION.. => header.kind,
+            layout::CONSTANT_EXPRESSION => layout::INSTRUCTION.wrapping_add(header.subclass_data as u8),
             _ => return None,
         };
-        assert!((Opcode::Ret as u32..=Opcode::Freeze as u32).contains(&number));
-        Some(unsafe { std::mem::transmute::<u32, Opcode>(number) })
+        Some(layout::OPCODES[usize::from(kind)])
+    }
+
+    /// For a call of LLVM that looks at an instruction's operands or its block. An erased one has neither.
+    #[inline]
+    pub(super) fn live(self) -> LLVMValueRef {
+        self.as_inst().map_or(self.raw(), Inst::live)
+    }
+
+    /// For a call of LLVM that relates the value to others of `function`.
+    #[inline]
+    pub(super) fn live_in(self, function: Function<'ir>) -> LLVMValueRef {
+        assert!(self.owner().is_none_or(|owner| owner == function), "the value belongs to another function");
+        self.raw()
+    }
+
+    /// The function of an instruction, an argument or a block.
+    #[inline]
+    pub(super) fn owner(self) -> Option<Function<'ir>> {
+        match self.kind() {
+            ValueKind::Instruction => Some(Inst(self).function()),
+            ValueKind::Argument => Some(Argument(self).function()),
+            ValueKind::BasicBlock => Some(Block(self).function()),
+            _ => None,
+        }
+    }
+
+    /// The one value in all the lanes of a vector, if that is evident.
+    pub fn splat_value(self) -> Option<Value<'ir>> {
+        self.ty().lanes()?;
+        unsafe { Value::from_nullable(ferrule_splat_value(self.live())) }
     }
 
     /// Whether it is a `swifterror` slot or argument, which may only be loaded, stored and passed on.
@@ -125,52 +130,70 @@ impl<'ir> Value<'ir> {
         unsafe { ferrule_is_swift_error(self.raw()) }
     }
 
-    #[deprecated]
-    pub fn is_inbounds_gep(self) -> bool {
-        self.operator() == Some(Opcode::GetElementPtr) && self.optional_flags() & 1 != 0
-    }
-
+    #[inline]
     pub fn operand_count(self) -> usize {
-        if self.is_constant() || self.kind() == ValueKind::Instruction {
-            (self.header().operand_bits & OPERAND_COUNT) as usize
+        if self.is_constant() || self.as_inst().is_some() {
+            (self.header().operand_bits & layout::OPERAND_COUNT) as usize
         } else {
             0
         }
     }
 
     /// Operands lie just before their user, or else a pointer to them does.
-    pub(super) fn operand_list(self) -> *const FerruleUseLayout {
-        if self.header().operand_bits & HAS_HUNG_OFF_OPERANDS != 0 {
-            unsafe { *self.raw().cast::<*const FerruleUseLayout>().sub(1) }
+    #[inline]
+    pub(super) fn operand_list(self) -> *const UseLayout {
+        if self.header().operand_bits & layout::HAS_HUNG_OFF_OPERANDS != 0 {
+            unsafe { *self.raw().cast::<*const UseLayout>().sub(1) }
         } else {
-            self.raw().cast::<FerruleUseLayout>().wrapping_sub(self.operand_count())
+            self.raw().cast::<UseLayout>().wrapping_sub(self.operand_count())
         }
     }
 
-    #[deprecated]
-    pub fn operand(self, index: usize) -> Value<'ir> {
-        assert!(index < self.operand_count(), "no such operand");
-        unsafe { Value::from_raw((*self.operand_list().add(index)).value) }
+    #[inline]
+    pub(super) fn operand_at(self, position: usize) -> Value<'ir> {
+        assert!(position < self.operand_count(), "no such operand");
+        unsafe { Value::from_raw((*self.operand_list().add(position)).value) }
     }
 
+    #[inline]
+    pub(super) fn use_at(self, position: usize) -> Use<'ir> {
+        Use { user: self, index: position }
+    }
+
+    /// In an order that differs between versions of LLVM. A view says which is which.
+    #[inline]
     pub fn operands(self) -> impl Iterator<Item = Value<'ir>> + use<'ir> {
-        (0..self.operand_count()).map(move |index| self.operand(index))
+        (0..self.operand_count()).map(move |position| self.operand_at(position))
     }
 
-    /// Must be consumed before the next edit. Plain constants, such as numbers, have no use list.
-    fn raw_uses(self) -> impl Iterator<Item = *const FerruleUseLayout> {
-        let present = |node: *const FerruleUseLayout| (!node.is_null()).then_some(node);
-        std::iter::successors(present(self.header().first_use), move |&node| present(unsafe { (*node).next }))
+    /// The places of [`Self::operands`].
+    #[inline]
+    pub fn operand_uses(self) -> impl ExactSizeIterator<Item = Use<'ir>> + Clone + use<'ir> {
+        (0..self.operand_count()).map(move |position| self.use_at(position))
     }
 
-    /// The uses as they are now. Later edits do not show in the result.
+    /// Must be consumed before the next edit.
+    fn raw_uses(self) -> impl Iterator<Item = *const UseLayout> {
+        use ValueKind::*;
+        let is_hidden = layout::PLAIN_CONSTANTS_HAVE_USES
+            && matches!(self.kind(), UndefValue | PoisonValue | ConstantInt | OtherPlainConstant);
+        let present = |node: *const UseLayout| (!node.is_null()).then_some(node);
+        let first = if is_hidden { None } else { present(self.header().first_use) };
+        std::iter::successors(first, move |&node| present(unsafe { (*node).next }))
+    }
+
+    /// The uses as they are now; later edits do not show in the result. Plain constants, such as numbers, have none.
     pub fn uses(self) -> SmallVec<[Use<'ir>; 4]> {
-        self.raw_uses()
-            .map(|node| unsafe {
-                let user = Value::from_raw((*node).user);
-                Use { user, index: node.offset_from(user.operand_list()) as usize }
-            })
-            .collect()
+        let place = |node: *const UseLayout| unsafe {
+            let user = Value::from_raw((*node).user);
+            user.use_at(node.offset_from(user.operand_list()) as usize)
+        };
+        self.raw_uses().map(place).collect()
+    }
+
+    /// The user of each of [`Self::uses`].
+    pub fn users(self) -> impl Iterator<Item = Value<'ir>> + use<'ir> {
+        self.uses().into_iter().map(|site| site.user)
     }
 
     pub fn has_more_uses_than(self, count: usize) -> bool {
@@ -182,6 +205,25 @@ impl<'ir> Value<'ir> {
     }
 
     pub(super) fn is_used_by_metadata(self) -> bool {
-        self.header().operand_bits & IS_USED_BY_METADATA != 0
+        self.header().operand_bits & layout::IS_USED_BY_METADATA != 0
+    }
+}
+
+impl<'ir> Use<'ir> {
+    #[inline]
+    pub fn value(self) -> Value<'ir> {
+        self.user.operand_at(self.index)
+    }
+
+    /// The user, which must be no constant.
+    #[inline]
+    pub fn inst(self) -> Inst<'ir> {
+        self.user.as_inst().expect("the user is a constant")
+    }
+
+    /// Its place among [`Value::operand_uses`], for a table beside those. The number itself means nothing.
+    #[inline]
+    pub fn position(self) -> usize {
+        self.index
     }
 }

@@ -3,15 +3,13 @@
 use std::cell::Cell;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Once;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::pipeline;
 use super::table::{PASSES, Pass, Run};
-use crate::ir::{Change, Editor, Function, Host, Machine, Module};
+use crate::ir::{Change, Editor, Function, Host, Machine, Module, check_host_layout};
 use crate::sys::*;
-
-const LLVM_RELEASE: (c_uint, c_uint) = (22, 1);
 
 static CALLBACKS: FerruleCallbacks = FerruleCallbacks {
     row_name: Some(row_name),
@@ -35,32 +33,46 @@ fn host_release() -> Option<(c_uint, c_uint)> {
     Some((major, minor))
 }
 
+/// The error says why the plugin cannot work in this host.
+fn check_host() -> Result<(), String> {
+    let (major, minor) = (LLVM_VERSION_MAJOR, LLVM_VERSION_MINOR);
+    let found = match host_release() {
+        Some(host) if host == (major, minor) => match unsafe { check_host_layout() } {
+            Ok(()) => return Ok(()),
+            Err(subject) => format!("a changed one, which keeps {subject} elsewhere"),
+        },
+        Some((major, minor)) => format!("LLVM {major}.{minor}"),
+        None => "an older or hidden LLVM".to_owned(),
+    };
+    Err(format!("Ferrule works only with LLVM {major}.{minor}, but this program has {found}"))
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn llvmGetPassPluginInfo() -> FerrulePluginInfo {
-    let host = host_release();
-    let suits = host == Some(LLVM_RELEASE);
-    if suits {
-        static DECLARED: Once = Once::new();
-        DECLARED.call_once(declare_options);
-    } else {
-        let (major, minor) = LLVM_RELEASE;
-        let found = host.map_or("an older or hidden LLVM".to_owned(), |(major, minor)| format!("LLVM {major}.{minor}"));
-        eprintln!("error: Ferrule works only with LLVM {major}.{minor}, but this program has {found}");
-    }
-    FerrulePluginInfo {
-        // No LLVM accepts version 0.
-        api_version: if suits { FERRULE_PLUGIN_API_VERSION } else { 0 },
-        name: c"Ferrule".as_ptr(),
-        version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
-        register_callbacks: Some(register),
-        before_codegen: Some(before_codegen),
+    static HOST: OnceLock<Result<(), String>> = OnceLock::new();
+    let accept = || {
+        check_host()?;
+        declare_options();
+        Ok(())
+    };
+    match HOST.get_or_init(accept) {
+        Ok(()) => {
+            let version = concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast();
+            unsafe { ferrule_plugin_info(version, Some(register), Some(before_codegen)) }
+        }
+        Err(cause) => {
+            eprintln!("error: {cause}");
+            unsafe { ferrule_refusal() }
+        }
     }
 }
 
 /// They must exist before the host reads its command line. lld and rustc have read it already, hence the variable.
 fn declare_options() {
     chosen_pipeline();
-    PASSES.iter().flat_map(|row| row.counters).for_each(|counter| counter.register());
+    for counter in PASSES.iter().flat_map(|row| row.counters) {
+        counter.register();
+    }
     let settings = std::env::var("FERRULE_COUNTERS").unwrap_or_default();
     for setting in settings.split(',').filter(|setting| !setting.is_empty()) {
         unsafe { ferrule_limit_counter(FerruleText::new(setting)) };
@@ -183,11 +195,14 @@ unsafe extern "C" fn run_on_function(
     let (pass, function) = unsafe { (&*pass.cast::<Pass>(), Function::from_raw(raw)) };
     match pass.row.run {
         // A host without LLVM's standard instrumentation does not skip `optnone` for us.
-        Run::Function(stages) if function.is_optimizable() => stages
-            .iter()
-            .map(|stage| unsafe { run(pass, analyses, |editor| stage(function, editor, &pass.settings)) })
-            .max_by_key(|&change| change as u32)
-            .unwrap_or(Change::Nothing),
+        Run::Function(stages) if function.is_optimizable() => {
+            let mut change = Change::Nothing;
+            for stage in stages {
+                change =
+                    change.greater(unsafe { run(pass, analyses, |editor| stage(function, editor, &pass.settings)) });
+            }
+            change
+        }
         _ => Change::Nothing,
     }
 }

@@ -1,23 +1,15 @@
-//! Raw bindings: LLVM's C API from llvm-sys, and `cpp_shim/shim.h` from bindgen.
+//! Raw bindings, made by bindgen from `cpp_shim/shim.h` and the C API of the LLVM that Ferrule is built for.
 
-pub use llvm_sys::core::*;
-pub use llvm_sys::error::*;
-pub use llvm_sys::prelude::*;
-pub use llvm_sys::target::*;
-pub use llvm_sys::*;
-pub use shim::*;
+pub use generated::*;
 
-#[allow(dead_code, non_camel_case_types, non_upper_case_globals, clippy::all)]
-mod shim {
-    use llvm_sys::error::LLVMErrorRef;
-    use llvm_sys::prelude::*;
+#[allow(dead_code, non_camel_case_types, non_snake_case, non_upper_case_globals, clippy::all)]
+mod generated {
     include!(concat!(env!("OUT_DIR"), "/shim.rs"));
 }
 
 // The plugin takes LLVM's symbols from its host; a test executable has no host.
 #[cfg(test)]
-#[link(name = "LLVM-22")]
-unsafe extern "C" {}
+include!(concat!(env!("OUT_DIR"), "/link.rs"));
 
 impl FerruleText {
     pub fn new(text: &str) -> Self {

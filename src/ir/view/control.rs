@@ -1,8 +1,8 @@
 //! Terminators, and the phis that take a value from each.
 
 use super::roles::view;
-use crate::ir::layout::{BRANCH_FALSE_EDGE, BRANCH_TRUE_EDGE};
-use crate::ir::{Block, Inst, Opcode, Use, Value};
+use crate::ir::handles::{Block, Inst, Use, Value};
+use crate::ir::layout::{BRANCH_FALSE_EDGE, BRANCH_TRUE_EDGE, Opcode, ValueKind};
 use crate::sys::*;
 
 view!(
@@ -39,7 +39,7 @@ impl<'ir> Value<'ir> {
 
     /// The block of a `blockaddress`.
     pub fn addressed_block(self) -> Option<Block<'ir>> {
-        if self.kind() != crate::ir::ValueKind::BlockAddress {
+        if self.kind() != ValueKind::BlockAddress {
             return None;
         }
         self.operands().find_map(Value::as_block)
@@ -89,7 +89,7 @@ impl<'ir> Phi<'ir> {
 
     fn block_at(self, position: usize) -> Block<'ir> {
         assert!(position < self.operand_count(), "no such operand");
-        Block(unsafe { Value::from_raw(LLVMGetIncomingBlock(self.raw(), position as u32).cast()) })
+        Block(unsafe { Value::from_raw(LLVMGetIncomingBlock(self.live(), position as u32).cast()) })
     }
 }
 

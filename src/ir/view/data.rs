@@ -2,7 +2,8 @@
 
 use super::roles::view;
 use crate::domain::int::Predicate;
-use crate::ir::{Inst, Opcode, Use, Value};
+use crate::ir::handles::{Inst, Use, Value};
+use crate::ir::layout::{self, Opcode};
 use crate::sys::*;
 
 view!(
@@ -23,6 +24,27 @@ view!(InsertValue: Inst { aggregate, aggregate_use = 0; inserted, inserted_use =
 view!(ExtractLane: Inst { vector, vector_use = 0; });
 view!(InsertLane: Inst { vector, vector_use = 0; inserted, inserted_use = 1; });
 view!(Shuffle: Inst { first, first_use = 0; second, second_use = 1; });
+
+/// In the order of both enumerations.
+pub const PREDICATES: [(Predicate, LLVMIntPredicate); 10] = [
+    (Predicate::Eq, LLVMIntPredicate::LLVMIntEQ),
+    (Predicate::Ne, LLVMIntPredicate::LLVMIntNE),
+    (Predicate::Ugt, LLVMIntPredicate::LLVMIntUGT),
+    (Predicate::Uge, LLVMIntPredicate::LLVMIntUGE),
+    (Predicate::Ult, LLVMIntPredicate::LLVMIntULT),
+    (Predicate::Ule, LLVMIntPredicate::LLVMIntULE),
+    (Predicate::Sgt, LLVMIntPredicate::LLVMIntSGT),
+    (Predicate::Sge, LLVMIntPredicate::LLVMIntSGE),
+    (Predicate::Slt, LLVMIntPredicate::LLVMIntSLT),
+    (Predicate::Sle, LLVMIntPredicate::LLVMIntSLE),
+];
+
+/// What becomes of the flags of a GEP that is made again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum GepFlags {
+    Keep,
+    Drop,
+}
 
 impl<'ir> Value<'ir> {
     #[inline]
@@ -72,13 +94,23 @@ impl<'ir> Gep<'ir> {
 
     #[inline]
     pub fn is_inbounds(self) -> bool {
-        self.optional_flags() & crate::ir::layout::GEP_INBOUNDS != 0
+        self.optional_flags() & layout::GEP_INBOUNDS != 0
+    }
+
+    /// This constant GEP over another base.
+    pub fn constant_from(self, base: Value<'ir>, flags: GepFlags) -> Value<'ir> {
+        assert!(self.is_constant() && base.is_constant(), "not a constant");
+        let space = base.ty().address_space().expect("not a pointer");
+        assert!(base.ty() == self.base().ty().in_space(space), "the types differ");
+        unsafe { Value::from_raw(ferrule_rebase_constant_gep(self.raw(), base.raw(), flags == GepFlags::Keep)) }
     }
 }
 
 impl Compare<'_> {
     pub fn predicate(self) -> Predicate {
-        self.0.old_predicate()
+        let raw = usize::from(self.header().subclass_data & layout::PREDICATE);
+        let (predicate, _) = PREDICATES[raw - LLVMIntPredicate::LLVMIntEQ as usize];
+        predicate
     }
 }
 

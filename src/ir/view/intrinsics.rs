@@ -1,9 +1,9 @@
 //! Intrinsics that access no memory.
 
-use super::call::Call;
 use super::data::Binary;
 use super::roles::view;
-use crate::ir::{Inst, Intrinsic};
+use crate::ir::handles::{Call, Inst};
+use crate::sys::FerruleIntrinsic as Intrinsic;
 
 view!(
     /// `llvm.assume`.

@@ -1,6 +1,5 @@
 //! One `match` over all the views.
 
-use super::call::Call;
 use super::control::{Branch, IndirectBranch, Phi, Return, Switch};
 use super::data::{
     Binary, Cast, Compare, ExtractLane, ExtractValue, FloatCompare, Freeze, Gep, InsertLane, InsertValue, Select,
@@ -8,7 +7,9 @@ use super::data::{
 };
 use super::intrinsics::{Assumption, LaneMask, PointerMask, UnaryIntrinsic};
 use super::memory::{Atomic, Fill, Load, MaskedAccess, Store, Transfer};
-use crate::ir::{Inst, Intrinsic, Opcode};
+use crate::ir::handles::{Call, Inst};
+use crate::ir::layout::Opcode;
+use crate::sys::FerruleIntrinsic as Intrinsic;
 
 #[derive(Clone, Copy)]
 pub enum View<'ir> {

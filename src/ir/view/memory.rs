@@ -1,10 +1,9 @@
 //! Instructions and intrinsics that access memory.
 
-use super::call::Call;
 use super::roles::view;
-use crate::ir::layout::MASKED_ALIGNMENT_OPERANDS;
-use crate::ir::{Inst, Intrinsic, Opcode, Use, Value};
-use crate::sys::*;
+use crate::ir::handles::{Call, Inst, Use, Value};
+use crate::ir::layout::{MASKED_ALIGNMENT_IS_OPERAND, Opcode};
+use crate::sys::{FerruleIntrinsic as Intrinsic, *};
 
 view!(Load: Inst { address, address_use = 0; });
 view!(Store: Inst { stored, stored_use = 0; address, address_use = 1; });
@@ -108,6 +107,12 @@ impl Atomic<'_> {
     }
 }
 
+/// The arguments of a new masked access, from its address to its mask. They state no alignment.
+pub fn masked_arguments<'ir>(address: Value<'ir>, mask: Value<'ir>) -> Vec<Value<'ir>> {
+    let alignment = MASKED_ALIGNMENT_IS_OPERAND.then(|| mask.ty().scalar().with_int_width(32).int(1));
+    [Some(address), alignment, Some(mask)].into_iter().flatten().collect()
+}
+
 impl<'ir> MaskedAccess<'ir> {
     pub fn direction(self) -> Direction {
         match self.intrinsic() {
@@ -121,8 +126,13 @@ impl<'ir> MaskedAccess<'ir> {
         self.use_at(self.direction().address_position())
     }
 
+    /// `None` where the alignment is an attribute of the address.
+    pub(in crate::ir) fn alignment_use(self) -> Option<Use<'ir>> {
+        MASKED_ALIGNMENT_IS_OPERAND.then(|| self.use_at(self.address_use().position() + 1))
+    }
+
     fn mask_position(self) -> usize {
-        self.direction().address_position() + MASKED_ALIGNMENT_OPERANDS + 1
+        self.alignment_use().unwrap_or(self.address_use()).position() + 1
     }
 
     pub fn mask(self) -> Value<'ir> {
@@ -172,6 +182,10 @@ impl<'ir> Access<'ir> {
     }
 
     pub fn alignment(self) -> u64 {
-        unsafe { ferrule_access_alignment(self.raw()) }
+        let Some(masked) = self.as_masked() else { return unsafe { ferrule_access_alignment(self.live()) } };
+        match masked.alignment_use() {
+            Some(operand) => operand.value().as_unsigned().expect("an alignment is a number"),
+            None => unsafe { ferrule_argument_alignment(self.raw(), masked.address_use().position() as u32) },
+        }
     }
 }

@@ -6,16 +6,20 @@
 mod call;
 mod control;
 mod data;
+mod fixed;
 mod intrinsics;
 mod kinds;
 mod memory;
 mod roles;
 
+pub(super) use call::OPAQUE_COPY;
 pub use control::{Branch, IndirectBranch, Phi, Return, Switch};
+pub(super) use data::PREDICATES;
 pub use data::{
-    Binary, Cast, Compare, ExtractLane, ExtractValue, FloatCompare, Freeze, Gep, InsertLane, InsertValue, Select,
-    Shuffle,
+    Binary, Cast, Compare, ExtractLane, ExtractValue, FloatCompare, Freeze, Gep, GepFlags, InsertLane, InsertValue,
+    Select, Shuffle,
 };
 pub use intrinsics::{Assumption, LaneMask, PointerMask, UnaryIntrinsic};
 pub use kinds::{IntrinsicView, View};
+pub(super) use memory::masked_arguments;
 pub use memory::{Access, Atomic, AtomicKind, Direction, Fill, Load, MaskedAccess, Store, Transfer};

@@ -7,13 +7,13 @@ macro_rules! view {
             $($(#[$role_doc:meta])* $role:ident $(, $place:ident)? = $position:expr;)*
         }
     ) => {
-        crate::ir::handle!($(#[$doc])* $name: $parent);
+        crate::ir::handles::handle!($(#[$doc])* $name: $parent);
 
         impl<'ir> $name<'ir> {
             $(
                 $(#[$role_doc])*
                 #[inline]
-                pub fn $role(self) -> crate::ir::Value<'ir> {
+                pub fn $role(self) -> crate::ir::handles::Value<'ir> {
                     self.operand_at($position)
                 }
 
@@ -27,7 +27,7 @@ macro_rules! place {
     ($position:expr) => {};
     ($position:expr, $place:ident) => {
         #[inline]
-        pub fn $place(self) -> crate::ir::Use<'ir> {
+        pub fn $place(self) -> crate::ir::handles::Use<'ir> {
             self.use_at($position)
         }
     };

@@ -1,8 +1,13 @@
 //! Erasing instructions. An erased instruction is parked until the run ends, so that its handles stay readable.
+//!
+//! No instruction that is left ever has an erased one as an operand, so LLVM never meets one by following operands.
 
 use rustc_hash::FxHashSet;
+use smallvec::{SmallVec, smallvec};
 
-use super::{Editor, Inst, Opcode, Value};
+use crate::ir::editor::Editor;
+use crate::ir::handles::{Inst, Value};
+use crate::ir::layout::Opcode;
 use crate::sys::*;
 
 fn is_removable(inst: Inst<'_>) -> bool {
@@ -15,21 +20,26 @@ fn is_removable(inst: Inst<'_>) -> bool {
 }
 
 impl<'ir> Editor<'ir> {
-    /// Erases an instruction, keeping what the debugger can still know of its value. Its users must go too.
+    /// Erases an unused instruction, keeping what the debugger can still know of its value.
     pub fn erase(&mut self, inst: Inst<'ir>) {
-        assert!(!inst.is_terminator());
+        assert!(!inst.is_terminator(), "a terminator cannot be erased");
+        assert!(!inst.is_used(), "the instruction is still in use");
+        self.park(inst);
+    }
+
+    fn park(&mut self, inst: Inst<'ir>) {
         self.note_edit_of(inst);
         unsafe { ferrule_park_instruction(inst.raw()) };
         self.parked_instructions.push(inst);
     }
 
-    /// Erases `start` if nothing needs it, and then each operand that this leaves unneeded.
+    /// Erases `start` if it is still there and nothing needs it, and then each operand that this leaves unneeded.
     pub fn erase_dead_chain(&mut self, start: Inst<'ir>) {
-        let mut pending: smallvec::SmallVec<[Inst<'ir>; 8]> = smallvec::smallvec![start];
+        let mut pending: SmallVec<[Inst<'ir>; 8]> = smallvec![start];
         while let Some(inst) = pending.pop() {
             if !inst.is_used() && is_removable(inst) {
                 pending.extend(inst.operands().filter_map(Value::as_inst));
-                self.erase(inst);
+                self.park(inst);
             }
         }
     }
@@ -38,20 +48,22 @@ impl<'ir> Editor<'ir> {
     pub fn erase_dead_cycles(&mut self, candidates: &[Inst<'ir>]) {
         let mut dead: FxHashSet<Value<'ir>> =
             candidates.iter().filter(|&&inst| is_removable(inst)).map(|inst| **inst).collect();
-        let used_from_outside = |value: &Value<'ir>| value.uses().iter().any(|site| !dead.contains(&site.user));
-        let mut live: Vec<_> = dead.iter().copied().filter(used_from_outside).collect();
-        while let Some(value) = live.pop() {
+        let is_used_from_outside = |value: &Value<'ir>| value.users().any(|user| !dead.contains(&user));
+        let mut needed: Vec<_> = dead.iter().copied().filter(is_used_from_outside).collect();
+        while let Some(value) = needed.pop() {
             if dead.remove(&value) {
-                live.extend(value.operands());
+                needed.extend(value.operands());
             }
         }
         let mut operands = Vec::new();
         for &inst in candidates.iter().rev() {
             if dead.remove(&*inst) {
                 operands.extend(inst.operands().filter_map(Value::as_inst));
-                self.erase(inst);
+                self.park(inst);
             }
         }
-        operands.into_iter().for_each(|inst| self.erase_dead_chain(inst));
+        for operand in operands {
+            self.erase_dead_chain(operand);
+        }
     }
 }

@@ -1,19 +1,9 @@
 //! Questions to the code generator's `TargetLowering`.
 
-use super::{Editor, Function, Inst, Module, Opcode, Type};
+use crate::ir::editor::{Editor, Machine};
+use crate::ir::handles::{Function, Inst, Module, Type};
+use crate::ir::layout::Opcode;
 use crate::sys::*;
-
-/// The host's own code generator, if it has one.
-#[derive(Clone, Copy)]
-pub struct Machine(*const FerruleTargetMachine);
-
-impl Machine {
-    /// # Safety
-    /// `raw` is null, or outlives every run of a pass that is given it.
-    pub unsafe fn from_raw(raw: *const FerruleTargetMachine) -> Self {
-        Self(raw)
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Lowering<'ir>(*const FerruleLowering, Module<'ir>);
@@ -21,8 +11,12 @@ pub struct Lowering<'ir>(*const FerruleLowering, Module<'ir>);
 impl<'ir> Editor<'ir> {
     /// `None` where the host generates no code.
     pub fn lowering(&self, function: Function<'ir>) -> Option<Lowering<'ir>> {
+        function.expect_body();
         let Machine(machine) = self.host.machine;
-        let raw = (!machine.is_null()).then(|| unsafe { ferrule_lowering(machine, function.raw()) })?;
+        if machine.is_null() {
+            return None;
+        }
+        let raw = unsafe { ferrule_lowering(machine, function.raw()) };
         (!raw.is_null()).then_some(Lowering(raw, function.module()))
     }
 }
@@ -52,8 +46,8 @@ impl<'ir> Lowering<'ir> {
     }
 
     pub fn fuses_mask_and_test(self, mask: Inst<'ir>) -> bool {
-        assert_eq!(mask.opcode(), Opcode::And);
-        unsafe { ferrule_fuses_mask_and_test(self.0, mask.raw()) }
+        assert!(mask.opcode() == Opcode::And, "not a mask");
+        unsafe { ferrule_fuses_mask_and_test(self.0, mask.live()) }
     }
 
     pub fn extracts_bit_fields(self) -> bool {

@@ -1,0 +1,278 @@
+//! Making new instructions. Operations on constants may fold, so most results are plain values.
+
+use std::ffi::{CStr, c_char};
+
+use super::symbols::check_name;
+use crate::domain::int::{Predicate, Sign};
+use crate::ir::editor::Editor;
+use crate::ir::handles::{AttributeSlot, Block, Inst, Type, Value};
+use crate::ir::layout::Opcode;
+use crate::ir::view::{Access, OPAQUE_COPY, PREDICATES, Phi, masked_arguments};
+use crate::sys::{FerruleAttribute as Attribute, *};
+
+const UNNAMED: *const c_char = c"".as_ptr();
+
+/// Inserts before one instruction, with that one's debug location.
+pub struct Builder<'a, 'ir> {
+    raw: LLVMBuilderRef,
+    before: Inst<'ir>,
+    /// LLVM's builder remembers the block too.
+    block: Block<'ir>,
+    pub editor: &'a mut Editor<'ir>,
+}
+
+impl<'ir> Editor<'ir> {
+    pub fn build_before(&mut self, before: Inst<'ir>) -> Builder<'_, 'ir> {
+        assert!(!before.is_pinned_to_top(), "no such instruction can go there");
+        self.note_edit_of(before);
+        unsafe {
+            let raw = LLVMCreateBuilderInContext(before.ty().context());
+            LLVMPositionBuilderBefore(raw, before.raw());
+            Builder { raw, before, block: before.block(), editor: self }
+        }
+    }
+
+    /// A phi with no incoming values yet.
+    pub fn insert_phi(&mut self, ty: Type<'ir>, block: Block<'ir>) -> Phi<'ir> {
+        assert!(ty.is_data(), "not a type of data");
+        let builder = self.build_before(block.terminator());
+        let first = block.instructions().next().expect("a block is never empty");
+        unsafe {
+            ferrule_position_at_start(builder.raw, first.raw());
+            Phi(Inst(Value::from_raw(LLVMBuildPhi(builder.raw, ty.raw(), UNNAMED))))
+        }
+    }
+}
+
+impl Drop for Builder<'_, '_> {
+    fn drop(&mut self) {
+        unsafe { LLVMDisposeBuilder(self.raw) };
+    }
+}
+
+fn check_pointer(value: Value<'_>) {
+    assert!(value.ty().is_pointer(), "not a pointer");
+}
+
+impl<'ir> Builder<'_, 'ir> {
+    /// Every instruction is made through this, which checks the place and the operands first.
+    fn make<const N: usize>(
+        &self,
+        operands: [Value<'ir>; N],
+        build: impl FnOnce(LLVMBuilderRef, [LLVMValueRef; N]) -> LLVMValueRef,
+    ) -> Value<'ir> {
+        assert!(self.before.block() == self.block, "the builder's place has moved");
+        let operands = operands.map(|operand| operand.live_in(self.block.function()));
+        unsafe { Value::from_raw(build(self.raw, operands)) }
+    }
+
+    fn call(&self, signature: Type<'ir>, callee: Value<'ir>, arguments: &[Value<'ir>], name: &CStr) -> Inst<'ir> {
+        let mut raw: Vec<_> = arguments.iter().map(|argument| argument.live_in(self.block.function())).collect();
+        Inst(self.make([callee], |at, [callee]| unsafe {
+            LLVMBuildCall2(at, signature.raw(), callee, raw.as_mut_ptr(), raw.len() as u32, name.as_ptr())
+        }))
+    }
+
+    pub fn compare(&self, predicate: Predicate, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
+        assert!(left.ty() == right.ty(), "the types differ");
+        assert!(left.ty().has_int_lanes() || left.ty().address_space().is_some(), "not an integer or a pointer");
+        let (_, predicate) = PREDICATES[predicate as usize];
+        self.make([left, right], |at, [left, right]| unsafe { LLVMBuildICmp(at, predicate, left, right, UNNAMED) })
+    }
+
+    /// Truncates or extends an integer, or a vector of them, as needed.
+    pub fn resize(&self, integer: Value<'ir>, to: Type<'ir>, sign: Sign) -> Value<'ir> {
+        let width = to.scalar().int_width().filter(|_| integer.ty().has_int_lanes()).expect("not an integer");
+        assert!(integer.ty().with_int_width(width) == to, "the types differ in their lanes");
+        let is_signed = (sign == Sign::Signed).into();
+        self.make([integer], |at, [integer]| unsafe { LLVMBuildIntCast2(at, integer, to.raw(), is_signed, UNNAMED) })
+    }
+
+    /// `add`, `sub`, `mul`, `urem`, `srem`, `and`, `or`, `xor` or a shift, with no flags.
+    pub fn binary(&self, opcode: Opcode, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
+        assert!(left.ty() == right.ty(), "the types differ");
+        assert!(left.ty().has_int_lanes(), "not an integer");
+        let build = match opcode {
+            Opcode::Add => LLVMBuildAdd,
+            Opcode::Sub => LLVMBuildSub,
+            Opcode::Mul => LLVMBuildMul,
+            Opcode::URem => LLVMBuildURem,
+            Opcode::SRem => LLVMBuildSRem,
+            Opcode::And => LLVMBuildAnd,
+            Opcode::Or => LLVMBuildOr,
+            Opcode::Xor => LLVMBuildXor,
+            Opcode::Shl => LLVMBuildShl,
+            Opcode::LShr => LLVMBuildLShr,
+            Opcode::AShr => LLVMBuildAShr,
+            _ => panic!("cannot build {opcode:?}"),
+        };
+        self.make([left, right], |at, [left, right]| unsafe { build(at, left, right, UNNAMED) })
+    }
+
+    pub fn select(&self, condition: Value<'ir>, yes: Value<'ir>, no: Value<'ir>) -> Value<'ir> {
+        assert!(yes.ty() == no.ty(), "the types differ");
+        assert!(yes.ty().is_data(), "not a type of data");
+        assert!(
+            condition.ty().int_width() == Some(1) || condition.ty() == yes.ty().with_int_width(1),
+            "not a condition"
+        );
+        self.make([condition, yes, no], |at, [test, yes, no]| unsafe { LLVMBuildSelect(at, test, yes, no, UNNAMED) })
+    }
+
+    pub fn freeze(&self, value: Value<'ir>) -> Value<'ir> {
+        assert!(value.ty().is_data(), "not a type of data");
+        self.make([value], |at, [value]| unsafe { LLVMBuildFreeze(at, value, UNNAMED) })
+    }
+
+    pub fn bitcast(&self, value: Value<'ir>, to: Type<'ir>) -> Value<'ir> {
+        assert!(to.bits().is_some() && value.ty().bits() == to.bits(), "not numbers of one size");
+        self.make([value], |at, [value]| unsafe { LLVMBuildBitCast(at, value, to.raw(), UNNAMED) })
+    }
+
+    pub fn address_of(&self, pointer: Value<'ir>, integer: Type<'ir>) -> Value<'ir> {
+        check_pointer(pointer);
+        assert!(integer.int_width().is_some(), "not an integer");
+        self.make([pointer], |at, [pointer]| unsafe { LLVMBuildPtrToInt(at, pointer, integer.raw(), UNNAMED) })
+    }
+
+    /// The result may lie outside the pointer's object.
+    pub fn add_bytes(&self, pointer: Value<'ir>, bytes: Value<'ir>) -> Value<'ir> {
+        check_pointer(pointer);
+        assert!(bytes.ty().int_width().is_some(), "not an integer");
+        if bytes.is_zero() {
+            return pointer;
+        }
+        let byte = bytes.ty().with_int_width(8).raw();
+        self.make([pointer, bytes], |at, [base, mut index]| unsafe {
+            LLVMBuildGEP2(at, byte, base, &mut index, 1, UNNAMED)
+        })
+    }
+
+    /// Picks lanes from `first` followed by `second`.
+    pub fn shuffle(&self, first: Value<'ir>, second: Value<'ir>, picks: impl Iterator<Item = u32>) -> Value<'ir> {
+        assert!(first.ty() == second.ty(), "the types differ");
+        let lanes = first.ty().lanes().expect("not a vector");
+        let mask = Value::constant_vector(&picks.map(|pick| self.lane_number(pick, 2 * lanes)).collect::<Vec<_>>());
+        self.make([first, second, mask], |at, [first, second, mask]| unsafe {
+            LLVMBuildShuffleVector(at, first, second, mask, UNNAMED)
+        })
+    }
+
+    fn lane_number(&self, lane: u32, lanes: u32) -> Value<'ir> {
+        assert!(lane < lanes, "no such lane");
+        self.block.ty().with_int_width(32).int(lane.into())
+    }
+
+    pub fn lane(&self, vector: Value<'ir>, lane: u32) -> Value<'ir> {
+        let index = self.lane_number(lane, vector.ty().lanes().expect("not a vector"));
+        self.make([vector, index], |at, [vector, index]| unsafe { LLVMBuildExtractElement(at, vector, index, UNNAMED) })
+    }
+
+    pub fn with_lane(&self, vector: Value<'ir>, lane: u32, scalar: Value<'ir>) -> Value<'ir> {
+        let index = self.lane_number(lane, vector.ty().lanes().expect("not a vector"));
+        assert!(vector.ty().scalar() == scalar.ty(), "the types differ");
+        self.make([vector, scalar, index], |at, [vector, scalar, index]| unsafe {
+            LLVMBuildInsertElement(at, vector, scalar, index, UNNAMED)
+        })
+    }
+
+    pub fn splat(&self, scalar: Value<'ir>, lanes: u32) -> Value<'ir> {
+        let empty = scalar.ty().vector(lanes).poison();
+        self.shuffle(self.with_lane(empty, 0, scalar), empty, (0..lanes).map(|_| 0))
+    }
+
+    pub fn load(&self, ty: Type<'ir>, address: Value<'ir>) -> Access<'ir> {
+        check_pointer(address);
+        assert!(ty.bits().is_some(), "not a number");
+        Access(Inst(self.make([address], |at, [address]| unsafe { LLVMBuildLoad2(at, ty.raw(), address, UNNAMED) })))
+    }
+
+    pub fn store(&self, value: Value<'ir>, address: Value<'ir>) -> Access<'ir> {
+        check_pointer(address);
+        assert!(value.ty().bits().is_some(), "not a number");
+        Access(Inst(self.make([value, address], |at, [value, address]| unsafe { LLVMBuildStore(at, value, address) })))
+    }
+
+    /// It gives poison in the lanes that the mask leaves out, and states no alignment.
+    pub fn masked_load(&self, ty: Type<'ir>, address: Value<'ir>, mask: Value<'ir>) -> Access<'ir> {
+        let mut arguments = masked_arguments(address, mask);
+        arguments.push(ty.poison());
+        Access(Inst(self.overloaded_intrinsic("llvm.masked.load", ty, &arguments)))
+    }
+
+    /// It states no alignment.
+    pub fn masked_store(&self, value: Value<'ir>, address: Value<'ir>, mask: Value<'ir>) -> Access<'ir> {
+        let mut arguments = masked_arguments(address, mask);
+        arguments.insert(0, value);
+        Access(Inst(self.overloaded_intrinsic("llvm.masked.store", value.ty().void(), &arguments)))
+    }
+
+    /// Calls an intrinsic that has only one signature.
+    pub fn intrinsic(&self, name: &str, arguments: &[Value<'ir>]) -> Value<'ir> {
+        let id = intrinsic_id(name);
+        assert!(unsafe { LLVMIntrinsicIsOverloaded(id) } == 0, "{name} is overloaded");
+        let signature =
+            unsafe { Type::from_raw(LLVMIntrinsicGetType(self.block.ty().context(), id, std::ptr::null_mut(), 0)) };
+        self.overloaded_intrinsic(name, signature.element(), arguments)
+    }
+
+    /// Calls the overload of an intrinsic that takes these arguments and gives that type.
+    pub fn overloaded_intrinsic(&self, name: &str, result: Type<'ir>, arguments: &[Value<'ir>]) -> Value<'ir> {
+        let signature = result.signature(arguments.iter().map(|argument| argument.ty()));
+        let module = self.block.function().module();
+        let callee = unsafe {
+            Value::from_nullable(ferrule_declare_intrinsic(module.raw(), intrinsic_id(name), signature.raw()))
+        };
+        let callee = callee.unwrap_or_else(|| panic!("{name} has no such overload"));
+        for (parameter, argument) in callee.as_function().expect("it is a function").arguments().zip(arguments) {
+            let must_be_number = !argument.is_number() && parameter.has_attribute(Attribute::ImmArg);
+            assert!(!must_be_number, "{name} takes only a number there");
+        }
+        *self.call(signature, callee, arguments, c"")
+    }
+
+    /// Calls a function that returns nothing, declaring it if need be.
+    pub fn call_external(&self, name: &CStr, arguments: &[Value<'ir>]) {
+        check_name(name.to_bytes());
+        assert!(arguments.iter().all(|argument| argument.ty().is_data()), "not a type of data");
+        let signature = self.block.ty().void().signature(arguments.iter().map(|argument| argument.ty()));
+        let module = self.block.function().module().raw();
+        unsafe {
+            let known = Value::from_nullable(LLVMGetNamedFunction(module, name.as_ptr()));
+            let callee =
+                known.unwrap_or_else(|| Value::from_raw(LLVMAddFunction(module, name.as_ptr(), signature.raw())));
+            // The verifier wants a location on any call that could be inlined.
+            ferrule_ensure_location(self.call(signature, callee, arguments, c"").raw());
+        }
+    }
+
+    /// The value, through empty assembly that no analysis looks into. `register` is the constraint letter for it.
+    pub fn opaque_copy(&mut self, value: Value<'ir>, register: char) -> Value<'ir> {
+        check_pointer(value);
+        assert!(register.is_ascii_alphabetic(), "not a letter");
+        let signature = value.ty().signature([value.ty()].into_iter());
+        let constraints = format!("={register},0");
+        let assembly = unsafe {
+            let (letters, dialect) = (constraints.as_ptr().cast(), LLVMInlineAsmDialect::LLVMInlineAsmDialectATT);
+            Value::from_raw(LLVMGetInlineAsm(signature.raw(), UNNAMED, 0, letters, constraints.len(), 0, 0, dialect, 0))
+        };
+        let copy = self.call(signature, assembly, &[value], c"hidden");
+        // Memory effects of 0 are none.
+        for attribute in [Attribute::Memory, Attribute::NoUnwind, Attribute::WillReturn] {
+            unsafe {
+                let made = LLVMCreateEnumAttribute(value.ty().context(), ferrule_attribute_kind(attribute), 0);
+                LLVMAddCallSiteAttribute(copy.raw(), AttributeSlot::Function.raw(), made);
+            }
+        }
+        self.editor.mark(copy, OPAQUE_COPY);
+        *copy
+    }
+}
+
+fn intrinsic_id(name: &str) -> u32 {
+    // LLVM's search starts after this prefix without looking at it.
+    let id =
+        if name.starts_with("llvm.") { unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) } } else { 0 };
+    assert!(id != 0, "no intrinsic is called {name}");
+    id
+}

@@ -1,0 +1,132 @@
+//! The end of a run, when the deferred edits are done and what was erased is freed.
+
+use rustc_hash::FxHashSet;
+
+use crate::ir::editor::{Deferred, Editor};
+use crate::ir::handles::{Block, Function};
+use crate::ir::layout::Opcode;
+use crate::sys::{FerruleChange as Change, *};
+
+impl<'ir> Deferred<'ir> {
+    /// Edits are done in this order, so that none meets a block that another has freed.
+    fn rank(self) -> u8 {
+        match self {
+            Self::FoldTerminator(_) | Self::EndHere(_) | Self::Empty(_) => 0,
+            Self::Return(_) | Self::Unroll(..) => 1,
+            Self::DeleteUnreachableBlocks(_) => 2,
+            Self::FreeConstantGlobal(_) => 3,
+        }
+    }
+
+    fn function(self) -> Option<Function<'ir>> {
+        match self {
+            Self::FoldTerminator(block) | Self::EndHere(block) | Self::Return(block) | Self::Unroll(block, _) => {
+                Some(block.function())
+            }
+            Self::Empty(function) | Self::DeleteUnreachableBlocks(function) => Some(function),
+            Self::FreeConstantGlobal(_) => None,
+        }
+    }
+}
+
+/// Unrolling may free the loop's block, and freeing a variable frees that, so no later edit may name either.
+fn check_compatible(edits: &[Deferred<'_>]) {
+    let (mut freed, mut unrolls) = (FxHashSet::default(), 0);
+    for edit in edits {
+        let subject = match *edit {
+            Deferred::Unroll(body, _) => {
+                unrolls += 1;
+                *body
+            }
+            Deferred::FreeConstantGlobal(global) => *global,
+            _ => continue,
+        };
+        assert!(freed.insert(subject), "the edit is deferred twice");
+    }
+    assert!(unrolls == 0 || unrolls == edits.len(), "a run that unrolls may defer nothing else");
+}
+
+impl<'ir> Editor<'ir> {
+    pub fn defer(&mut self, edit: Deferred<'ir>) {
+        match edit {
+            Deferred::Unroll(body, factor) => self.check_unrolling(body, factor),
+            Deferred::Empty(function) | Deferred::DeleteUnreachableBlocks(function) => function.expect_body(),
+            Deferred::FreeConstantGlobal(global) => {
+                assert!(global.is_local() && global.initial_value().is_some(), "the variable is not the module's own");
+            }
+            Deferred::FoldTerminator(_) | Deferred::EndHere(_) | Deferred::Return(_) => {}
+        }
+        self.deferred.push(edit);
+    }
+
+    fn check_unrolling(&self, body: Block<'ir>, factor: u32) {
+        assert!(factor > 1 && body.is_loop() && self.trip_count(body).is_computable, "it cannot be unrolled");
+    }
+
+    /// Does the deferred edits, invalidates analyses, frees what was erased, and says how much changed.
+    ///
+    /// # Safety
+    /// No handle may be used afterwards.
+    pub unsafe fn finish(mut self) -> Change {
+        let mut edits = std::mem::take(&mut self.deferred);
+        check_compatible(&edits);
+        edits.sort_by_key(|edit| edit.rank());
+        let edited: Vec<_> = edits.iter().filter_map(|edit| edit.function()).collect();
+        for edit in edits {
+            unsafe { self.carry_out(edit) };
+        }
+        for function in edited {
+            self.note(function, Change::ControlFlow);
+        }
+
+        // Invalidation leaves the IR as it is, so hash order does no harm.
+        for (function, change) in self.unreported.into_inner() {
+            unsafe { ferrule_invalidate(self.analyses, function.raw(), change) };
+        }
+        for inst in self.parked_instructions {
+            debug_assert!(!inst.is_used(), "no edit takes an erased instruction as an operand");
+            unsafe { ferrule_free_instruction(inst.raw()) };
+        }
+        for function in self.parked_functions {
+            let is_used = function.is_used() || function.arguments().any(|argument| argument.is_used());
+            assert!(!is_used, "a function that was replaced is still in use");
+            unsafe { ferrule_free_function(self.analyses, function.raw()) };
+        }
+        self.greatest_change
+    }
+
+    unsafe fn carry_out(&mut self, edit: Deferred<'ir>) {
+        match edit {
+            Deferred::FoldTerminator(block) => unsafe { ferrule_fold_terminator(block.raw()) },
+            Deferred::EndHere(block) => unsafe { ferrule_make_unreachable(block.raw(), false) },
+            Deferred::Empty(function) => unsafe { ferrule_make_unreachable(function.entry().raw(), true) },
+            Deferred::Return(block) => {
+                assert!(block.terminator().opcode() == Opcode::Unreachable, "the block does not end in unreachable");
+                unsafe { ferrule_make_return(block.raw()) };
+            }
+            Deferred::Unroll(body, factor) => {
+                // An edit since it was deferred may have changed the loop.
+                assert!(body.is_loop(), "it cannot be unrolled");
+                // The trips are counted once, before the loop. Those left over run in a copy of it.
+                let how = FerruleUnrolling {
+                    factor,
+                    may_leave_remainder: true,
+                    may_compute_costly_trip_count: true,
+                    forbids_further_unrolling: true,
+                };
+                // It keeps the analyses that it uses up to date.
+                unsafe { ferrule_unroll(self.analyses_for(body.function()), body.raw(), how) };
+            }
+            Deferred::DeleteUnreachableBlocks(function) => {
+                function.expect_body();
+                unsafe { ferrule_delete_unreachable_blocks(function.raw()) };
+            }
+            Deferred::FreeConstantGlobal(global) => {
+                if !global.is_used() && !global.is_used_by_metadata() {
+                    self.note_module_edit();
+                    unsafe { ferrule_free_constant_global(global.raw()) };
+                }
+            }
+        }
+    }
+}

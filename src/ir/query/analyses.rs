@@ -1,0 +1,76 @@
+//! LLVM's general analyses.
+
+use std::ops::RangeInclusive;
+
+use crate::ir::block_numbers::BlockMap;
+use crate::ir::editor::Editor;
+use crate::ir::handles::{Block, Function, Inst, Value};
+use crate::sys::*;
+
+const UNREACHED: FerruleDominatorSpan = FerruleDominatorSpan { enter: u32::MAX, leave: u32::MAX };
+
+/// A copy of the dominator tree, which holds until the control flow changes.
+pub struct Dominators<'ir> {
+    spans: BlockMap<'ir, FerruleDominatorSpan>,
+}
+
+impl<'ir> Dominators<'ir> {
+    /// When a walk of the tree enters and leaves the block; it enters the blocks that this one dominates in between.
+    /// Unreachable blocks have no span.
+    pub fn span(&self, block: Block<'ir>) -> Option<RangeInclusive<u32>> {
+        let span = self.spans[block];
+        (span.enter != UNREACHED.enter).then_some(span.enter..=span.leave)
+    }
+}
+
+/// What an access's metadata tells alias analysis. It can only be compared.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct AliasTags([usize; 3]);
+
+impl Inst<'_> {
+    pub fn alias_tags(self) -> AliasTags {
+        let tags = unsafe { ferrule_alias_tags(self.live()) };
+        AliasTags([tags.type_, tags.scope, tags.disjoint_scope].map(|node| node as usize))
+    }
+}
+
+impl<'ir> Editor<'ir> {
+    /// What `inst` may do to any byte that `pointer` can reach under the alias tags of `access`.
+    pub fn effect_on(&self, inst: Inst<'ir>, pointer: Value<'ir>, access: Inst<'ir>) -> FerruleEffect {
+        assert!(pointer.ty().is_pointer(), "not a pointer");
+        let function = inst.function();
+        let (pointer, access) = (pointer.live_in(function), access.live_in(function));
+        unsafe { ferrule_effect_on(self.analyses_for(function), inst.raw(), pointer, access) }
+    }
+
+    /// The pointer's remainder by a power of two, if attributes, assumptions and arithmetic fix it at `context`.
+    pub fn known_remainder(&self, pointer: Value<'ir>, modulus: u64, context: Inst<'ir>) -> Option<u64> {
+        assert!(pointer.ty().is_pointer(), "not a pointer");
+        assert!(modulus.is_power_of_two(), "no such alignment");
+        let function = context.function();
+        let known =
+            unsafe { ferrule_known_bits_at(self.analyses_for(function), pointer.live_in(function), context.raw()) };
+        (!(known.zeros | known.ones) & (modulus - 1) == 0).then_some(known.ones & (modulus - 1))
+    }
+
+    /// The header of the innermost loop that each block is in.
+    pub fn loop_headers(&self, function: Function<'ir>) -> BlockMap<'ir, Option<Block<'ir>>> {
+        let mut headers = BlockMap::new(function, None);
+        let mut in_layout_order = vec![std::ptr::null_mut(); headers.capacity()];
+        unsafe { ferrule_loop_headers(self.analyses_for(function), function.raw(), in_layout_order.as_mut_ptr()) };
+        for (block, header) in function.blocks().zip(in_layout_order) {
+            headers[block] = unsafe { Value::from_nullable(header) }.map(Block);
+        }
+        headers
+    }
+
+    pub fn dominators(&self, function: Function<'ir>) -> Dominators<'ir> {
+        let mut spans = BlockMap::new(function, UNREACHED);
+        let mut in_layout_order = vec![UNREACHED; spans.capacity()];
+        unsafe { ferrule_dominator_spans(self.analyses_for(function), function.raw(), in_layout_order.as_mut_ptr()) };
+        for (block, span) in function.blocks().zip(in_layout_order) {
+            spans[block] = span;
+        }
+        Dominators { spans }
+    }
+}

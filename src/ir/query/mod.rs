@@ -1,0 +1,15 @@
+//! Questions to LLVM's analyses and to the target, and what the IR states.
+
+mod analyses;
+mod evolution;
+mod folding;
+mod lowering;
+mod sizes;
+mod stated;
+mod target;
+
+pub use analyses::{AliasTags, Dominators};
+pub use evolution::{Evolution, Scev, ScevView, TripCount};
+pub use lowering::Lowering;
+pub use sizes::GepOffset;
+pub use target::Target;

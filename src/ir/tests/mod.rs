@@ -1,0 +1,4 @@
+mod misuse;
+mod reads;
+mod scene;
+mod sweep;
