@@ -1,4 +1,13 @@
 //! Bytes at positions, where each byte is known as a byte of some value.
+//!
+//! A [`Span`] is like an array of bytes that is written a [`Segment`] at a time, and remembers where each came from.
+//!
+//! ```text
+//! position             0   1   2   3   4   5
+//! write x at 0         x0  x1  x2  x3
+//! write y at 2         x0  x1  y0  y1  y2  y3
+//! section 1..5             x1  y0  y1  y2         two segments: one byte of x from 1 on, and three of y from 0 on
+//! ```
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -17,15 +26,19 @@ impl<V: Copy> Segment<V> {
         self.position..self.position + self.length
     }
 
+    /// The same bytes of another value.
+    pub fn with_value<W>(self, value: W) -> Segment<W> {
+        Segment { value, start: self.start, length: self.length, position: self.position }
+    }
+
     /// The part that lies in `range`.
     pub fn cut(self, range: Range<i64>) -> Option<Self> {
-        let (from, to) = (self.position.max(range.start), self.positions().end.min(range.end));
-        (from < to).then(|| Self {
-            start: self.start + from - self.position,
-            length: to - from,
-            position: from,
-            ..self
-        })
+        let kept = intersection(&self.positions(), &range);
+        if kept.is_empty() {
+            return None;
+        }
+        let skipped = kept.start - self.position;
+        Some(Self { start: self.start + skipped, length: kept.end - kept.start, position: kept.start, ..self })
     }
 
     /// How far up its bytes have moved, in a register of `width` bytes that wraps around.
@@ -46,6 +59,7 @@ impl<V> Default for Span<V> {
 }
 
 impl<V: Copy> Span<V> {
+    /// In order. Since segments do not overlap, they end in the order in which they start.
     fn overlapping(&self, range: Range<i64>) -> Vec<Segment<V>> {
         let below_end = self.by_position.range(..range.end).rev().map(|(_, segment)| *segment);
         let mut found: Vec<_> = below_end.take_while(|segment| segment.positions().end > range.start).collect();
@@ -58,8 +72,11 @@ impl<V: Copy> Span<V> {
         let place = segment.positions();
         for old in self.overlapping(place.clone()) {
             self.by_position.remove(&old.position);
-            let rest = [old.cut(i64::MIN..place.start), old.cut(place.end..i64::MAX)];
-            self.by_position.extend(rest.into_iter().flatten().map(|part| (part.position, part)));
+            let below = old.cut(old.position..place.start);
+            let above = old.cut(place.end..old.positions().end);
+            for part in [below, above].into_iter().flatten() {
+                self.by_position.insert(part.position, part);
+            }
         }
         self.by_position.insert(segment.position, segment);
     }
@@ -74,6 +91,7 @@ impl<V: Copy> Span<V> {
 /// Windows of one width, side by side, just enough to cover some bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Grid {
+    /// Where the first window starts.
     origin: i64,
     pub width: i64,
     pub count: usize,
@@ -86,6 +104,7 @@ impl Grid {
         Self { origin, width, count: ((bytes.end - origin + width - 1) / width) as usize }
     }
 
+    /// The positions that a window covers.
     pub fn window(&self, index: usize) -> Range<i64> {
         let start = self.origin + index as i64 * self.width;
         start..start + self.width
@@ -100,17 +119,18 @@ impl Grid {
     /// The span in which each window is a value, named by its index.
     pub fn span(&self) -> Span<usize> {
         let mut span = Span::default();
-        for value in 0..self.count {
-            span.write(Segment { value, start: 0, length: self.width, position: self.window(value).start });
+        for index in 0..self.count {
+            span.write(Segment { value: index, start: 0, length: self.width, position: self.window(index).start });
         }
         span
     }
 }
 
 pub fn overlap(a: &Range<i64>, b: &Range<i64>) -> bool {
-    a.start.max(b.start) < a.end.min(b.end)
+    !intersection(a, b).is_empty()
 }
 
+/// Where the two do not meet, it is empty, and may end before it starts.
 pub fn intersection(a: &Range<i64>, b: &Range<i64>) -> Range<i64> {
     a.start.max(b.start)..a.end.min(b.end)
 }

@@ -60,7 +60,11 @@ pub static PASSES: &[Row] = &[
         counters: &hvx_align::COUNTERS,
         run: Run::Function(&[
             |function, editor, _| hvx_align::unroll(function, editor),
-            |function, editor, settings| hvx_align::realign(function, editor, settings.flag("force")),
+            |function, editor, settings| {
+                use hvx_align::Policy;
+                let policy = if settings.flag("force") { Policy::WhereverPossible } else { Policy::WhereItPays };
+                hvx_align::realign(function, editor, policy);
+            },
         ]),
     },
     Row {
@@ -74,9 +78,14 @@ pub static PASSES: &[Row] = &[
         ],
         counters: &sink::COUNTERS,
         run: Run::Function(&[|function, editor, settings| {
-            let [casts, compares, masks, shifts, extensions] =
-                ["casts", "compares", "masks", "shifts", "extensions"].map(|name| settings.flag(name));
-            sink::run(function, editor, sink::Rewrites { casts, compares, masks, shifts, extensions });
+            let rewrites = sink::Rewrites {
+                casts: settings.flag("casts"),
+                compares: settings.flag("compares"),
+                masks: settings.flag("masks"),
+                shifts: settings.flag("shifts"),
+                extensions: settings.flag("extensions"),
+            };
+            sink::run(function, editor, rewrites);
         }]),
     },
     Row {

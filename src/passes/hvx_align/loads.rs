@@ -1,168 +1,35 @@
-//! Rewrites runs and streams of loads.
+//! Rewrites runs and streams of loads. All blocks come from a [`Reader`], which keeps to the run's blocks and bytes.
+//!
+//! In a stream, an iteration's first windows are the last ones of the iteration before. They are carried, with the
+//! block that the first *fresh* window starts in, so that only the fresh windows' upper blocks are loaded. Here are two
+//! iterations that load `abcd` and `defg`, and then `efgh` and `hijk`:
+//!
+//! ```text
+//! blocks             [.  .  .  a][b  c  d  e][f  g  h  i][j  k  .  .]
+//! loaded              before      before      in first    in second
+//! first iteration          [.  a  b  c][d  e  f  g]                     one window carried, and one fresh
+//! second iteration                     [d  e  f  g][h  i  j  k]
+//! ```
+//!
+//! So the blocks are those that each iteration would load as a run, less those that it has already. Only the masks
+//! differ. An iteration reads its last block to the end (`h` and `i`), since the next one needs those bytes; the
+//! source reads them there too, as the stride is at least a block. The last iteration has no next, and keeps its mask.
 
-use std::ops::Range;
-
-use super::access::Access;
-use super::chain::Frame;
-use super::machine::{Emitter, Hvx};
-use super::runs::Run;
-use super::streams::Stream;
-use crate::domain::span::{Grid, Segment, Span, intersection};
-use crate::ir::{Editor, Inst, Opcode, Predicate, Value};
-
-/// The aligned block that holds some byte, and the first and last of its lanes that the source reads, unless those are
-/// certainly the block's own.
-#[derive(Clone, Copy, Default)]
-struct Bounds<'ir> {
-    first: Option<Value<'ir>>,
-    last: Option<Value<'ir>>,
-}
-
-/// Loads the windows of a grid, each when it is first wanted.
-struct Reader<'ir> {
-    grid: Grid,
-    source: Inst<'ir>,
-    /// The block that holds the last byte of window 0. The later windows' follow it.
-    anchor: Value<'ir>,
-    /// Moves a block up against the end of its window. `None` where the windows are the blocks.
-    shift: Option<Value<'ir>>,
-    bounds: Vec<Bounds<'ir>>,
-    /// `blocks[0]` holds the run's first byte, and `blocks[i + 1]` the last byte of window `i`.
-    blocks: Vec<Option<Value<'ir>>>,
-    windows: Vec<Option<Value<'ir>>>,
-}
-
-fn load_within<'ir>(
-    block: Value<'ir>,
-    bounds: Bounds<'ir>,
-    source: Inst<'ir>,
-    emit: &mut Emitter<'_, 'ir>,
-) -> Value<'ir> {
-    let limits = [(Predicate::Uge, bounds.first), (Predicate::Ule, bounds.last)];
-    let masks = limits.into_iter().filter_map(|(predicate, lane)| Some(emit.lanes(predicate, lane?)));
-    let mask = masks.reduce(|a, b| emit.binary(Opcode::And, a, b));
-    emit.load_block(block, mask, source)
-}
-
-impl<'ir> Reader<'ir> {
-    /// `origin` points at the family's offset zero. The windows lie `lag` bytes before the grid's, if that is given.
-    /// The block with the first byte is loaded at once.
-    fn open(run: &Run<'_, 'ir>, origin: Value<'ir>, lag: Option<Value<'ir>>, emit: &mut Emitter<'_, 'ir>) -> Self {
-        let (hvx, source) = (emit.hvx, run.first().inst);
-        let remainder = run.first().remainder.filter(|_| lag.is_none());
-        let (grid, bytes) = (run.grid(hvx, remainder), &run.bytes);
-        let (mut bounds, mut blocks) = (vec![Bounds::default(); grid.count], vec![None; grid.count + 1]);
-        let (final_window, windows) = (grid.window(grid.count - 1), vec![None; grid.count]);
-        if remainder.is_some() {
-            bounds[0].first =
-                Some(bytes.start - grid.window(0).start).filter(|&lane| lane > 0).map(|lane| hvx.word(lane));
-            bounds[grid.count - 1].last =
-                (bytes.end < final_window.end).then(|| hvx.word(bytes.end - 1 - final_window.start));
-            return Self {
-                grid,
-                source,
-                anchor: emit.offset(origin, grid.window(0).start),
-                shift: None,
-                bounds,
-                blocks,
-                windows,
-            };
-        }
-
-        let start = emit.offset(origin, bytes.start);
-        let lagging = lag.map_or(origin, |lag| emit.add_bytes(origin, emit.negate(lag)));
-        let window_end = emit.offset(lagging, grid.window(0).end - 1);
-        let (anchor, shift) = (emit.block_of(window_end), emit.not(emit.address(window_end)));
-        let reaching_before = usize::from(grid.window(0).start < bytes.start) + usize::from(lag.is_some());
-        for (bounds, index) in bounds.iter_mut().take(reaching_before).zip(0..) {
-            let distance =
-                emit.binary(Opcode::Sub, emit.address(start), emit.address(emit.offset(anchor, index * hvx.width)));
-            bounds.first = Some(emit.arithmetic("smax", distance, hvx.word(0)));
-        }
-        bounds[grid.count - 1].last = Some(emit.lane_of(window_end));
-
-        let first = emit.lane_of(start);
-        let last = (bytes.end - bytes.start < hvx.width).then(|| {
-            let last = emit.binary(Opcode::Add, first, hvx.word(bytes.end - bytes.start - 1));
-            emit.arithmetic("umin", last, hvx.word(hvx.width - 1))
-        });
-        let head = load_within(emit.block_of(start), Bounds { first: Some(first), last }, source, emit);
-        blocks[0] = Some(head);
-        if lag.is_some() && grid.window(0).start < bytes.start {
-            // A short first window may lag so far that its block is not the run's. Nothing in it is wanted then.
-            let block = emit.select(emit.compare(Predicate::Ult, anchor, start), emit.block_of(start), anchor);
-            let first = emit.select(emit.compare(Predicate::Ult, anchor, start), first, hvx.word(0));
-            blocks[1] = Some(load_within(block, Bounds { first: Some(first), last: None }, source, emit));
-        }
-        Self { grid, source, anchor, shift: Some(shift), bounds, blocks, windows }
-    }
-
-    fn block(&mut self, number: usize, emit: &mut Emitter<'_, 'ir>) -> Value<'ir> {
-        *self.blocks[number].get_or_insert_with(|| {
-            let address = emit.offset(self.anchor, (number as i64 - 1) * self.grid.width);
-            load_within(address, self.bounds[number - 1], self.source, emit)
-        })
-    }
-
-    fn window(&mut self, index: usize, emit: &mut Emitter<'_, 'ir>) -> Value<'ir> {
-        if let Some(window) = self.windows[index] {
-            return window;
-        }
-        let window = match self.shift {
-            Some(shift) => {
-                let (low, high) = (self.block(index, emit), self.block(index + 1, emit));
-                emit.shift_up(high, low, shift)
-            }
-            None => self.block(index + 1, emit),
-        };
-        *self.windows[index].insert(window)
-    }
-
-    fn read(&mut self, member: &Access<'ir>, span: &Span<usize>, emit: &mut Emitter<'_, 'ir>) -> Value<'ir> {
-        let (start, width) = (member.address.offset, self.grid.width);
-        let register = |at: i64| {
-            let wanted: Range<i64> = intersection(&(at..at + width), &member.bytes);
-            let segments: Vec<_> = (span.section(wanted, at).into_iter())
-                .map(|Segment { value, start, length, position }| Segment {
-                    value: self.window(value, emit),
-                    start,
-                    length,
-                    position,
-                })
-                .collect();
-            emit.assemble(&segments)
-        };
-        let registers = (start..start + member.size).step_by(width as usize).map(register).collect();
-        emit.join(registers, member.inst.ty())
-    }
-
-    fn serve(&mut self, run: &Run<'_, 'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir>) -> Vec<Value<'ir>> {
-        let span = self.grid.span();
-        run.members.iter().map(|member| self.read(member, &span, &mut hvx.before(member.inst, editor))).collect()
-    }
-}
-
-/// Replaces a load, plain or masked, with a vector that has the right value in the lanes that it reads.
-pub fn replace<'ir>(load: &Access<'ir>, mut vector: Value<'ir>, editor: &mut Editor<'ir>) {
-    if let Some(mask) = load.mask().filter(|_| load.inst.operand(2) != vector.ty().poison()) {
-        vector = editor.build_before(load.inst).select(mask, vector, load.inst.operand(2));
-    }
-    editor.replace(load.inst, vector);
-}
-
-fn replace_all<'ir>(run: &Run<'_, 'ir>, vectors: Vec<Value<'ir>>, editor: &mut Editor<'ir>) {
-    run.members.iter().zip(vectors).for_each(|(member, vector)| replace(member, vector, editor));
-}
+use super::emitter::Emitter;
+use super::frame::Frame;
+use super::machine::Hvx;
+use super::reader::Reader;
+use super::runs::{Run, Stream};
+use crate::ir::{Editor, Phi, Value};
 
 pub fn rewrite_run<'ir>(run: &Run<'_, 'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir>) {
-    let mut emit = hvx.before(run.first().inst, editor);
-    let mut reader =
-        Reader::open(run, emit.offset(run.first().pointer(), -run.first().address.offset), None, &mut emit);
-    drop(emit);
-    let vectors = reader.serve(run, hvx, editor);
-    replace_all(run, vectors, editor);
+    let first = run.first().inst;
+    let mut reader = start_reading(run, first.address(), None, &mut Emitter::before(*first, hvx, editor));
+    let vectors = read_members(run, &mut reader, hvx, editor);
+    replace_members(run, vectors, editor);
 }
 
+/// In a peeled loop, each member is replaced with the vector that lies `lag` bytes before it.
 pub fn rewrite_stream<'ir>(
     stream: &Stream<'_, 'ir>,
     frame: &Frame<'ir>,
@@ -170,36 +37,119 @@ pub fn rewrite_stream<'ir>(
     hvx: Hvx<'ir>,
     editor: &mut Editor<'ir>,
 ) {
+    debug_assert!(stream.stride % hvx.width == 0 && stream.stride <= stream.run.length());
     let run = &stream.run;
-    let pointer = frame.first_value(run.first().pointer(), editor);
-    let mut emit = hvx.before(frame.entry, editor);
-    let mut reader = Reader::open(run, emit.offset(pointer, -run.first().address.offset), lag, &mut emit);
-    let (count, fresh) = (reader.grid.count, (stream.stride / hvx.width) as usize);
-    let carried = count - fresh;
-    let initial: Vec<_> = (0..carried).map(|index| reader.window(index, &mut emit)).collect();
-    let initial_block = reader.shift.map(|_| reader.block(carried, &mut emit));
-    drop(emit);
+    let pointer = frame.first_value(run.first().inst.address(), editor);
+    let mut reader = start_reading(run, pointer, lag, &mut Emitter::before(frame.entry, hvx, editor));
+    let fresh_windows = (stream.stride / hvx.width) as usize;
+    let first_fresh = reader.windows.len() - fresh_windows;
 
-    let windows: Vec<_> = initial.into_iter().map(|window| frame.start(window, editor)).collect();
-    reader.windows.iter_mut().zip(&windows).for_each(|(window, phi)| *window = Some(**phi));
-    let block = initial_block.map(|block| frame.start(block, editor));
-    reader.blocks[carried] = block.map(|phi| *phi);
+    let carried = Carried::start(&mut reader, first_fresh, frame, hvx, editor);
     reader.anchor = frame.advancing(reader.anchor, hvx.word(stream.stride), editor);
     // Only the first iteration can reach before the stream, and only the last one past it.
-    for bounds in &mut reader.bounds[carried..] {
-        bounds.first = bounds.first.map(|lane| frame.first_then(lane, hvx.word(0), editor));
-        bounds.last = bounds
-            .last
-            .map(|lane| editor.build_before(run.first().inst).select(frame.is_last, lane, hvx.word(hvx.width - 1)));
+    for window in &mut reader.windows[first_fresh..] {
+        if let Some(lane) = &mut window.bounds.first {
+            *lane = frame.first_then(*lane, hvx.word(0), editor);
+        }
+        if let Some(lane) = &mut window.bounds.last {
+            *lane = editor.build_before(*run.first().inst).select(frame.is_last, *lane, hvx.last_lane());
+        }
     }
 
-    let vectors = reader.serve(run, hvx, editor);
-    for (index, phi) in windows.into_iter().enumerate() {
-        let next = reader.window(index + fresh, &mut hvx.before(frame.body.terminator(), editor));
-        frame.carry(phi, next, editor);
+    let vectors = read_members(run, &mut reader, hvx, editor);
+    carried.pass_on(&mut reader, frame, hvx, editor);
+    replace_members(run, vectors, editor);
+}
+
+/// `pointer` is the address of the run's first member.
+fn start_reading<'ir>(
+    run: &Run<'_, 'ir>,
+    pointer: Value<'ir>,
+    lag: Option<Value<'ir>>,
+    emit: &mut Emitter<'_, 'ir>,
+) -> Reader<'ir> {
+    let origin = emit.offset(pointer, -run.first().offset());
+    // A lag is known only at run time, so it takes the windows off the blocks.
+    if run.remainder().is_some() && lag.is_none() {
+        Reader::aligned(run, origin, emit)
+    } else {
+        Reader::shifted(run, origin, lag, emit)
     }
-    if let Some(phi) = block {
-        frame.carry(phi, reader.blocks[count].expect("the last window has been read"), editor);
+}
+
+/// Computes each member's value just before it. They go in program order, so what one has loaded the next may use.
+fn read_members<'ir>(
+    run: &Run<'_, 'ir>,
+    reader: &mut Reader<'ir>,
+    hvx: Hvx<'ir>,
+    editor: &mut Editor<'ir>,
+) -> Vec<Value<'ir>> {
+    let layout = reader.layout();
+    let mut vectors = Vec::with_capacity(run.members.len());
+    for member in &run.members {
+        vectors.push(reader.read(member, &layout, &mut Emitter::before(*member.inst, hvx, editor)));
     }
-    replace_all(run, vectors, editor);
+    vectors
+}
+
+/// This comes last, since each new load takes its alias tags from the first member.
+fn replace_members<'ir>(run: &Run<'_, 'ir>, vectors: Vec<Value<'ir>>, editor: &mut Editor<'ir>) {
+    for (member, vector) in run.members.iter().zip(vectors) {
+        member.replace_load(vector, editor);
+    }
+}
+
+/// What an iteration takes over from the one before.
+struct Carried<'ir> {
+    /// The windows before the fresh ones.
+    windows: Vec<Phi<'ir>>,
+    /// The lower block of the first fresh window, unless the windows are the blocks.
+    block: Option<Phi<'ir>>,
+}
+
+impl<'ir> Carried<'ir> {
+    /// Reads the first iteration's share before the loop, and has the reader take it from phis from now on.
+    fn start(
+        reader: &mut Reader<'ir>,
+        first_fresh: usize,
+        frame: &Frame<'ir>,
+        hvx: Hvx<'ir>,
+        editor: &mut Editor<'ir>,
+    ) -> Self {
+        let mut emit = Emitter::before(frame.entry, hvx, editor);
+        let mut initial_windows = Vec::new();
+        for index in 0..first_fresh {
+            initial_windows.push(reader.window(index, &mut emit));
+        }
+        let initial_block = reader.lower_block(first_fresh, &mut emit);
+        drop(emit);
+
+        let mut carried = Self { windows: Vec::new(), block: None };
+        for (window, initial) in reader.windows.iter_mut().zip(initial_windows) {
+            let phi = frame.start(initial, editor);
+            window.value = Some(**phi);
+            carried.windows.push(phi);
+        }
+        if let Some(initial) = initial_block {
+            let phi = frame.start(initial, editor);
+            reader.set_lower_block(first_fresh, **phi);
+            carried.block = Some(phi);
+        }
+        carried
+    }
+
+    /// Hands this iteration's last windows, and its last block, to the next.
+    fn pass_on(self, reader: &mut Reader<'ir>, frame: &Frame<'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir>) {
+        let end_of_body = frame.body.terminator();
+        let count = reader.windows.len();
+        let last_windows = count - self.windows.len()..count;
+        for (phi, index) in self.windows.into_iter().zip(last_windows) {
+            let window = reader.window(index, &mut Emitter::before(end_of_body, hvx, editor));
+            frame.carry(phi, window, editor);
+        }
+        if let Some(phi) = self.block {
+            let block = reader.upper_block(count - 1, &mut Emitter::before(end_of_body, hvx, editor));
+            frame.carry(phi, block, editor);
+        }
+    }
 }

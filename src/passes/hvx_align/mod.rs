@@ -1,62 +1,131 @@
 //! Turns unaligned HVX accesses into aligned ones and byte shifts.
 //!
-//! Accesses at constant distances that cover adjacent bytes form a run ([`runs`]). A grid of register-wide windows is
-//! laid over the run; each window is two neighbouring aligned blocks shifted together, and each access is cut from the
-//! windows. A run that the next iteration continues is a stream, whose last block is carried ([`streams`]).
+//! # The words
 //!
-//! A block is only ever named as the one that holds some byte of the run, so no other block is touched. A block that
-//! reaches past the run is accessed under a mask of the run's own bytes, so the IR accesses just what the source does.
+//! The *width* is the number of bytes in a register: 64 or 128, but 4 in the pictures.
+//!
+//! - A *block* is a width of memory at an aligned address: what one aligned access touches. Its bytes, and a
+//!   register's, are *lanes*. (A block of the control flow is always called a basic block, or a loop's body.)
+//! - A *family* is a set of addresses that lie at constant distances, as `p + i` and `p + i + 5` do. Each has an
+//!   *offset* in its family, and all ranges of bytes here are ranges of such offsets.
+//! - A family's *remainder* is the address of its offset zero, modulo the width. Where it is known, so is the place of
+//!   each block. Mostly it is not, and blocks and shifts are worked out at run time.
+//! - An access's *key* is its family, its direction and its alias tags. Only accesses of one key share blocks.
+//! - An access is *dense* if it has no mask, or a constant one that enables one stretch of bytes. It is *partial* if it
+//!   has a mask or an odd size, which the code generator would widen; those are always rewritten.
+//! - A *run* is some dense accesses of one key in one basic block, its *members*, that leave no gap between them.
+//! - A *window* is a width of bytes at a constant offset, aligned or not. A run's *grid* is the row of adjacent windows
+//!   that just covers it. Between members and windows all shifts are constant; between windows and blocks there is one
+//!   shift, the same for the whole run.
+//! - A *stream* is a run in a loop, which each iteration continues a *stride* further on. What two iterations share is
+//!   *carried* in phis, so that a vector costs one aligned access. Streams of loads are the loop's *inputs*, and those
+//!   of stores its *outputs*.
+//! - A *peeled* loop computes vectors that start a few bytes before the source's, so that they are the blocks of its
+//!   output. That distance is the *lag*.
+//!
+//! Here two loads, of `abcd` and `defg`, form a run. A dot is a byte that the source does not access.
+//!
+//! ```text
+//! blocks    [.  .  .  a][b  c  d  e][f  g  .  .]    three aligned loads, the outer two under masks
+//! windows         [.  a  b  c][d  e  f  g]          each is two blocks, shifted by an amount found at run time
+//! members            [a  b  c  d]                   two windows, shifted by a constant
+//!                             [d  e  f  g]          a window as it is
+//! ```
+//!
+//! Stores go the other way, from members through windows to blocks. [`stores`] has their pictures, [`loads`] that of a
+//! stream of loads, and [`peeling`] that of a peeled loop.
+//!
+//! # What every rewrite keeps to
+//!
+//! 1. **No new block.** A block is only ever named as the one that holds some byte that the source accesses, so no
+//!    other page is touched.
+//! 2. **No new byte.** A block that may hold other bytes too is accessed under a mask of the source's own. So nothing
+//!    more is written, and the IR reads nothing outside the object.
+//! 3. **No empty mask.** The code generator drops a load's mask, and a store with an empty one is reported to fault.
+//! 4. **No change of order that shows.** Loads move only earlier and stores only later, and never across anything that
+//!    depends on their bytes, or that may not return.
+//!
+//! # The steps
+//!
+//! | Step | Files |
+//! |---|---|
+//! | Describe the accesses | [`survey`], [`access`] |
+//! | Find what may be rewritten together (rule 4) | [`runs`], [`grouping`], [`streams`], [`peeling`] |
+//! | Choose, and say why | [`cost`], [`plan`], [`explain`] |
+//! | Rewrite (rules 1 to 3) | [`loads`] with [`reader`], [`stores`], [`masked`] with [`piece`] |
+//! | Keep LLVM from damaging the result | [`shield`] |
+//!
+//! They build on [`machine`] and [`emitter`] for HVX itself, and on [`frame`] and [`chain`] for loops.
 
 mod access;
 mod chain;
 mod cost;
-mod lanewise;
+mod counters;
+mod emitter;
+mod explain;
+mod frame;
+mod grouping;
 mod loads;
 mod machine;
+mod masked;
+mod peeling;
+mod piece;
 mod plan;
+mod reader;
 mod runs;
 mod shield;
-mod single;
 mod stores;
 mod streams;
+mod survey;
 
-use crate::ir::{Attribute, Counter, Deferred, Editor, Function, Value};
-use access::Survey;
+use crate::ir::{Attribute, BlockNumbers, Deferred, Editor, Function, Value};
+pub use cost::Policy;
+pub use counters::COUNTERS;
 use machine::Hvx;
 use plan::Plan;
+use survey::Survey;
 
-static UNROLL: Counter = Counter::new(c"ferrule-hvx-align-unroll", c"Unrolls a loop");
-static STREAMS: Counter = Counter::new(c"ferrule-hvx-align-streams", c"Realigns the streams of a loop");
-static RUN: Counter = Counter::new(c"ferrule-hvx-align-run", c"Realigns a run of accesses");
-static MASKED: Counter = Counter::new(c"ferrule-hvx-align-masked", c"Realigns a masked access");
-static PROVED: Counter = Counter::new(c"ferrule-hvx-align-proved", c"States a proved alignment");
-pub static COUNTERS: [&Counter; 5] = [&UNROLL, &STREAMS, &RUN, &MASKED, &PROVED];
-
-/// Unrolls the loops whose streams would otherwise spend their gain on copying carried vectors.
+/// The first stage: unrolls the loops whose streams would otherwise spend their gain on copying carried vectors.
 pub fn unroll<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>) {
-    let Some(hvx) = Hvx::of(function, editor).filter(|_| !function.is(Attribute::OptimizeForSize)) else { return };
-    for block in access::survey(function, hvx, editor) {
-        if let Some(factor) = streams::unroll_factor(&block, hvx, editor).filter(|_| UNROLL.allows()) {
-            editor.defer(Deferred::Unroll(block.block, factor));
+    let Some(hvx) = Hvx::of(function, editor) else { return };
+    if function.is(Attribute::OptimizeForSize) {
+        return;
+    }
+    for survey in survey::of_function(function, hvx, editor) {
+        if let Some(factor) = streams::unroll_factor(&survey, hvx, editor)
+            && counters::UNROLL.allows()
+        {
+            editor.defer(Deferred::Unroll(survey.basic_block, factor));
         }
     }
 }
 
-pub fn realign<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, force: bool) {
+/// The second stage. All plans are made before the first edit, while LLVM's analyses hold.
+pub fn realign<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, policy: Policy) {
     let Some(hvx) = Hvx::of(function, editor) else { return };
-    let blocks = access::survey(function, hvx, editor);
-    if blocks.is_empty() {
+    let surveys = survey::of_function(function, hvx, editor);
+    if surveys.is_empty() {
         return;
     }
-    let plans: Vec<_> = blocks.iter().map(|block| Plan::new(block, hvx, force, editor)).collect();
-    plans.iter().for_each(|plan| plan.explain(editor));
-    for survey in blocks.iter().filter(|survey| shield::revisits_written_bytes(survey)) {
-        editor.disable_pipelining(survey.block);
+    let plans: Vec<_> = surveys.iter().map(|survey| Plan::new(survey, hvx, policy, editor)).collect();
+    for plan in &plans {
+        explain::remark_on(plan, editor);
     }
-    let operands = blocks.iter().flat_map(Survey::accesses).flat_map(|access| access.inst.operands());
-    let operands: Vec<_> = operands.filter_map(Value::as_inst).collect();
-    plans.iter().for_each(|plan| plan.apply(hvx, editor));
+    for survey in &surveys {
+        if shield::revisits_written_bytes(survey) {
+            editor.disable_pipelining(survey.basic_block);
+        }
+    }
+
+    let accesses = surveys.iter().flat_map(Survey::accesses);
+    let old_operands: Vec<_> = accesses.flat_map(|access| access.inst.operands()).filter_map(Value::as_inst).collect();
+    let numbers = BlockNumbers::new(function);
+    for plan in &plans {
+        plan.apply(&numbers, hvx, editor);
+    }
     // Not sooner: one access's address may be all that keeps another, which is still to be rewritten, alive.
-    operands.into_iter().for_each(|operand| editor.erase_dead_chain(operand));
+    for operand in old_operands {
+        editor.erase_dead_chain(operand);
+    }
     shield::hide_leftovers(function, hvx, editor);
 }

@@ -1,122 +1,85 @@
-//! Groups the accesses of one block into runs.
-//!
-//! A run's loads read their bytes as early as its first member, and its stores write theirs as late as its last. A
-//! group is closed by whatever that might be moved across wrongly.
+//! Runs and streams, and the grid of windows that lies over them.
 
 use std::ops::Range;
 
-use super::access::{Access, Event, Key, Survey};
+use super::access::VectorAccess;
 use super::machine::Hvx;
-use crate::domain::span::{Grid, hull, overlap};
-use crate::ir::{Editor, Inst};
+use crate::domain::span::Grid;
 
-/// Each instruction is checked against every open group, so few may be open.
-const MOST_OPEN: usize = 16;
-
-/// Dense accesses of one key that leave no gap between them, in program order.
-#[derive(Clone)]
+/// Dense accesses of one key that leave no gap between them. So the source accesses every one of `bytes`.
 pub struct Run<'a, 'ir> {
-    pub members: Vec<&'a Access<'ir>>,
+    /// In program order, and never empty. They may overlap.
+    pub members: Vec<&'a VectorAccess<'ir>>,
     pub bytes: Range<i64>,
 }
 
+/// A run that each iteration of a loop moves on by `stride` bytes, leaving no gap. So the source accesses every byte
+/// from the first iteration's first to the last iteration's last.
+pub struct Stream<'a, 'ir> {
+    pub run: Run<'a, 'ir>,
+    /// For stores, the run's length; for loads, at most that. In a stream that is rewritten, a multiple of the width,
+    /// so that one shift serves all iterations.
+    pub stride: i64,
+}
+
 impl<'a, 'ir> Run<'a, 'ir> {
-    pub fn first(&self) -> &'a Access<'ir> {
-        self.members[0]
-    }
-
-    pub fn is_store(&self) -> bool {
-        self.first().is_store
-    }
-
-    /// The windows are aligned blocks where the alignment is known. Otherwise loads end with a whole window, and
-    /// stores begin with one.
-    pub fn grid(&self, hvx: Hvx<'_>, remainder: Option<i64>) -> Grid {
-        let edge = if self.is_store() { self.bytes.start } else { self.bytes.end };
-        Grid::covering(&self.bytes, hvx.width, remainder.map_or(edge, |remainder| -remainder))
-    }
-
-    pub fn split_at_gaps(members: Vec<&'a Access<'ir>>) -> Vec<Self> {
-        let mut ranges: Vec<_> = members.iter().map(|member| member.bytes.clone()).collect();
+    /// Sorts dense accesses of one key, which are in program order, into runs, which are in the order of their bytes.
+    pub fn split_at_gaps(accesses: Vec<&'a VectorAccess<'ir>>) -> Vec<Self> {
+        debug_assert!(accesses.iter().all(|access| access.is_dense && access.key() == accesses[0].key()));
+        let mut ranges: Vec<_> = accesses.iter().map(|access| access.bytes.clone()).collect();
         ranges.sort_by_key(|range| range.start);
-        ranges.dedup_by(|next, merged| {
-            let touches = next.start <= merged.end;
-            if touches {
-                *merged = hull(merged, next);
+        let mut runs: Vec<Self> = Vec::new();
+        for bytes in ranges {
+            match runs.last_mut() {
+                Some(run) if bytes.start <= run.bytes.end => run.bytes.end = run.bytes.end.max(bytes.end),
+                _ => runs.push(Self { members: Vec::new(), bytes }),
             }
-            touches
-        });
-        let mut runs: Vec<_> = ranges.into_iter().map(|bytes| Self { members: Vec::new(), bytes }).collect();
-        for member in members {
-            let at = runs.partition_point(|run| run.bytes.end <= member.bytes.start);
-            runs[at].members.push(member);
+        }
+        for access in accesses {
+            let holder = runs.partition_point(|run| run.bytes.end <= access.bytes.start);
+            runs[holder].members.push(access);
         }
         runs
     }
-}
 
-struct Group<'a, 'ir> {
-    key: Key,
-    members: Vec<&'a Access<'ir>>,
-    /// For loads, the bytes written since the first; for stores, the members' own.
-    written: Range<i64>,
-}
-
-/// Whether an instruction of another family, or none, keeps an access from moving across it.
-pub fn may_conflict<'ir>(inst: Inst<'ir>, access: &Access<'ir>, editor: &Editor<'ir>) -> bool {
-    if !inst.always_continues() {
-        return true;
+    /// The member that runs first.
+    pub fn first(&self) -> &'a VectorAccess<'ir> {
+        self.members[0]
     }
-    if !access.is_store && !inst.may_write() {
-        return false;
+
+    /// The member at the greatest offset.
+    pub fn highest(&self) -> &'a VectorAccess<'ir> {
+        self.members.iter().max_by_key(|member| member.offset()).expect("a run is never empty")
     }
-    let effect = editor.effect_on(inst, access.address.base, access.inst);
-    effect.writes || (effect.reads && access.is_store)
-}
 
-/// The runs of those dense accesses that `is_free` accepts.
-pub fn in_block<'a, 'ir>(
-    survey: &'a Survey<'ir>,
-    is_free: impl Fn(&Access<'ir>) -> bool,
-    editor: &Editor<'ir>,
-) -> Vec<Run<'a, 'ir>> {
-    let (mut open, mut closed) = (Vec::<Group<'a, 'ir>>::new(), Vec::new());
-    for event in &survey.events {
-        let access = if let Event::Access(access) = event { Some(access) } else { None };
-        let joining = access.filter(|access| access.is_dense && is_free(access));
-        let key = joining.map(Access::key);
-        closed.extend(open.extract_if(.., |group| {
-            let first = group.members[0];
-            match access.filter(|access| access.address.family == first.address.family) {
-                Some(access) if key == Some(group.key) => !access.is_store && overlap(&group.written, &access.bytes),
-                Some(access) => first.is_store && overlap(&group.written, &access.bytes),
-                None => may_conflict(event.inst(), first, editor),
-            }
-        }));
+    pub fn is_store(&self) -> bool {
+        self.first().is_store()
+    }
 
-        let Some(access) = access else { continue };
-        let mut written = if access.is_store { access.bytes.clone() } else { 0..0 };
-        if let Some(key) = key {
-            match open.iter_mut().find(|group| group.key == key) {
-                Some(group) => {
-                    group.members.push(access);
-                    if access.is_store {
-                        // The group's earlier stores may be put off until here.
-                        group.written = hull(&group.written, &written);
-                        written = group.written.clone();
-                    }
-                }
-                None => open.push(Group { key, members: vec![access], written: written.clone() }),
-            }
-        }
-        for loads in open.iter_mut().filter(|group| !group.members[0].is_store) {
-            if loads.members[0].address.family == access.address.family {
-                loads.written = hull(&loads.written, &written);
-            }
-        }
-        if open.len() > MOST_OPEN {
-            closed.push(open.remove(0));
+    pub fn length(&self) -> i64 {
+        self.bytes.end - self.bytes.start
+    }
+
+    pub fn remainder(&self) -> Option<i64> {
+        self.first().remainder
+    }
+
+    pub fn has_partial_member(&self) -> bool {
+        self.members.iter().any(|member| member.is_partial)
+    }
+
+    /// Where the remainder is known, the windows are the blocks themselves.
+    pub fn grid(&self, hvx: Hvx<'_>) -> Grid {
+        match self.remainder() {
+            Some(remainder) => Grid::covering(&self.bytes, hvx.width, -remainder),
+            None => self.shifted_grid(hvx),
         }
     }
-    closed.into_iter().chain(open).flat_map(|group| Run::split_at_gaps(group.members)).collect()
+
+    /// The grid for any remainder. Loads end with a whole window, so that each window's last byte is in the run.
+    /// Stores begin with one, so that each window's first byte is. Those are the bytes by which blocks are named.
+    pub fn shifted_grid(&self, hvx: Hvx<'_>) -> Grid {
+        let edge = if self.is_store() { self.bytes.start } else { self.bytes.end };
+        Grid::covering(&self.bytes, hvx.width, edge)
+    }
 }
