@@ -21,9 +21,10 @@ pub fn run<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>) {
     if function.module().arch() != Arch::Hexagon {
         return;
     }
-    // A removal also simplifies, and so may erase instructions further on.
-    let instructions: Vec<_> = function.instructions().collect();
-    for &inst in &instructions {
+    let may_extend = |inst: &Inst<'ir>| matches!(inst.opcode(), Opcode::AShr | Opcode::SExt);
+    let candidates: Vec<_> = function.instructions().filter(may_extend).collect();
+    for &inst in &candidates {
+        // A removal also simplifies, and so may erase instructions further on.
         if !inst.is_erased()
             && let Some(result) = result_extended_again(inst)
             && REMOVE.allows()
@@ -35,7 +36,7 @@ pub fn run<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>) {
     }
 
     let mut extensions_by_argument = vec![Vec::new(); function.arguments().len()];
-    for inst in instructions.into_iter().filter(|inst| !inst.is_erased()) {
+    for inst in candidates.into_iter().filter(|inst| !inst.is_erased()) {
         if let Some(extension) = inst.as_cast_of(Opcode::SExt)
             && let Some(argument) = extension.source().as_argument()
             && argument.has_attribute(Attribute::SExt)
