@@ -2,121 +2,220 @@
 //!
 //! A pass that needs these arrays anyway gets dominators from them for far less than LLVM's tree costs.
 
-use super::old_graph::Graph;
-use crate::ir::{Block, Function};
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap};
 
-const UNREACHED: u32 = u32::MAX;
+use super::graph::{Graph, id};
+use crate::ir::{Block, BlockMap, Function};
 
-pub struct Cfg<'ir> {
-    pub blocks: Vec<Block<'ir>>,
-    /// Each once, in rising order.
-    pub successors: Graph,
-    pub predecessors: Graph,
-    /// A block comes after its dominators, and after its predecessors but for loops.
-    pub tree_order: Vec<u32>,
-    /// The part of `tree_order` that each block dominates.
-    pub subtrees: Vec<std::ops::Range<u32>>,
-    pub has_unreachable_blocks: bool,
-    by_block_number: Vec<u32>,
+id!(
+    /// A block's place in reverse post-order: after its dominators, and after its predecessors but for loops.
+    pub BlockId
+);
+
+impl BlockId {
+    pub const ENTRY: Self = Self(0);
 }
 
-/// Cooper, Harvey and Kennedy's iteration. Taking the deepest predecessor first keeps long chains linear.
-fn immediate_dominators(predecessors: &Graph) -> Vec<u32> {
-    let mut parents = vec![UNREACHED; predecessors.node_count()];
-    parents[0] = 0;
-    let has_cycle = (0..parents.len())
-        .any(|block| predecessors.successors(block).last().is_some_and(|&from| from as usize >= block));
-    loop {
-        let mut changed = false;
-        for block in 1..parents.len() {
-            let seen = predecessors
-                .successors(block)
-                .iter()
-                .rev()
-                .copied()
-                .filter(|&from| parents[from as usize] != UNREACHED);
-            let common = seen.reduce(|mut a, mut b| {
-                while a != b {
-                    if a > b { a = parents[a as usize] } else { b = parents[b as usize] }
-                }
-                a
-            });
-            let common = common.expect("a predecessor comes first in reverse post-order");
-            changed |= std::mem::replace(&mut parents[block], common) != common;
+pub struct Cfg<'ir> {
+    blocks: PrimaryMap<BlockId, Block<'ir>>,
+    visits: BlockMap<'ir, Visit>,
+    successors: Graph<BlockId>,
+    predecessors: Graph<BlockId>,
+    tree_order: Vec<BlockId>,
+    subtrees: PrimaryMap<BlockId, Subtree>,
+    has_unreachable_blocks: bool,
+}
+
+/// How far the search from the entry has got with a block.
+#[derive(Clone, Copy, PartialEq)]
+enum Visit {
+    Unseen,
+    Seen,
+    Numbered(BlockId),
+}
+
+impl Visit {
+    fn id(self) -> Option<BlockId> {
+        match self {
+            Self::Numbered(id) => Some(id),
+            Self::Unseen | Self::Seen => None,
         }
-        if !changed || !has_cycle {
+    }
+}
+
+/// The part of [`Cfg::tree_order`] that a block dominates. The block itself is at `start`.
+#[derive(Clone, Copy)]
+struct Subtree {
+    start: u32,
+    size: u32,
+}
+
+impl<'ir> Cfg<'ir> {
+    pub fn new(function: Function<'ir>) -> Self {
+        let mut visits = BlockMap::new(function, Visit::Unseen);
+        let blocks = number_blocks(function.entry(), &mut visits);
+
+        let mut edges = Vec::with_capacity(2 * blocks.len());
+        for (from, block) in &blocks {
+            let first = edges.len();
+            edges.extend(block.successors().map(|to| (from, visits[to].id().expect("it is reached from here"))));
+            edges[first..].sort_unstable();
+        }
+        edges.dedup();
+        let successors = Graph::new(blocks.len(), &edges);
+        for (from, to) in &mut edges {
+            std::mem::swap(from, to);
+        }
+        let predecessors = Graph::new(blocks.len(), &edges);
+
+        let subtrees = lay_out_tree(&immediate_dominators(&predecessors));
+        let mut tree_order = vec![BlockId::ENTRY; blocks.len()];
+        for (block, subtree) in &subtrees {
+            tree_order[subtree.start as usize] = block;
+        }
+        // The first test most often saves the counting.
+        let has_unreachable_blocks = blocks.len() < visits.capacity() && blocks.len() < function.blocks().count();
+        Self { blocks, visits, successors, predecessors, tree_order, subtrees, has_unreachable_blocks }
+    }
+
+    pub fn blocks(&self) -> &PrimaryMap<BlockId, Block<'ir>> {
+        &self.blocks
+    }
+
+    /// `None` for a block that no path from the entry reaches.
+    pub fn id_of(&self, block: Block<'ir>) -> Option<BlockId> {
+        self.visits[block].id()
+    }
+
+    pub fn has_unreachable_blocks(&self) -> bool {
+        self.has_unreachable_blocks
+    }
+
+    /// Each once, in rising order.
+    pub fn successors(&self, block: BlockId) -> &[BlockId] {
+        self.successors.successors(block)
+    }
+
+    /// A pre-order of the dominator tree, in which a block also comes after its predecessors but for loops.
+    pub fn tree_order(&self) -> &[BlockId] {
+        &self.tree_order
+    }
+
+    pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
+        let Subtree { start, size } = self.subtrees[above];
+        (start..start + size).contains(&self.subtrees[below].start)
+    }
+
+    /// Whether control first comes to `to` by the edge from `from`, whichever way it goes.
+    pub fn edge_dominates(&self, from: BlockId, to: BlockId) -> bool {
+        let comes_back = |predecessor| self.dominates(to, predecessor);
+        !comes_back(from) && self.predecessors.successors(to).iter().all(|&other| other == from || comes_back(other))
+    }
+}
+
+/// Lists the blocks that `entry` reaches, in reverse post-order, and notes the place of each in `visits`.
+fn number_blocks<'ir>(entry: Block<'ir>, visits: &mut BlockMap<'ir, Visit>) -> PrimaryMap<BlockId, Block<'ir>> {
+    let mut order = Vec::with_capacity(visits.capacity());
+    let mut path = Vec::with_capacity(16);
+    visits[entry] = Visit::Seen;
+    path.push((entry, entry.successors()));
+    while let Some((block, successors)) = path.last_mut() {
+        match successors.next() {
+            Some(next) if visits[next] == Visit::Unseen => {
+                visits[next] = Visit::Seen;
+                path.push((next, next.successors()));
+            }
+            Some(_) => {}
+            None => {
+                order.push(*block);
+                path.pop();
+            }
+        }
+    }
+    order.reverse();
+    let blocks = PrimaryMap::from(order);
+    for (id, &block) in &blocks {
+        visits[block] = Visit::Numbered(id);
+    }
+    blocks
+}
+
+/// Each block's parent in the dominator tree, as far as it is known. The entry is its own.
+type Parents = PrimaryMap<BlockId, PackedOption<BlockId>>;
+
+/// Cooper, Harvey and Kennedy's iteration: a block's parent is the common ancestor of those of its predecessors that
+/// have been seen. Parents only move up the tree, so it ends; with no cycle, one round sees every predecessor.
+fn immediate_dominators(predecessors: &Graph<BlockId>) -> Parents {
+    let mut parents = Parents::from(vec![PackedOption::default(); predecessors.node_count()]);
+    parents[BlockId::ENTRY] = BlockId::ENTRY.into();
+    let has_cycle =
+        parents.keys().any(|block| predecessors.successors(block).last().is_some_and(|&from| from >= block));
+    loop {
+        let mut has_changed = false;
+        for block in parents.keys().skip(1) {
+            // Taking the deepest predecessor first keeps long chains linear.
+            let deepest_first = predecessors.successors(block).iter().rev().copied();
+            let seen = deepest_first.filter(|&from| parents[from].is_some());
+            let parent = seen.reduce(|a, b| common_ancestor(&parents, a, b));
+            let parent = parent.expect("a predecessor comes first in reverse post-order").into();
+            has_changed |= parents[block] != parent;
+            parents[block] = parent;
+        }
+        if !has_changed || !has_cycle {
             return parents;
         }
     }
 }
 
-impl<'ir> Cfg<'ir> {
-    pub fn new(function: Function<'ir>) -> Self {
-        let mut by_block_number = vec![UNREACHED; function.block_number_limit()];
-        let mut blocks = Vec::with_capacity(by_block_number.len());
-        let (mut path, mut next) = (Vec::with_capacity(16), Some(function.entry()));
-        loop {
-            if let Some(block) =
-                next.filter(|block| std::mem::replace(&mut by_block_number[block.number()], 0) == UNREACHED)
-            {
-                path.push((block, block.successors()));
-            }
-            let Some((block, successors)) = path.last_mut() else { break };
-            next = successors.next();
-            if next.is_none() {
-                blocks.push(*block);
-                path.pop();
-            }
+/// An ancestor has the lower number, so the higher of the two is the one to climb.
+fn common_ancestor(parents: &Parents, mut a: BlockId, mut b: BlockId) -> BlockId {
+    while a != b {
+        if a > b {
+            a = parents[a].unwrap();
+        } else {
+            b = parents[b].unwrap();
         }
-        blocks.reverse();
-        blocks.iter().zip(0..).for_each(|(block, index)| by_block_number[block.number()] = index);
-
-        let mut edges = Vec::with_capacity(2 * blocks.len());
-        for (block, from) in blocks.iter().zip(0u32..) {
-            let start = edges.len();
-            edges.extend(block.successors().map(|to| (from, by_block_number[to.number()])));
-            edges[start..].sort_unstable();
-        }
-        edges.dedup();
-        let successors = Graph::new(blocks.len(), &edges);
-        edges.iter_mut().for_each(|edge| *edge = (edge.1, edge.0));
-        let predecessors = Graph::new(blocks.len(), &edges);
-
-        let parents = immediate_dominators(&predecessors);
-        let mut subtrees = vec![0..1; blocks.len()];
-        for block in (1..blocks.len()).rev() {
-            subtrees[parents[block] as usize].end += subtrees[block].end;
-        }
-        let (mut tree_order, mut free) = (vec![0; blocks.len()], vec![1; blocks.len()]);
-        for block in 1..blocks.len() {
-            let (start, size) = (free[parents[block] as usize], subtrees[block].end);
-            free[parents[block] as usize] += size;
-            (subtrees[block], free[block], tree_order[start as usize]) = (start..start + size, start + 1, block as u32);
-        }
-        let has_unreachable_blocks = blocks.len() < by_block_number.len() && blocks.len() < function.blocks().count();
-        Self { blocks, successors, predecessors, tree_order, subtrees, has_unreachable_blocks, by_block_number }
     }
+    a
+}
 
-    pub fn index(&self, block: Block<'ir>) -> Option<u32> {
-        Some(self.by_block_number[block.number()]).filter(|&index| index != UNREACHED)
+/// Places the blocks in pre-order, with each block's children in rising order.
+fn lay_out_tree(parents: &Parents) -> PrimaryMap<BlockId, Subtree> {
+    let children = || (1..parents.len()).map(BlockId::new);
+    let mut subtrees = PrimaryMap::from(vec![Subtree { start: 0, size: 1 }; parents.len()]);
+    for child in children().rev() {
+        subtrees[parents[child].unwrap()].size += subtrees[child].size;
     }
-
-    /// Whether control first comes to `to` by the edge from `from`, whichever way it goes.
-    pub fn edge_dominates(&self, from: u32, to: u32) -> bool {
-        let is_inside = |block: u32| self.subtrees[to as usize].contains(&self.subtrees[block as usize].start);
-        !is_inside(from)
-            && self.predecessors.successors(to as usize).iter().all(|&other| other == from || is_inside(other))
+    // How much of each subtree has been given out. Its root takes the first place.
+    let mut taken = PrimaryMap::<BlockId, u32>::from(vec![1; parents.len()]);
+    for child in children() {
+        let parent = parents[child].unwrap();
+        subtrees[child].start = subtrees[parent].start + taken[parent];
+        taken[parent] += subtrees[child].size;
     }
+    subtrees
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn parents(block_count: usize, edges: &[(u32, u32)]) -> Parents {
+        let reversed: Vec<_> = edges.iter().map(|&(from, to)| (BlockId(to), BlockId(from))).collect();
+        immediate_dominators(&Graph::new(block_count, &reversed))
+    }
+
     #[test]
     fn a_loop_with_two_entries_is_dominated_from_outside() {
-        // 0 -> 1 -> 2 <-> 3, and 0 -> 3.
-        let predecessors = Graph::new(4, &[(1, 0), (2, 1), (2, 3), (3, 0), (3, 2)]);
-        assert_eq!(immediate_dominators(&predecessors), [0, 0, 0, 0]);
+        let parents = parents(4, &[(0, 1), (0, 3), (1, 2), (2, 3), (3, 2)]);
+        assert!(parents.values().all(|parent| parent.unwrap() == BlockId::ENTRY));
+    }
+
+    #[test]
+    fn a_subtree_is_contiguous() {
+        let subtrees = lay_out_tree(&parents(4, &[(0, 1), (0, 2), (1, 3)]));
+        let places: Vec<_> = subtrees.values().map(|subtree| (subtree.start, subtree.size)).collect();
+        assert_eq!(places, [(0, 4), (1, 2), (3, 1), (2, 1)]);
     }
 }

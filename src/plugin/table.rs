@@ -30,6 +30,10 @@ const BUDGET: Parameter =
 
 const CHECK: Parameter = flag("check", false);
 
+fn sccp_mode(settings: &Settings) -> sccp::Mode {
+    if settings.flag("check") { sccp::Mode::Check } else { sccp::Mode::Improve }
+}
+
 pub static PASSES: &[Row] = &[
     Row {
         name: c"ferrule-infer-as",
@@ -90,14 +94,20 @@ pub static PASSES: &[Row] = &[
         parameters: &[CHECK],
         counters: &[],
         run: Run::Function(&[|function, editor, settings| {
-            sccp::run_on_function(function, editor, settings.flag("check"))
+            sccp::run_on_function(function, editor, sccp_mode(settings));
         }]),
     },
     Row {
         name: c"ferrule-ipsccp",
         parameters: &[CHECK],
         counters: &sccp::COUNTERS,
-        run: Run::Module(|module, editor, settings| sccp::run_on_module(module, editor, settings.flag("check"))),
+        run: Run::Module(|module, editor, settings| sccp::run_on_module(module, editor, sccp_mode(settings))),
+    },
+    Row {
+        name: c"print<ferrule-values>",
+        parameters: &[],
+        counters: &[],
+        run: Run::Module(|module, editor, _| sccp::print(module, editor)),
     },
 ];
 

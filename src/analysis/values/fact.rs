@@ -1,8 +1,10 @@
-//! What is known of a value of any type, and a compact store of that.
+//! What is known of a value of any type.
+//!
+//! Facts rise from `Nothing` to `Anything`. On the way a small integer goes through ever wider `Int`s, and a pointer
+//! from one `Constant` through ever vaguer `Address`es. A value that may be undef keeps to the variants that say so.
 
-use super::{FIXED, Id};
 use crate::domain::address::Address;
-use crate::domain::int::Int;
+use crate::domain::int::{Bits, Int};
 use crate::ir::{Module, Type, Value, ValueKind};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,10 +26,12 @@ pub enum Fact<'ir> {
 }
 use Fact::*;
 
+/// The width of an integer type that [`Int`] can describe.
 pub fn small_width(ty: Type<'_>) -> Option<u32> {
     ty.int_width().filter(|&width| width <= 64)
 }
 
+/// `None` is what the operations of [`Int`] give where every result is poison.
 impl<'ir> From<Option<Int>> for Fact<'ir> {
     fn from(int: Option<Int>) -> Self {
         int.map_or(Nothing, |int| if int.is_full() { Anything } else { Int(int) })
@@ -50,8 +54,21 @@ impl<'ir> Fact<'ir> {
         }
     }
 
-    pub fn of_truth(truth: Option<bool>) -> Self {
-        truth.map_or(Anything, |truth| Int(Int::constant(truth.into(), 1)))
+    pub fn of_truth(truth: bool) -> Self {
+        Int(Int::constant(truth.into(), 1))
+    }
+
+    pub fn non_null() -> Self {
+        Address(Address::new(Bits::UNKNOWN, true))
+    }
+
+    /// What attributes, metadata or its allocation say of an argument or an instruction.
+    pub fn stated(value: Value<'ir>, module: Module<'ir>) -> Self {
+        if value.ty().is_pointer() {
+            module.stated_address(value).into()
+        } else {
+            module.stated_range(value).map_or(Anything, |range| Some(range).into())
+        }
     }
 
     /// The fact as users will find it once constants have been put in.
@@ -91,6 +108,7 @@ impl<'ir> Fact<'ir> {
         }
     }
 
+    /// `None` if it has no value but poison.
     #[inline]
     pub fn as_int(&self, width: u32) -> Option<Int> {
         match self.settled() {
@@ -98,6 +116,11 @@ impl<'ir> Fact<'ir> {
             Int(int) => Some(int),
             _ => Some(Int::full(width)),
         }
+    }
+
+    /// Whether it is the null pointer, or another constant with no bit set that is no small integer.
+    pub fn is_null(&self) -> bool {
+        matches!(self, Constant(constant) | OrUndef(constant) if constant.is_zero())
     }
 
     pub fn as_address(&self, module: Module<'ir>) -> Address {
@@ -108,6 +131,7 @@ impl<'ir> Fact<'ir> {
         }
     }
 
+    /// One or the other holds.
     pub fn join(&self, other: &Self, ty: Type<'ir>, module: Module<'ir>) -> Self {
         match (self, other) {
             (Nothing, fact) | (fact, Nothing) => *fact,
@@ -134,112 +158,5 @@ impl<'ir> Fact<'ir> {
             (Address(a), Address(b)) => a.meet(*b).map_or(Nothing, Address),
             _ => *self,
         }
-    }
-}
-
-/// A fact in two words. Few need more.
-#[derive(Clone, Copy)]
-enum Cell<'ir> {
-    Nothing,
-    Undef,
-    OrUndef(Value<'ir>),
-    Constant(Value<'ir>),
-    Number { value: u64, width: u8 },
-    Int { index: u32, or_undef: bool },
-    Address(Address),
-    Anything,
-}
-
-pub struct Facts<'ir> {
-    of_nodes: Vec<Cell<'ir>>,
-    fixed: Vec<Cell<'ir>>,
-    ints: Vec<Int>,
-}
-
-impl<'ir> Facts<'ir> {
-    pub fn new() -> Self {
-        Self { of_nodes: Vec::new(), fixed: vec![Cell::Anything], ints: Vec::new() }
-    }
-
-    pub fn reserve(&mut self, nodes: usize) {
-        self.of_nodes.reserve(nodes);
-        self.fixed.reserve(nodes / 2);
-    }
-
-    pub fn add_node(&mut self) {
-        self.of_nodes.push(Cell::Nothing);
-    }
-
-    #[inline]
-    fn cell(&self, id: Id) -> Cell<'ir> {
-        if id & FIXED == 0 { self.of_nodes[id as usize] } else { self.fixed[(id & !FIXED) as usize] }
-    }
-
-    #[inline]
-    pub fn is_anything(&self, id: Id) -> bool {
-        matches!(self.cell(id), Cell::Anything)
-    }
-
-    pub fn is_int_or_undef(&self, id: Id) -> bool {
-        matches!(self.cell(id), Cell::Int { or_undef: true, .. })
-    }
-
-    pub fn is_undef(&self, id: Id) -> bool {
-        matches!(self.cell(id), Cell::Undef)
-    }
-
-    #[inline]
-    pub fn get(&self, id: Id) -> Fact<'ir> {
-        match self.cell(id) {
-            Cell::Nothing => Nothing,
-            Cell::Undef => Undef,
-            Cell::OrUndef(constant) => OrUndef(constant),
-            Cell::Constant(constant) => Constant(constant),
-            Cell::Number { value, width } => Int(Int::constant(value, width.into())),
-            Cell::Int { index, or_undef: false } => Int(self.ints[index as usize]),
-            Cell::Int { index, .. } => IntOrUndef(self.ints[index as usize]),
-            Cell::Address(address) => Address(address),
-            Cell::Anything => Anything,
-        }
-    }
-
-    #[inline]
-    fn pack(&mut self, fact: &Fact<'ir>, old: Cell<'ir>) -> Cell<'ir> {
-        match *fact {
-            Nothing => Cell::Nothing,
-            Undef => Cell::Undef,
-            OrUndef(constant) => Cell::OrUndef(constant),
-            Constant(constant) => Cell::Constant(constant),
-            Int(int) | IntOrUndef(int) => {
-                let index = match (int.as_constant(), old) {
-                    (Some(value), _) => return Cell::Number { value, width: int.width() as u8 },
-                    (None, Cell::Int { index, .. }) => {
-                        self.ints[index as usize] = int;
-                        index
-                    }
-                    (None, _) => {
-                        self.ints.push(int);
-                        self.ints.len() as u32 - 1
-                    }
-                };
-                Cell::Int { index, or_undef: matches!(fact, IntOrUndef(_)) }
-            }
-            Address(address) => Cell::Address(address),
-            Anything => Cell::Anything,
-        }
-    }
-
-    pub fn set(&mut self, node: Id, fact: &Fact<'ir>) {
-        self.of_nodes[node as usize] = self.pack(fact, self.of_nodes[node as usize]);
-    }
-
-    #[inline]
-    pub fn fix(&mut self, fact: &Fact<'ir>) -> Id {
-        if matches!(fact, Anything) {
-            return super::ANYTHING;
-        }
-        let cell = self.pack(fact, Cell::Nothing);
-        self.fixed.push(cell);
-        FIXED | (self.fixed.len() as Id - 1)
     }
 }

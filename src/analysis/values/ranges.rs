@@ -1,46 +1,60 @@
 //! The solver's facts on integers, for a pass that does not put its constants in.
 
+use cranelift_entity::iter_entity_range;
 use rustc_hash::FxHashMap;
 
-use super::fact::small_width;
-use super::{Fact, Id, Kind, Values};
+use super::analyse::analyse_function;
+use super::fact::{Fact, small_width};
+use super::node::Part;
 use crate::domain::int::Int;
-use crate::ir::{Editor, Function, Inst, Opcode, Value};
+use crate::ir::{Editor, Function, Inst, Opcode, Use, Value};
 
 #[derive(Default)]
 pub struct Ranges<'ir> {
     everywhere: FxHashMap<Value<'ir>, Int>,
-    at_uses: FxHashMap<(Inst<'ir>, usize), Int>,
+    /// Where a condition says more.
+    at_uses: FxHashMap<Use<'ir>, Int>,
 }
 
 impl<'ir> Ranges<'ir> {
     pub fn new(function: Function<'ir>, editor: &Editor<'ir>) -> Self {
-        let (values, mut ranges) = (Values::of_function(function, editor), Self::default());
-        for (id, node) in (0 as Id..)
-            .zip(&values.nodes)
-            .filter(|(_, node)| matches!(node.kind, Kind::Compute | Kind::Copy | Kind::Merge { .. }))
-        {
-            match values.fact(id) {
-                // Other facts may rest on these being replaced.
-                Fact::OrUndef(_) => return Self::default(),
-                fact if fact.is_constant() && node.value.operator() == Some(Opcode::Freeze) => return Self::default(),
-                Fact::Int(int) if node.field.is_none() => _ = ranges.everywhere.insert(node.value, int),
-                _ => {}
+        let values = analyse_function(function, editor);
+        let body = values.bodies().next().expect("one function was analysed");
+        let mut ranges = Self::default();
+        for id in iter_entity_range(body.nodes.clone()).filter(|&id| values.node(id).kind.is_definition()) {
+            let (node, fact) = (values.node(id), values.fact(id));
+            // Other facts may rest on this constant being put in, so without it none can be trusted.
+            if is_a_choice(node.value, &fact) {
+                return Self::default();
+            }
+            if let (Fact::Int(int), Part::Whole) = (fact, node.part) {
+                ranges.everywhere.insert(node.value, int);
             }
         }
-        for &(user, index, id) in &values.bodies[0].refined_uses {
-            if let Fact::Int(int) = values.fact(id) {
-                ranges.at_uses.insert((user, index), int);
+        for refined in body.refined_uses() {
+            if let Fact::Int(int) = values.fact(refined.node) {
+                ranges.at_uses.insert(refined.operand, int);
             }
         }
         ranges
     }
 
-    /// For an operand that is an integer of at most 64 bits.
-    pub fn of(&self, user: Inst<'ir>, index: usize) -> Option<Int> {
-        let operand = user.operand(index);
-        let known = self.at_uses.get(&(user, index)).or(self.everywhere.get(&operand)).copied();
-        let width = small_width(operand.ty())?;
-        known.or_else(|| Some(operand.as_unsigned().map_or(Int::full(width), |value| Int::constant(value, width))))
+    /// What holds of an operand unless it is poison. `None` unless it is an integer of at most 64 bits.
+    pub fn at(&self, operand: Use<'ir>) -> Option<Int> {
+        let value = operand.value();
+        let width = small_width(value.ty())?;
+        let found = self.at_uses.get(&operand).or_else(|| self.everywhere.get(&value)).copied();
+        let constant = || value.as_unsigned().map(|number| Int::constant(number, width));
+        Some(found.or_else(constant).unwrap_or_else(|| Int::full(width)))
     }
+
+    #[deprecated]
+    pub fn of(&self, user: Inst<'ir>, index: usize) -> Option<Int> {
+        self.at(user.operand_uses().nth(index)?)
+    }
+}
+
+/// Whether the value is a constant only because the solver chose that one for undef or for frozen poison.
+fn is_a_choice<'ir>(value: Value<'ir>, fact: &Fact<'ir>) -> bool {
+    matches!(fact, Fact::OrUndef(_)) || (fact.is_constant() && value.operator() == Some(Opcode::Freeze))
 }

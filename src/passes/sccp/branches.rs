@@ -1,113 +1,109 @@
-//! Removes the edges and blocks that cannot run, and says why.
+//! Removes the edges and blocks that cannot run.
+//!
+//! Folding a terminator frees instructions, so that is deferred. Here a terminator is only made ready to fold.
 
-use super::BRANCH;
-use crate::analysis::values::{Body, Fact, Id, Kind, Values, is_case_possible, is_default_possible};
-use crate::ir::{Attribute, AttributeSlot, Block, Deferred, Editor, Function, Inst, Intrinsic, Opcode, Value};
+use super::counters::BRANCH;
+use super::explain;
+use crate::analysis::values::operations::{is_case_possible, is_default_possible};
+use crate::analysis::values::{Body, Decision, Fact, Values};
+use crate::ir::{Attribute, AttributeSlot, Block, Deferred, Editor, Function, Inst, Intrinsic, Opcode, Switch, Value};
+
+pub fn remove_dead<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<'ir>) {
+    let function = body.function;
+    // The blocks that will now end in `unreachable`.
+    let mut dead_ends = Vec::new();
+    let mut removes_edges = false;
+    if !values.is_called(body) && !is_emptied(function) && BRANCH.allows() {
+        editor.defer(Deferred::Empty(function));
+        dead_ends.push(function.entry());
+        removes_edges = true;
+    }
+    for decision in values.decisions(body) {
+        let Some(removal) = plan(values, &decision) else { continue };
+        if !BRANCH.allows() {
+            continue;
+        }
+        editor.remark_passed(c"BranchRemoved", *decision.terminator(), || explain::removed_branch(values, &decision));
+        apply(removal, &decision, editor);
+        if let Removal::AllEdges = removal {
+            dead_ends.push(decision.terminator().block());
+        }
+        removes_edges = true;
+    }
+    if removes_edges {
+        keep_an_instruction(values, body, dead_ends, editor);
+    }
+    if removes_edges || body.has_unreachable_blocks {
+        editor.defer(Deferred::DeleteUnreachableBlocks(function));
+    }
+}
+
+/// How a terminator loses edges.
+#[derive(Clone, Copy)]
+enum Removal<'ir> {
+    /// To get here is undefined behaviour.
+    AllEdges,
+    /// It folds once this is its condition.
+    ByConstant(Value<'ir>),
+    /// The switch loses its impossible cases, and perhaps its default.
+    Cases { switch: Switch<'ir>, keeps_default: bool },
+    /// It is left to LLVM's folder as it is.
+    ByFolding,
+}
+
+fn plan<'ir>(values: &Values<'ir>, decision: &Decision<'ir>) -> Option<Removal<'ir>> {
+    if values.is_dead_end(decision) {
+        return Some(Removal::AllEdges);
+    }
+    let terminator = decision.terminator();
+    let has_untaken_edge = values.untaken_successors(decision).next().is_some();
+    // A constant expression would not fold.
+    let constant = decision.condition.constant(decision.operand.value().ty());
+    if let Some(constant) = constant.filter(|constant| constant.operator().is_none()) {
+        // A constant address need not be a block's, and then decides nothing.
+        let decides = has_untaken_edge || terminator.opcode() != Opcode::IndirectBr;
+        return decides.then_some(Removal::ByConstant(constant));
+    }
+    match terminator.as_switch() {
+        Some(switch) => plan_switch(switch, &decision.condition),
+        None => has_untaken_edge.then_some(Removal::ByFolding),
+    }
+}
+
+/// A case may go though its edge stays, for another case that shares it.
+fn plan_switch<'ir>(switch: Switch<'ir>, condition: &Fact<'ir>) -> Option<Removal<'ir>> {
+    // A removed default leads to `unreachable`, so one that already does is left.
+    let keeps_default = is_default_possible(condition, switch) || is_only_unreachable(switch.default());
+    let keeps_all = keeps_default && switch.cases().all(|(case, _)| is_case_possible(condition, case));
+    (!keeps_all).then_some(Removal::Cases { switch, keeps_default })
+}
+
+fn apply<'ir>(removal: Removal<'ir>, decision: &Decision<'ir>, editor: &mut Editor<'ir>) {
+    let block = decision.terminator().block();
+    match removal {
+        Removal::AllEdges => return editor.defer(Deferred::EndHere(block)),
+        Removal::ByConstant(constant) => editor.set_operand(decision.operand, constant),
+        Removal::Cases { switch, keeps_default } => {
+            if !keeps_default {
+                editor.remove_default(switch);
+            }
+            editor.retain_cases(switch, |case| is_case_possible(&decision.condition, case));
+        }
+        Removal::ByFolding => {}
+    }
+    editor.defer(Deferred::FoldTerminator(block));
+}
 
 fn is_only_unreachable(block: Block<'_>) -> bool {
     block.instructions().next().is_some_and(|first| first.opcode() == Opcode::Unreachable)
 }
 
+/// Whether the function is already as emptying would leave it.
 fn is_emptied(function: Function<'_>) -> bool {
     function.entry().first_insertion_point().is_some_and(|first| match first.opcode() {
         Opcode::Ret => first.operands().all(Value::is_undef_or_poison),
         opcode => opcode == Opcode::Unreachable,
     })
-}
-
-fn describe<'ir>(role: &str, value: Value<'ir>, fact: Fact<'ir>) -> Option<String> {
-    let name = Some(value.name()).filter(|name| !name.is_empty()).map_or(role.to_owned(), |name| format!("'{name}'"));
-    let known = match fact.if_defined() {
-        _ if value.is_constant() => return None,
-        Fact::Nothing => "undefined, poison, or never computed".to_owned(),
-        Fact::Int(int) if int.width() == 1 => int.contains(1).to_string(),
-        Fact::Int(int) => int.to_string(),
-        Fact::Address(address) if address.is_non_null => format!("not null, and aligned to {}", address.alignment()),
-        Fact::Address(address) => format!("aligned to {}", address.alignment()),
-        Fact::Constant(constant) if constant.is_zero() => "zero or null".to_owned(),
-        Fact::Constant(_) => "a constant".to_owned(),
-        _ => return None,
-    };
-    Some(format!("{name} is {known}"))
-}
-
-/// The facts that decide a branch: its comparison's operands', or else its condition's.
-fn reason<'ir>(values: &Values<'ir>, branch: Id, terminator: Inst<'ir>) -> String {
-    let condition = values.input(branch, 0);
-    let compare = values
-        .nodes
-        .get(condition as usize)
-        .filter(|node| node.kind == Kind::Compute && node.value.operator() == Some(Opcode::ICmp));
-    let sides = compare.into_iter().flat_map(|node| {
-        let roles = ["the left side of its comparison", "the right side of its comparison"].into_iter().enumerate();
-        roles.filter_map(|(index, role)| {
-            describe(role, node.value.operand(index), values.fact(values.input(condition, index)))
-        })
-    });
-    let sides: Vec<_> = sides.collect();
-    let own = || {
-        describe("its condition", terminator.operand(0), values.fact(condition))
-            .unwrap_or("its condition is a constant".to_owned())
-    };
-    if sides.is_empty() { own() } else { sides.join(" and ") }
-}
-
-/// Says whether an edge goes.
-fn remove_edges<'ir>(
-    values: &Values<'ir>,
-    branch: Id,
-    dead_ends: &mut Vec<Block<'ir>>,
-    editor: &mut Editor<'ir>,
-) -> bool {
-    let terminator = values.nodes[branch as usize].value.as_inst().expect("it is a terminator");
-    let (block, condition) = (terminator.block(), values.fact(values.input(branch, 0)));
-    let is_dead_end = values.outcomes(branch).all(|(_, is_open)| !is_open);
-    let keep = (terminator.opcode() == Opcode::Switch && !is_dead_end).then(|| {
-        let keeps_default =
-            is_default_possible(&condition, terminator) || block.successors().next().is_some_and(is_only_unreachable);
-        terminator
-            .cases()
-            .map(|(case, _)| is_case_possible(&condition, case))
-            .chain([keeps_default])
-            .collect::<Vec<_>>()
-    });
-    let constant = condition.constant(terminator.operand(0).ty()).filter(|constant| constant.operator().is_none());
-    let has_dead_edge =
-        keep.as_ref().map_or(values.outcomes(branch).any(|(_, is_open)| !is_open), |keep| keep.contains(&false));
-    if !is_dead_end && !has_dead_edge && (constant.is_none() || terminator.opcode() == Opcode::IndirectBr) {
-        return false;
-    }
-    if !BRANCH.allows() {
-        return false;
-    }
-    editor.remark_passed(c"BranchRemoved", *terminator, || {
-        let name = |to: Block<'ir>| Some(to.name()).filter(|name| !name.is_empty()).map(|name| format!(" to '{name}'"));
-        let dead: Vec<_> =
-            values.outcomes(branch).filter(|(_, is_open)| !is_open).filter_map(|(to, _)| name(to)).collect();
-        format!("removed a branch{} that is never taken: {}", dead.join(" and"), reason(values, branch, terminator))
-    });
-    if is_dead_end {
-        editor.defer(Deferred::EndHere(block));
-        dead_ends.push(block);
-        return true;
-    }
-    match (constant, keep) {
-        (Some(constant), _) => editor.old_set_operand(terminator, 0, constant),
-        (_, Some(keep)) => editor.prune_switch(terminator, &keep),
-        _ => {}
-    }
-    editor.defer(Deferred::FoldTerminator(block));
-    true
-}
-
-/// Whether the code generator certainly emits something for it.
-fn takes_bytes(inst: Inst<'_>) -> bool {
-    let Some(call) = inst.as_call() else { return inst.opcode() == Opcode::Ret || inst.is_exception_pad() };
-    match inst.intrinsic() {
-        Intrinsic::None => call.assembly().is_none() && inst.has_side_effects(),
-        // Some of those that end the function must be followed by `unreachable`.
-        _ => inst.is_terminator() || call.has_attribute(AttributeSlot::Function, Attribute::NoReturn),
-    }
 }
 
 /// A function of no bytes has the address of the next one, whose unwind entry a linker may then drop for its own. No
@@ -118,34 +114,22 @@ fn keep_an_instruction<'ir>(
     dead_ends: Vec<Block<'ir>>,
     editor: &mut Editor<'ir>,
 ) {
-    let running =
-        || (0..body.blocks.len()).filter(|&index| values.block_runs(body, index)).map(|index| body.blocks[index]);
     // The return is most often in the last block.
-    if running().rev().flat_map(Block::instructions).any(takes_bytes) {
+    if values.live_blocks(body).rev().flat_map(Block::instructions).any(takes_bytes) {
         return;
     }
-    let written_ends = running().filter(|block| block.terminator().opcode() == Opcode::Unreachable);
+    let written_ends = values.live_blocks(body).filter(|block| block.terminator().opcode() == Opcode::Unreachable);
     for block in written_ends.chain(dead_ends) {
         editor.defer(Deferred::Return(block));
     }
 }
 
-pub fn remove_dead<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<'ir>) {
-    let (function, mut dead_ends, mut removes_edges) = (body.function, Vec::new(), false);
-    if !values.block_runs(body, 0) && !is_emptied(function) && BRANCH.allows() {
-        editor.defer(Deferred::Empty(function));
-        dead_ends.push(function.entry());
-        removes_edges = true;
-    }
-    for id in body.nodes.clone().filter(|&id| values.nodes[id as usize].kind == Kind::Branch && values.runs(id)) {
-        if !values.is_anything(values.input(id, 0)) {
-            removes_edges |= remove_edges(values, id, &mut dead_ends, editor);
-        }
-    }
-    if removes_edges {
-        keep_an_instruction(values, body, dead_ends, editor);
-    }
-    if removes_edges || body.has_unreachable_blocks {
-        editor.defer(Deferred::DeleteUnreachableBlocks(function));
+/// Whether the code generator certainly emits something for it.
+fn takes_bytes(inst: Inst<'_>) -> bool {
+    let Some(call) = inst.as_call() else { return inst.opcode() == Opcode::Ret || inst.is_exception_pad() };
+    match inst.intrinsic() {
+        Intrinsic::None => call.assembly().is_none() && inst.has_side_effects(),
+        // Some of those that end the function must be followed by `unreachable`.
+        _ => inst.is_terminator() || call.has_attribute(AttributeSlot::Function, Attribute::NoReturn),
     }
 }

@@ -6,40 +6,54 @@
 
 mod branches;
 mod check;
+mod counters;
+mod explain;
 mod instructions;
 mod interfaces;
+mod strengthen;
+
+pub use counters::COUNTERS;
 
 use crate::analysis::link::precedes_link;
-use crate::analysis::values::Values;
-use crate::ir::{Arch, Counter, Editor, Function, Module};
+use crate::analysis::values::{Report, Values, analyse_function, analyse_module};
+use crate::ir::{Arch, Editor, Function, Module};
 
-static CONSTANT: Counter = Counter::new(c"ferrule-sccp-constant", c"Puts in a constant");
-static BRANCH: Counter = Counter::new(c"ferrule-sccp-branch", c"Removes edges that are never taken");
-static SIMPLIFY: Counter =
-    Counter::new(c"ferrule-sccp-simplify", c"Replaces an instruction by an operand, or by its unsigned form");
-static FLAGS: Counter = Counter::new(c"ferrule-sccp-flags", c"Adds flags, or raises an alignment");
-static ATTRIBUTE: Counter = Counter::new(c"ferrule-sccp-attribute", c"Adds attributes to an argument or a result");
-static VARIABLE: Counter = Counter::new(c"ferrule-sccp-variable", c"Removes a variable that never changes");
-pub static COUNTERS: [&Counter; 6] = [&CONSTANT, &BRANCH, &SIMPLIFY, &FLAGS, &ATTRIBUTE, &VARIABLE];
-
-pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, check: bool) {
-    apply(&Values::of_function(function, editor), editor, check);
+/// What is done with the facts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mode {
+    Improve,
+    /// The program asserts them as it runs.
+    Check,
 }
 
-pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, check: bool) {
+pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, mode: Mode) {
+    apply(&analyse_function(function, editor), editor, mode);
+}
+
+pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode) {
     // Removing a call may leave a function with one caller, whose dynamic LDS a link's attributor then misplaces there.
-    if !check && module.arch() == Arch::Amdgpu && precedes_link(module, editor) {
+    if mode == Mode::Improve && module.arch() == Arch::Amdgpu && precedes_link(module, editor) {
         return;
     }
-    apply(&Values::of_module(module, editor), editor, check);
+    apply(&analyse_module(module, editor), editor, mode);
 }
 
-fn apply<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>, check: bool) {
-    if check {
-        return check::insert_assertions(values, editor);
+pub fn print<'ir>(module: Module<'ir>, editor: &Editor<'ir>) {
+    // Standard error has no buffer, so the text is written in one piece.
+    let text = Report(&analyse_module(module, editor)).to_string();
+    eprint!("{text}");
+}
+
+fn apply<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>, mode: Mode) {
+    match mode {
+        Mode::Improve => improve(values, editor),
+        Mode::Check => check::insert_assertions(values, editor),
     }
+}
+
+fn improve<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>) {
     interfaces::state_attributes(values, editor);
-    for body in &values.bodies {
+    for body in values.bodies() {
         branches::remove_dead(values, body, editor);
         instructions::improve(values, body, editor);
     }

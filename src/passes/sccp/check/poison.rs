@@ -1,87 +1,102 @@
 //! Finds out at run time that an instruction has made poison, of which no fact holds.
 
-use crate::analysis::values::{binary_of, cast_of};
+use crate::analysis::values::operations::binary_of;
 use crate::domain::int::Sign::{self, Signed, Unsigned};
-use crate::domain::int::{Binary, Cast, Flags, Predicate};
-use crate::ir::{Builder, Inst, Intrinsic, Opcode, Value};
+use crate::domain::int::{Binary, Flags, Predicate};
+use crate::ir::{self, Builder, Inst, Intrinsic, IntrinsicView, Opcode, Value, View};
 
-/// Writes tests after an instruction that has lost its flags, so that its result is a number in every case.
+/// A test for each way in which the instruction, which had `flags`, makes poison that the analysis takes into account.
+pub fn breaches<'ir>(inst: Inst<'ir>, flags: Flags, build: &Builder<'_, 'ir>) -> Vec<Value<'ir>> {
+    let watch = Watch { build, inst };
+    let mut breaches = Vec::new();
+    if flags.no_unsigned_wrap {
+        breaches.push(watch.wraps(Unsigned));
+    }
+    if flags.no_signed_wrap {
+        breaches.push(watch.wraps(Signed));
+    }
+    if flags.strict {
+        breaches.extend(watch.breaks_own_flag());
+    }
+    breaches.extend(watch.has_forbidden_operand());
+    breaches
+}
+
+/// Writes tests after an instruction that has lost its flags, so that its result is a number in every case. Each is
+/// true where the instruction would have made poison.
 struct Watch<'a, 'ir> {
     build: &'a Builder<'a, 'ir>,
     inst: Inst<'ir>,
-    /// Each is true where the instruction would have made poison.
-    breaches: Vec<Value<'ir>>,
-}
-
-/// The ways in which the instruction, which had `flags`, makes poison that the analysis takes into account.
-pub fn breaches<'ir>(inst: Inst<'ir>, flags: Flags, build: &Builder<'_, 'ir>) -> Vec<Value<'ir>> {
-    let mut watch = Watch { build, inst, breaches: Vec::new() };
-    let promised_signs = [(flags.no_unsigned_wrap, Unsigned), (flags.no_signed_wrap, Signed)];
-    for (_, sign) in promised_signs.into_iter().filter(|&(is_promised, _)| is_promised) {
-        watch.wrapping(sign);
-    }
-    if flags.strict {
-        watch.strictness();
-    }
-    watch.operands();
-    watch.breaches
 }
 
 impl<'ir> Watch<'_, 'ir> {
-    fn breach_if(&mut self, predicate: Predicate, left: Value<'ir>, right: Value<'ir>) {
-        self.breaches.push(self.build.compare(predicate, left, right));
+    fn differ(&self, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
+        self.build.compare(Predicate::Ne, left, right)
     }
 
-    fn breach_if_negative(&mut self, value: Value<'ir>) {
-        self.breach_if(Predicate::Slt, value, value.ty().int(0));
+    fn is_negative(&self, value: Value<'ir>) -> Value<'ir> {
+        self.build.compare(Predicate::Slt, value, value.ty().int(0))
     }
 
-    fn wrapping(&mut self, sign: Sign) {
-        let (build, result, left) = (self.build, *self.inst, self.inst.operand(0));
-        match self.inst.opcode() {
-            Opcode::Trunc => self.breach_if(Predicate::Ne, build.old_resize(result, left.ty(), sign == Signed), left),
-            Opcode::Shl => {
-                let back = if sign == Signed { Opcode::AShr } else { Opcode::LShr };
-                self.breach_if(Predicate::Ne, build.binary(back, result, self.inst.operand(1)), left);
+    /// Whether the inverse operation fails to give the left operand back.
+    fn loses_bits(&self, binary: ir::Binary<'ir>, inverse: Opcode) -> Value<'ir> {
+        self.differ(self.build.binary(inverse, *binary, binary.right()), binary.left())
+    }
+
+    /// For `nuw` and `nsw`.
+    fn wraps(&self, sign: Sign) -> Value<'ir> {
+        let build = self.build;
+        let result = *self.inst;
+        match self.inst.view() {
+            View::Cast(truncation) => {
+                let source = truncation.source();
+                self.differ(build.resize(result, source.ty(), sign), source)
             }
             // All that follows from these flags is that the result is not null.
-            Opcode::GetElementPtr => self.breach_if(Predicate::Eq, result, result.ty().null()),
-            opcode => {
+            View::Gep(_) => build.compare(Predicate::Eq, result, result.ty().null()),
+            View::Binary(shift) if self.inst.opcode() == Opcode::Shl => {
+                self.loses_bits(shift, if sign == Signed { Opcode::AShr } else { Opcode::LShr })
+            }
+            View::Binary(binary) => {
                 let wide = result.ty().with_int_width(128);
-                let widened = |value| build.old_resize(value, wide, sign == Signed);
-                let exact = build.binary(opcode, widened(left), widened(self.inst.operand(1)));
-                self.breach_if(Predicate::Ne, exact, widened(result));
+                let widened = |value| build.resize(value, wide, sign);
+                let exact = build.binary(self.inst.opcode(), widened(binary.left()), widened(binary.right()));
+                self.differ(exact, widened(result))
             }
+            _ => unreachable!("nothing else promises not to wrap"),
         }
     }
 
-    fn strictness(&mut self) {
-        let (build, result, left) = (self.build, *self.inst, self.inst.operand(0));
-        if cast_of(self.inst) == Some(Cast::Extend(Unsigned)) {
-            return self.breach_if_negative(left);
-        }
-        let with_right = |opcode, value| build.binary(opcode, value, self.inst.operand(1));
-        match binary_of(self.inst) {
-            Some(Binary::Div(_)) => self.breach_if(Predicate::Ne, with_right(Opcode::Mul, result), left),
-            Some(Binary::Shr(_)) => self.breach_if(Predicate::Ne, with_right(Opcode::Shl, result), left),
-            Some(Binary::Or) => self.breach_if(Predicate::Ne, with_right(Opcode::And, left), left.ty().int(0)),
-            _ if self.inst.opcode() == Opcode::ICmp && left.ty().int_width().is_some() => {
-                self.breach_if_negative(with_right(Opcode::Xor, left));
+    /// For `nneg`, `samesign`, `exact` and `disjoint`.
+    fn breaks_own_flag(&self) -> Option<Value<'ir>> {
+        let build = self.build;
+        match self.inst.view() {
+            View::Cast(cast) if self.inst.opcode() == Opcode::ZExt => Some(self.is_negative(cast.source())),
+            View::Compare(compare) if compare.left().ty().int_width().is_some() => {
+                Some(self.is_negative(build.binary(Opcode::Xor, compare.left(), compare.right())))
             }
-            _ => {}
+            _ => match binary_of(self.inst)? {
+                (Binary::Div(_), division) => Some(self.loses_bits(division, Opcode::Mul)),
+                (Binary::Shr(_), shift) => Some(self.loses_bits(shift, Opcode::Shl)),
+                (Binary::Or, or) => Some(self.differ(build.binary(Opcode::And, or.left(), or.right()), or.ty().int(0))),
+                _ => None,
+            },
         }
     }
 
-    /// Operands that give poison with no flag.
-    fn operands(&mut self) {
-        let Some(width) = self.inst.ty().int_width() else { return };
-        let (operand, number) = (|index| self.inst.operand(index), |number| self.inst.ty().int(number));
-        let (predicate, left, right) = match (binary_of(self.inst), self.inst.intrinsic()) {
-            (Some(Binary::Shl | Binary::Shr(_)), _) => (Predicate::Uge, operand(1), number(width.into())),
-            (_, Intrinsic::Abs) if !operand(1).is_zero() => (Predicate::Eq, operand(0), number(1 << (width - 1))),
-            (_, Intrinsic::Ctlz | Intrinsic::Cttz) if !operand(1).is_zero() => (Predicate::Eq, operand(0), number(0)),
-            _ => return,
-        };
-        self.breach_if(predicate, left, right);
+    /// For operands that give poison with no flag.
+    fn has_forbidden_operand(&self) -> Option<Value<'ir>> {
+        let ty = self.inst.ty();
+        let width = ty.int_width()?;
+        if let Some((Binary::Shl | Binary::Shr(_), shift)) = binary_of(self.inst) {
+            return Some(self.build.compare(Predicate::Uge, shift.right(), ty.int(width.into())));
+        }
+        match self.inst.as_call()?.intrinsic_view() {
+            IntrinsicView::Unary(call) if call.has_poison_case() => {
+                let forbidden = if call.intrinsic() == Intrinsic::Abs { 1 << (width - 1) } else { 0 };
+                Some(self.build.compare(Predicate::Eq, call.source(), ty.int(forbidden)))
+            }
+            _ => None,
+        }
     }
 }

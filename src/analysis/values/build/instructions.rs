@@ -1,0 +1,248 @@
+//! The nodes of each kind of instruction. Each function returns the value's node, or its first field's, if it has any.
+
+use smallvec::SmallVec;
+
+use super::builder::Builder;
+use crate::analysis::values::fact::Fact;
+use crate::analysis::values::ids::{BodyId, NodeId, Source};
+use crate::analysis::values::node::{Course, Kind, Part, is_split};
+use crate::analysis::values::operations::{deciding_operand, overflow_of};
+use crate::ir::{
+    Attribute, Call, Compare, ExtractValue, InsertValue, Inst, Intrinsic, IntrinsicView, Load, Opcode, Select, Store,
+    Use, Value, View,
+};
+
+/// Beside an instruction's `operand_uses`.
+type Sources = SmallVec<[Source; 4]>;
+
+fn copy_of(source: Source) -> Kind {
+    Kind::Copy { source, stated: Source::Unknown }
+}
+
+/// Whether it gives a value that its operands do not determine, or none.
+fn is_opaque(inst: Inst<'_>) -> bool {
+    inst.is_terminator()
+        || inst.is_exception_pad()
+        || matches!(inst.opcode(), Opcode::Fence | Opcode::AtomicRMW | Opcode::AtomicCmpXchg | Opcode::VAArg)
+}
+
+/// Whether a constant may stand for the result. That of a `musttail` call, or one with bundles, must stay in use.
+fn is_replaceable(call: Call<'_>) -> bool {
+    !call.is_must_tail() && call.bundle_count() == 0
+}
+
+impl<'ir> Builder<'_, 'ir> {
+    #[inline]
+    pub fn add_instruction(&mut self, inst: Inst<'ir>) -> Option<NodeId> {
+        match inst.view() {
+            View::Phi(_) => self.add_parts(*inst, |_, _| Kind::empty_merge()),
+            View::Alloca => self.add_received(*inst, None),
+            View::Load(load) => self.add_load(load),
+            View::Store(store) => self.add_store(store),
+            View::Call(call) => self.add_call(call),
+            View::Compare(compare) => self.add_compare(compare),
+            View::Select(select) if is_split(inst.ty()) => self.add_select_of_fields(select),
+            View::Select(select) => self.add_select(select),
+            View::ExtractValue(extract) if is_split(extract.aggregate().ty()) => self.add_extracted_field(extract),
+            View::InsertValue(insert) if is_split(inst.ty()) => self.add_inserted_field(insert),
+            View::Branch(_) | View::Switch(_) | View::IndirectBranch(_) => self.add_branch(inst),
+            _ if is_opaque(inst) => {
+                self.note_integer_uses(inst);
+                None
+            }
+            _ => self.add_computation(inst),
+        }
+    }
+
+    /// For a value that is what a merge holds, if there is one, and what its attributes or metadata say.
+    pub fn add_received(&mut self, value: Value<'ir>, first_merge: Option<NodeId>) -> Option<NodeId> {
+        let stated = self.stated(value);
+        if first_merge.is_none() && stated == Source::Unknown {
+            return None;
+        }
+        self.add_parts(value, |_, part| Kind::Copy { source: first_merge.map(|first| part.node(first)).into(), stated })
+    }
+
+    #[inline]
+    fn read_all(&mut self, operands: impl Iterator<Item = Use<'ir>>) -> Sources {
+        let mut sources = Sources::new();
+        for operand in operands {
+            sources.push(self.read(operand));
+        }
+        sources
+    }
+
+    fn computed_from(&mut self, sources: &[Source]) -> Kind {
+        Kind::Compute(self.values.add_operands(sources))
+    }
+
+    fn add_computation(&mut self, inst: Inst<'ir>) -> Option<NodeId> {
+        let sources = self.read_all(inst.operand_uses());
+        let is_hopeless = match inst.as_gep() {
+            Some(gep) => sources[gep.base_use().position()] == Source::Unknown,
+            // An extension has a range whatever its operand is, and so may an intrinsic.
+            None if matches!(inst.opcode(), Opcode::ZExt | Opcode::SExt | Opcode::Call) => false,
+            None => sources.iter().all(|&source| source == Source::Unknown),
+        };
+        if is_hopeless || !inst.ty().is_data() || is_split(inst.ty()) {
+            return None;
+        }
+        let kind = self.computed_from(&sources);
+        Some(self.add(*inst, kind))
+    }
+
+    fn add_compare(&mut self, compare: Compare<'ir>) -> Option<NodeId> {
+        let Some(answer) = self.known_answer(compare) else { return self.add_computation(*compare) };
+        let answer = self.fixed(&Fact::of_truth(answer));
+        Some(self.add(**compare, copy_of(answer)))
+    }
+
+    fn add_select(&mut self, select: Select<'ir>) -> Option<NodeId> {
+        let if_true = self.add_chosen_arm(select, true);
+        let if_false = self.add_chosen_arm(select, false);
+        if if_true.is_none() && if_false.is_none() {
+            return self.add_computation(*select);
+        }
+        let mut sources = self.read_all(select.operand_uses());
+        for (arm, chosen) in [(select.if_true_use(), if_true), (select.if_false_use(), if_false)] {
+            if let Some(chosen) = chosen {
+                sources[arm.position()] = chosen.into();
+            }
+        }
+        let kind = self.computed_from(&sources);
+        Some(self.add(**select, kind))
+    }
+
+    fn add_select_of_fields(&mut self, select: Select<'ir>) -> Option<NodeId> {
+        self.add_parts(**select, |this, part| {
+            let mut sources = Sources::new();
+            for operand in select.operand_uses() {
+                let is_arm = operand != select.condition_use();
+                sources.push(if is_arm { this.source_of_part(operand.value(), part) } else { this.read(operand) });
+            }
+            this.computed_from(&sources)
+        })
+    }
+
+    /// Only one level of a struct is split, so nothing is known of the fields of a field.
+    fn add_extracted_field(&mut self, extract: ExtractValue<'ir>) -> Option<NodeId> {
+        let &[field] = extract.path() else { return None };
+        if is_split(extract.ty()) {
+            return None;
+        }
+        match self.source_of_part(extract.aggregate(), Part::Field(field as u8)) {
+            Source::Unknown => None,
+            source => Some(self.add(**extract, copy_of(source))),
+        }
+    }
+
+    fn add_inserted_field(&mut self, insert: InsertValue<'ir>) -> Option<NodeId> {
+        let (&field, deeper) = insert.path().split_first().expect("a path is never empty");
+        self.add_parts(**insert, |this, part| {
+            copy_of(if part != Part::Field(field as u8) {
+                this.source_of_part(insert.aggregate(), part)
+            } else if deeper.is_empty() {
+                this.read(insert.inserted_use())
+            } else {
+                Source::Unknown
+            })
+        })
+    }
+
+    /// With no branch node, every edge of the block runs.
+    fn add_branch(&mut self, terminator: Inst<'ir>) -> Option<NodeId> {
+        let condition = self.read(deciding_operand(terminator)?);
+        if condition != Source::Unknown {
+            let block = self.region();
+            self.values.regions[block].has_branch_node = true;
+            self.add(*terminator, Kind::Branch { condition });
+        }
+        None
+    }
+
+    fn add_load(&mut self, load: Load<'ir>) -> Option<NodeId> {
+        self.note_access(load.into(), load.address());
+        let variable = self.links.variable(load.address());
+        let address = self.source_of(load.address());
+        let may_be_folded = variable.is_none()
+            && address != Source::Unknown
+            && load.ty().is_data()
+            && !is_split(load.ty())
+            && !load.is_volatile();
+        if !may_be_folded {
+            return self.add_received(**load, variable);
+        }
+        let stated = self.stated(**load);
+        Some(self.add(**load, Kind::Load { address, stated }))
+    }
+
+    fn add_store(&mut self, store: Store<'ir>) -> Option<NodeId> {
+        self.note_access(store.into(), store.address());
+        self.note_integer_uses(*store);
+        if let Some(variable) = self.links.variable(store.address()) {
+            self.feed(store.stored_use(), variable);
+        }
+        None
+    }
+
+    fn add_call(&mut self, call: Call<'ir>) -> Option<NodeId> {
+        let intrinsic = call.intrinsic_view();
+        if let IntrinsicView::Assumption(assumption) = intrinsic {
+            self.note_integer_uses(*call);
+            self.learn_from_assumption(assumption);
+            return None;
+        }
+        let is_replaceable = is_replaceable(call);
+        if is_replaceable && matches!(intrinsic, IntrinsicView::Binary(_)) && overflow_of(call.intrinsic()).is_some() {
+            return self.add_parts(**call, |this, _| {
+                let sources = this.read_all(call.arguments());
+                this.computed_from(&sources)
+            });
+        }
+
+        let mut result = None;
+        if let Some(callee) = self.links.callee(call) {
+            self.pass_arguments(call, callee);
+            result = self.values.interfaces[callee].result;
+        } else if is_replaceable
+            && call.is_used()
+            && !matches!(intrinsic, IntrinsicView::Other(Intrinsic::VScale))
+            && call.is_foldable()
+        {
+            return self.add_foldable_call(call);
+        }
+        self.note_integer_uses(*call);
+        if let IntrinsicView::MaskedAccess(_) = intrinsic
+            && let Some(access) = call.as_access()
+        {
+            self.note_access(access, access.address());
+        }
+        if is_replaceable && (call.is_used() || result.is_some()) { self.add_received(**call, result) } else { None }
+    }
+
+    fn add_foldable_call(&mut self, call: Call<'ir>) -> Option<NodeId> {
+        let computed = self.add_computation(*call);
+        match self.stated(**call) {
+            Source::Unknown => computed,
+            stated => Some(self.add(**call, Kind::Copy { source: computed.into(), stated })),
+        }
+    }
+
+    /// A function with unknown callers runs anyway, on any arguments, and so needs nothing from its known ones.
+    fn pass_arguments(&mut self, call: Call<'ir>, callee: BodyId) {
+        let Some(merges) = &self.values.interfaces[callee].arguments else { return };
+        let merges = SmallVec::<[_; 8]>::from_slice(merges);
+        for (argument, merge) in call.arguments().zip(merges) {
+            let Some(merge) = merge else { continue };
+            // The call alone may say `byval`. The callee then gets the address of a copy.
+            if argument.value().ty().address_space().is_some()
+                && call.has_attribute(argument.attribute_slot(), Attribute::ByVal)
+            {
+                let region = self.region();
+                self.values.add_feed(Source::Unknown, merge, Course::MayCloseCycle, **call, region);
+            }
+            self.feed(argument, merge);
+        }
+        self.add(**call, Kind::Enter { callee });
+    }
+}

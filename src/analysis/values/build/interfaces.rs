@@ -1,0 +1,141 @@
+//! Adds the merges that lie between functions: arguments, results and variables.
+
+use cranelift_entity::EntityRef;
+use rustc_hash::FxHashMap;
+
+use crate::analysis::values::body::{Interface, Variable};
+use crate::analysis::values::fact::Fact;
+use crate::analysis::values::graph::Values;
+use crate::analysis::values::ids::{BodyId, NodeId, RegionId};
+use crate::analysis::values::node::{Course, Kind, Node, Part};
+use crate::ir::{Argument, Attribute, AttributeSlot, Call, Function, Global, Inst, Type, Use, Value, View};
+
+/// How an instruction finds the merges of what it names. It is empty where one function is analysed alone.
+#[derive(Default)]
+pub struct Links<'ir> {
+    bodies: FxHashMap<Function<'ir>, BodyId>,
+    variables: FxHashMap<Global<'ir>, NodeId>,
+}
+
+impl<'ir> Links<'ir> {
+    pub fn callee(&self, call: Call<'ir>) -> Option<BodyId> {
+        // Finding the callee takes calls into LLVM.
+        if self.bodies.is_empty() {
+            return None;
+        }
+        self.bodies.get(&call.callee()?).copied()
+    }
+
+    /// The merge of the variable at that address, if it is followed.
+    pub fn variable(&self, address: Value<'ir>) -> Option<NodeId> {
+        self.variables.get(&address.as_global()?).copied()
+    }
+
+    /// The user, if it is an instruction that will be in the graph.
+    fn analysed_user(&self, site: Use<'ir>) -> Option<Inst<'ir>> {
+        site.user.as_inst().filter(|inst| self.bodies.contains_key(&inst.function()))
+    }
+
+    fn are_all_callers_known(&self, function: Function<'ir>) -> bool {
+        let is_known_call = |site: Use<'ir>| {
+            self.analysed_user(site).and_then(Inst::as_call).is_some_and(|call| {
+                // A call that may be hoisted must stay safe for arguments that it never has now.
+                !call.has_attribute(AttributeSlot::Function, Attribute::Speculatable)
+                    && site == call.callee_use()
+                    && call.callee() == Some(function)
+            })
+        };
+        // The host may launch even an internal kernel, and a prologue may change the arguments.
+        function.is_local()
+            && !function.is_entry_point()
+            && !function.has_prefix_or_prologue()
+            && function.uses().into_iter().all(is_known_call)
+    }
+
+    /// The initial value of a variable that only plain loads and stores of its own type reach.
+    fn followed_initial_value(&self, global: Global<'ir>) -> Option<Value<'ir>> {
+        if !global.is_local() {
+            return None;
+        }
+        let initial = global.initial_value()?;
+        let ty = initial.ty();
+        let is_plain_access = |site: Use<'ir>| {
+            let user = self.analysed_user(site).filter(|inst| !inst.is_volatile());
+            match user.map(Inst::view) {
+                Some(View::Load(load)) => load.ty() == ty,
+                Some(View::Store(store)) => site == store.address_use() && store.stored().ty() == ty,
+                _ => false,
+            }
+        };
+        (!ty.is_aggregate() && ty.is_data() && global.uses().into_iter().all(is_plain_access)).then_some(initial)
+    }
+}
+
+/// The functions' bodies must then be added in the same order.
+pub fn add<'ir>(values: &mut Values<'ir>, functions: &[Function<'ir>]) -> Links<'ir> {
+    let bodies = functions.iter().enumerate().map(|(index, &function)| (function, BodyId::new(index))).collect();
+    let mut links = Links { bodies, variables: FxHashMap::default() };
+    for &function in functions {
+        let interface = add_interface(values, function, &links);
+        values.interfaces.push(interface);
+    }
+    for global in values.module().globals() {
+        if let Some(initial) = links.followed_initial_value(global) {
+            links.variables.insert(global, add_variable(values, global, initial));
+        }
+    }
+    values.regions[RegionId::MODULE].nodes.end = values.next_node();
+    links
+}
+
+fn add_interface<'ir>(values: &mut Values<'ir>, function: Function<'ir>, links: &Links<'ir>) -> Interface<'ir> {
+    let mut interface = Interface { function, arguments: None, result: None };
+    if links.are_all_callers_known(function) {
+        let mut merges = vec![None; function.arguments().len()];
+        for argument in function.arguments().filter(|&argument| is_passed_as_is(argument)) {
+            merges[argument.position()] = add_merges(values, *argument, argument.ty());
+        }
+        interface.arguments = Some(merges);
+    }
+    if are_returns_final(function) {
+        interface.result = add_merges(values, *function, function.result_type());
+    }
+    interface
+}
+
+/// Whether the callee gets the very value that the caller names, and may have another put in its place.
+fn is_passed_as_is(argument: Argument<'_>) -> bool {
+    use Attribute::*;
+    argument.ty().address_space().is_none()
+        || ![ByRef, ByVal, InAlloca, Preallocated, SwiftError].into_iter().any(|way| argument.has_attribute(way))
+}
+
+/// Whether a call gives what one of this body's `ret`s does.
+fn are_returns_final(function: Function<'_>) -> bool {
+    // What a coroutine returns is settled only when it is split, and a prologue may return by itself.
+    function.has_exact_definition()
+        && !function.is_interposable()
+        && !function.is(Attribute::PresplitCoroutine)
+        && !function.has_prefix_or_prologue()
+}
+
+/// Returns its merge.
+fn add_variable<'ir>(values: &mut Values<'ir>, global: Global<'ir>, initial: Value<'ir>) -> NodeId {
+    let merge = add_merges(values, *global, initial.ty()).expect("a followed variable holds data");
+    // Each thread would read such a constant in its own way.
+    let start = if initial.is_thread_dependent() { Fact::Anything } else { Fact::of_constant(initial) };
+    let start = values.facts.fix(&start);
+    values.add_feed(start, merge, Course::Forward, *global, RegionId::MODULE);
+    values.variables.push(Variable { global, merge });
+    merge
+}
+
+/// Adds a merge for each part of the type, and returns the first.
+fn add_merges<'ir>(values: &mut Values<'ir>, value: Value<'ir>, ty: Type<'ir>) -> Option<NodeId> {
+    let mut first = None;
+    for part in Part::all(ty) {
+        let merge = values.add(Node { value, part, kind: Kind::empty_merge(), region: RegionId::MODULE });
+        first.get_or_insert(merge);
+    }
+    first
+}
