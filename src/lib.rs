@@ -6,7 +6,7 @@ mod passes;
 
 mod analysis;
 
-#[allow(unsafe_code, deprecated, dead_code, unused_imports)]
+#[allow(unsafe_code)]
 mod ir;
 
 mod domain;

@@ -78,6 +78,18 @@ impl<'ir> Value<'ir> {
             && unsafe { LLVMGetLinkage(self.raw()) } == LLVMLinkage::LLVMExternalWeakLinkage
     }
 
+    /// LLVM's text of a constant, with its type. For a function or a variable, that is its whole definition.
+    pub fn text(self) -> String {
+        // For anything else LLVM would number the whole function.
+        assert!(self.is_constant(), "not a constant");
+        unsafe {
+            let raw = LLVMPrintValueToString(self.raw());
+            let text = std::ffi::CStr::from_ptr(raw).to_string_lossy().into_owned();
+            LLVMDisposeMessage(raw);
+            text
+        }
+    }
+
     /// A field or lane of a constant, where it can be read.
     pub fn constant_element(self, index: u32) -> Option<Value<'ir>> {
         assert!(self.is_constant(), "not a constant");

@@ -49,7 +49,7 @@ handle!(
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Use<'ir> {
     pub user: Value<'ir>,
-    pub index: usize,
+    pub(super) index: usize,
 }
 
 /// The part of a function or call that an attribute describes.

@@ -49,6 +49,10 @@ impl<'ir> Type<'ir> {
             || self.is_aggregate()
     }
 
+    pub fn is_void(self) -> bool {
+        self.kind() == type_kind::VOID
+    }
+
     /// Whether an instruction can give a value of this type.
     pub(super) fn has_values(self) -> bool {
         !matches!(self.kind(), type_kind::VOID | type_kind::LABEL | type_kind::METADATA | type_kind::FUNCTION)

@@ -72,7 +72,7 @@ const READS: &[Method] = methods! { module, editor;
     (a) => a.kind(), a.name(), a.source_line(), a.is_constant(), a.operator(), a.is_swift_error(), a.operand_count(),
         a.uses(), a.users().count(), a.has_more_uses_than(1), a.is_used(), a.operands().count(), a.splat_value(),
         a.is_undef_or_poison(), a.is_zero(), a.as_unsigned(), a.is_local(), a.is_extern_weak(), a.constant_element(9),
-        a.constant_in_space(3), Value::constant_vector(&[a, a]), a.is_thread_dependent(), a.addressed_block(),
+        a.constant_in_space(3), Value::constant_vector(&[a, a]), a.is_thread_dependent(), a.addressed_block(), a.text(), a.ty().is_void(),
         (a.as_branch(), a.as_switch(), a.as_return(), a.as_phi(), a.as_load(), a.as_store(), a.as_compare()),
         (a.as_select(), a.as_binary(), a.as_binary_of(Opcode::Add), a.as_cast(), a.as_cast_of(Opcode::ZExt)),
         a.operator().map(|opcode| (opcode.is_binary(), opcode.is_cast())),
