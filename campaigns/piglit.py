@@ -15,9 +15,9 @@ from pathlib import Path
 
 from opencl_host import build, execute
 from piglit_format import Section, Test, Unsupported, parse_test, read_sections
-from tools import READER, WORK, ToolFailed, debian_files, run
+from tools import READER, ROOT, WORK, ToolFailed, debian_files, run
 
-LIBCLC = "/usr/lib/clc/nvptx64--.bc"
+LIBCLC = run(ROOT / "examples/spirv/find-libclc", "nvptx64").text.strip()
 OF_THE_RUNTIME = re.compile(r"^define [^\n]*? (i\d+ @_Z\d+get_global_(?:id|size)j)\(.*?^}", re.M | re.S)
 UNEXPLAINED = "fail: only through SPIR-V, for no known fault of clang's"
 # What clang's SPIR-V back end gets wrong: a call in the source, and the wrong instruction that it becomes.
@@ -38,8 +38,7 @@ class Program:
         standard = "CL2.0" if config.get("clc_version_min") == ["20"] else "CL1.2"
         options = config.get("build_options", [""])[0].split()
         self.folder, self.source = folder, source.read_text(errors="replace")
-        self.clang = [
-            "clang",
+        self.compiling = [
             "-Wno-everything",
             f"-cl-std={standard}",
             f"-I{path.parent}",
@@ -53,7 +52,7 @@ class Program:
     def through_spirv(self) -> Path:
         binary = self.folder / "program.spv"
         try:
-            run(*self.clang, "-O2", "--target=spirv64", "-o", binary)
+            run(ROOT / "examples/spirv/clang-to-spirv", *self.compiling, "-O2", "-o", binary)
         except ToolFailed as error:
             raise Unsupported("clang cannot compile it to SPIR-V") from error
         module = run(READER, binary, "--target=nvptx64", "--link", LIBCLC, "-S", "-o", "-").text
@@ -65,7 +64,7 @@ class Program:
 
     def direct(self) -> Path:
         linked = ["-Xclang", "-cl-ext=+all", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC]
-        module = run(*self.clang, "-O2", "--target=nvptx64", *linked, "-S", "-emit-llvm", "-o", "-").text
+        module = run("clang", *self.compiling, "-O2", "--target=nvptx64", *linked, "-S", "-emit-llvm", "-o", "-").text
         return build(for_this_machine(module), self.folder / "direct.so", "-O0")
 
 

@@ -51,7 +51,7 @@ config.available_features.update(f"llvm-since-{version}" for version in range(19
 config.available_features.update(filter(shutil.which, ["qemu-hexagon", "csmith", "cmake"]))
 if (root / "target/ptxas").exists():
     config.available_features.add("ptxas")
-if Path("/usr/lib/clc/amdgcn-amd-amdhsa.bc").exists():
+if subprocess.run([root / "examples/spirv/find-libclc", "amdgcn"], capture_output=True).returncode == 0:
     config.available_features.add("libclc")
 if other := next(filter(shutil.which, (f"opt-{version}" for version in range(21, 15, -1))), None):
     config.available_features.add("other-llvm")
