@@ -1,4 +1,5 @@
-//! Translates SPIR-V of the OpenCL Kernel flavour, versions 1.0 to 1.6, to LLVM 22 IR.
+//! Translates SPIR-V of the OpenCL Kernel flavour, versions 1.0 to 1.6, to the IR of LLVM 19 to 23.
+//! The build chooses the LLVM: the one that `LLVM_CONFIG` names, or else 22, or else the newest that is installed.
 //!
 //! ```no_run
 //! let mut options = ferrule_spirv::Options::default();
@@ -22,6 +23,7 @@ mod target;
 
 pub use error::Error;
 pub use limits::MAX_BYTES;
+pub use llvm::LLVM_VERSION;
 pub use options::{Environment, Options, Scalar, ScalarType};
 
 /// A module that has passed LLVM's verifier.

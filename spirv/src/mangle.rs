@@ -161,12 +161,16 @@ mod tests {
 
     #[test]
     fn names_move_to_the_spaces_of_the_target() {
+        let generic_events = match crate::llvm::amdgpu::DEFAULT_SPACE_IS_GENERIC {
+            true => "_Z1f9ocl_queuePK12ocl_clkeventPS0_",
+            false => "_Z1f9ocl_queuePU3AS0K12ocl_clkeventPU3AS0S0_",
+        };
         for (spir, family, wanted) in [
             ("_Z5fractDv4_fPS_", Family::Amdgpu, "_Z5fractDv4_fPU3AS5S_"),
             ("_Z6vload4mPU3AS2Ki", Family::Nvptx, "_Z6vload4mPU3AS4Ki"),
             ("_Z6vload4mPU3AS2Ki", Family::X86_64, "_Z6vload4mPU10CLconstantKi"),
             ("_Z10ndrange_2DPKmS0_S0_", Family::Amdgpu, "_Z10ndrange_2DPU3AS5KmS0_S0_"),
-            ("_Z1f9ocl_queuePU3AS4K12ocl_clkeventPU3AS4S0_", Family::Amdgpu, "_Z1f9ocl_queuePK12ocl_clkeventPS0_"),
+            ("_Z1f9ocl_queuePU3AS4K12ocl_clkeventPU3AS4S0_", Family::Amdgpu, generic_events),
         ] {
             assert_eq!(retarget(spir, family).as_deref(), Some(wanted));
         }

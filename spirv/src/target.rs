@@ -5,7 +5,7 @@ use spirv::Scope;
 
 use crate::Options;
 use crate::error::Result;
-use crate::llvm::{Convention, Machine};
+use crate::llvm::{Convention, Machine, amdgpu, architecture};
 
 /// OpenCL's address spaces, numbered as SPIR numbers them.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -44,6 +44,8 @@ impl Family {
     pub fn space_qualifier(self, space: Space) -> &'static str {
         if self.is_cpu() {
             ["U9CLprivate", "U8CLglobal", "U10CLconstant", "U7CLlocal", "U9CLgeneric"][space as usize]
+        } else if self == Self::Amdgpu && space == Space::Generic && !amdgpu::DEFAULT_SPACE_IS_GENERIC {
+            "U3AS0"
         } else {
             ["", "U3AS1", "U3AS2", "U3AS3", "U3AS4", "U3AS5"][self.space_number(space) as usize]
         }
@@ -53,6 +55,16 @@ impl Family {
     /// that null is zero. AMDGPU's private and local pointers keep neither rule, so they are stored as generic ones.
     pub fn stored_space(self, space: Space) -> Space {
         if self == Self::Amdgpu && matches!(space, Space::Private | Space::Local) { Space::Generic } else { space }
+    }
+
+    /// An `event_t` is a pointer into this space.
+    pub fn event_space(self) -> Space {
+        if self == Self::Amdgpu && !amdgpu::DEFAULT_SPACE_IS_GENERIC { Space::Private } else { Space::Generic }
+    }
+
+    /// A query such as `get_kernel_sub_group_count_for_ndrange` takes the range by an address in this space.
+    pub fn queried_range_space(self) -> Space {
+        if self == Self::Amdgpu && amdgpu::QUERIED_RANGE_IS_GENERIC { Space::Generic } else { Space::Private }
     }
 
     pub fn convention(self, is_kernel: bool) -> Convention {
@@ -102,7 +114,7 @@ impl Target {
     pub fn choose(options: &Options, module_bits: Option<u32>) -> Result<Self> {
         let spir = if module_bits == Some(32) { "spir-unknown-unknown" } else { "spir64-unknown-unknown" };
         let triple = Machine::full_triple(options.target.as_deref().unwrap_or(spir))?;
-        let (family, pointer_bits) = match triple.split('-').next().unwrap_or_default() {
+        let (family, pointer_bits) = match architecture(&triple) {
             "spir" | "spirv32" => (Family::Spir, 32),
             "spir64" | "spirv64" => (Family::Spir, 64),
             "amdgcn" => (Family::Amdgpu, 64),

@@ -13,6 +13,8 @@ def builtins(path):
     if "aarch64" in text:
         # Only Apple's convention needs these there, and they do no harm elsewhere.
         text = re.sub(" (signext|zeroext)", "", text)
+        # From 23 on, clang notes that the copy of a large vector is aligned, as the convention always had it.
+        text = text.replace("ptr align 16", "ptr")
     found = re.findall(
         r"^declare (.*?)(?:signext |zeroext )?(<.*> |\S+ )@(_\w+)(\(.*\)) ",
         text.replace(" #", "  #").replace(")\n", ") \n"),

@@ -24,7 +24,12 @@ KERNEL(vectors) {
   uchar16 bytes = as_uchar16(v * v.wzyx);
   uint8 wide = (uint8)(v.zw, as_uint4(bytes.sfedcba9876543210 + (uchar)3), v.lo);
   wide = wide > (uint8)X ? wide.s76543210 : wide >> 3;
+#if __clang_major__ == 23
+  // Its SPIR-V back end makes `any` test the whole of each lane, and not the sign.
+  wide[Y & 7] = wide[X & 7] + any(as_int4(v) >> 31);
+#else
   wide[Y & 7] = wide[X & 7] + any(as_int4(v));
+#endif
   // These vectors cross to a library that clang compiled, in the C convention.
   wide.s01 ^= as_uint2(fabs(as_float2(v.xy) * 0 - 1)), wide.s2 ^= as_uint(rotate(as_char4(bytes.s0123), (char4)3));
   ((global uint8 *)all)[get_global_id(0)] = max(wide, wide.s12345670 >> 1);

@@ -7,9 +7,7 @@ use ferrule_spirv::{Environment, Options};
 
 use crate::specialization;
 
-pub const HELP: &str = "\
-Translates a SPIR-V module of OpenCL kernels to LLVM 22 IR.
-
+pub const USAGE: &str = "\
 Usage: ferrule-spirv [OPTIONS] [INPUT.spv]
 
 INPUT or OUTPUT may be -, the standard stream. Without -o, the output is INPUT with the extension .bc or .ll.

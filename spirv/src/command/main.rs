@@ -8,7 +8,8 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use arguments::{Arguments, Task};
+use arguments::{Arguments, Task, USAGE};
+use ferrule_spirv::LLVM_VERSION;
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
     files::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
@@ -30,9 +31,13 @@ fn list_constants(bytes: &[u8]) -> Result<String, ferrule_spirv::Error> {
 fn run(Arguments { task, input, output, as_text, options }: Arguments) -> Result<(), String> {
     let stream = PathBuf::from("-");
     match task {
-        Task::Help => return write(&stream, arguments::HELP.as_bytes()),
+        Task::Help => {
+            let help = format!("Translates a SPIR-V module of OpenCL kernels to LLVM {LLVM_VERSION} IR.\n\n{USAGE}");
+            return write(&stream, help.as_bytes());
+        }
         Task::Version => {
-            return write(&stream, concat!("ferrule-spirv ", env!("CARGO_PKG_VERSION"), ", for LLVM 22\n").as_bytes());
+            let version = format!("ferrule-spirv {}, for LLVM {LLVM_VERSION}\n", env!("CARGO_PKG_VERSION"));
+            return write(&stream, version.as_bytes());
         }
         _ if input.is_none() && std::io::stdin().is_terminal() => return Err("there is no input; see --help".into()),
         _ => {}

@@ -59,7 +59,7 @@ impl<'m> Block<'m> {
 impl<'m> Value<'m> {
     /// For a value that was just computed. A folded one takes no flags.
     pub fn set_no_wrap(self, signed: bool, unsigned: bool) {
-        if matches!(self.opcode(), Some(LLVMAdd | LLVMSub | LLVMMul | LLVMShl)) {
+        if self.has_opcode_among(&[LLVMAdd, LLVMSub, LLVMMul, LLVMShl]) {
             unsafe {
                 LLVMSetNSW(self.raw(), signed.into());
                 LLVMSetNUW(self.raw(), unsigned.into());
@@ -68,17 +68,13 @@ impl<'m> Value<'m> {
     }
 
     pub fn set_fast_math(self, flags: u32) {
-        if self.opcode().is_some() && unsafe { LLVMCanValueUseFastMathFlags(self.raw()) } != 0 {
+        if self.is_instruction() && unsafe { LLVMCanValueUseFastMathFlags(self.raw()) } != 0 {
             unsafe { LLVMSetFastMathFlags(self.raw(), flags) };
         }
     }
 
-    pub(super) fn opcode(self) -> Option<Opcode> {
-        (!unsafe { LLVMIsAInstruction(self.raw()) }.is_null()).then(|| unsafe { LLVMGetInstructionOpcode(self.raw()) })
-    }
-
     pub fn add_incoming(self, value: Value<'m>, mut from: Block<'m>) -> Result<()> {
-        assert!(self.opcode() == Some(LLVMPHI));
+        assert!(self.has_opcode_among(&[LLVMPHI]));
         unsafe { LLVMAddIncoming(self.raw(), &mut value.expect_type(self.ty())?.raw(), &mut from.0, 1) };
         Ok(())
     }

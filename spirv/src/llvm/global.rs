@@ -1,14 +1,20 @@
 //! Functions, their attributes, and global variables.
 
+use std::ffi::c_char;
 use std::ops::Deref;
 
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
 
-use super::value::wrap;
-use super::{Convention, Linkage, Module, Type, Value, c_string, types};
+use super::value::{align, wrap};
+use super::{Convention, Linkage, Module, Type, Value, c_string, types, version};
 use crate::error::Result;
+
+unsafe extern "C" {
+    safe fn ferrule_read_only_effects() -> u64;
+    fn ferrule_function_or_variable(module: LLVMModuleRef, name: *const c_char, length: usize) -> LLVMValueRef;
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Function<'m>(pub(super) Value<'m>);
@@ -52,10 +58,12 @@ pub enum Attribute<'m> {
 }
 
 impl Attribute<'_> {
-    pub const NOT_CAPTURED: Self = Self::Number("captures", 0);
+    pub const NOT_CAPTURED: Self = Self::Number(version::NOT_CAPTURED, 0);
     pub const NO_MEMORY: Self = Self::Number("memory", 0);
-    /// Two bits for each of six kinds of memory, of which the lower allows reading.
-    pub const ONLY_READS: Self = Self::Number("memory", 0b01_01_01_01_01_01);
+
+    pub fn only_reads() -> Self {
+        Self::Number("memory", ferrule_read_only_effects())
+    }
 
     pub(super) fn raw(&self, context: LLVMContextRef) -> LLVMAttributeRef {
         let kind = |name: &str| {
@@ -93,14 +101,8 @@ impl Module {
 
     /// The function or variable of that name.
     pub fn symbol(&self, name: &str) -> Option<Value<'_>> {
-        let (start, length) = (name.as_ptr().cast(), name.len());
-        let found = unsafe {
-            [
-                LLVMGetNamedFunctionWithLength(self.raw, start, length),
-                LLVMGetNamedGlobalWithLength(self.raw, start, length),
-            ]
-        };
-        found.into_iter().find(|raw| !raw.is_null()).map(wrap)
+        let found = unsafe { ferrule_function_or_variable(self.raw, name.as_ptr().cast(), name.len()) };
+        (!found.is_null()).then(|| wrap(found))
     }
 
     /// Where the name is taken, the new function's gets a suffix.
@@ -194,6 +196,6 @@ impl<'m> Variable<'m> {
     }
 
     pub fn align(self, alignment: u32) -> Result<()> {
-        super::memory::align(self.0, alignment).map(drop)
+        align(self.0, alignment).map(drop)
     }
 }

@@ -27,7 +27,7 @@ impl Function<'_> {
         let mut block = unsafe { LLVMGetFirstBasicBlock(self.raw()) };
         while !block.is_null() {
             let mut instructions = walk(unsafe { LLVMGetFirstInstruction(block) }, LLVMGetNextInstruction);
-            if instructions.any(|instruction| instruction.opcode() == Some(Opcode::LLVMFRem)) {
+            if instructions.any(|instruction| instruction.has_opcode_among(&[Opcode::LLVMFRem])) {
                 return true;
             }
             block = unsafe { LLVMGetNextBasicBlock(block) };

@@ -12,7 +12,7 @@ use llvm_sys::{LLVMDiagnosticSeverity, LLVMVisibility};
 use rustc_hash::FxHashSet;
 
 use super::global::walk;
-use super::{Linkage, Module, Slot, UNNAMED, Value, take_message};
+use super::{Linkage, Module, Slot, UNNAMED, Value, take_message, version};
 use crate::error::Result;
 
 /// Without a handler, LLVM ends the process at an error.
@@ -73,7 +73,7 @@ fn is_firm(symbol: &Value) -> bool {
 
 pub(super) fn architecture(module: LLVMModuleRef) -> String {
     let triple = unsafe { CStr::from_ptr(LLVMGetTarget(module)) }.to_string_lossy();
-    triple.split('-').next().unwrap_or_default().replace("spirv", "spir").replace("spir32", "spir")
+    version::architecture(&triple).replace("spirv", "spir").replace("spir32", "spir")
 }
 
 impl Module {
@@ -87,7 +87,7 @@ impl Module {
         for symbol in exports(self.raw).filter(|symbol| !own.contains(&symbol.name())) {
             internalize(symbol);
         }
-        if architecture(self.raw).starts_with("nvptx") {
+        if self.is_nvptx {
             // A library's PTX version may be too old for the CPU.
             let key = "target-features";
             for function in self.functions() {

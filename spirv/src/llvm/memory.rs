@@ -1,13 +1,13 @@
-//! Instructions that address, access and order memory.
+//! Instructions that address and access memory.
 
 use llvm_sys::LLVMGEPFlagInBounds;
-use llvm_sys::LLVMOpcode::LLVMBitCast;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
 use super::builder::expect_index;
-use super::value::{list, wrap};
-use super::{AtomicOperation, Builder, Ordering, Type, UNNAMED, Value};
+use super::value::{align, list, wrap};
+use super::version::LIFETIME_MARKERS_TAKE_A_SIZE;
+use super::{Builder, Type, UNNAMED, Value};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Default)]
@@ -19,28 +19,13 @@ pub struct Access {
 }
 
 #[derive(Clone, Copy)]
-pub struct Synchronization {
-    pub ordering: Ordering,
-    pub scope: &'static str,
-    /// It means nothing to a fence.
-    pub volatile: bool,
+pub enum Lifetime {
+    Start,
+    End,
 }
 
-/// For a variable, an `alloca`, a load or a store.
-pub(super) fn align(value: Value<'_>, alignment: u32) -> Result<Value<'_>> {
-    ensure!(alignment.is_power_of_two(), "the alignment {alignment} is not a power of two");
-    unsafe { LLVMSetAlignment(value.raw(), alignment) };
-    Ok(value)
-}
-
-fn address(pointer: Value) -> Result<LLVMValueRef> {
+pub(super) fn address(pointer: Value) -> Result<LLVMValueRef> {
     pointer.ty().address_space().map(|_| pointer.raw())
-}
-
-fn expect_atomic(ty: Type) -> Result<()> {
-    let is_whole_bytes = ty.lanes().is_none() && ty.bits() >= 8 && ty.bits().is_power_of_two();
-    ensure!(is_whole_bytes, "{ty} cannot be atomic");
-    Ok(())
 }
 
 impl<'m> Builder<'m> {
@@ -120,65 +105,16 @@ impl<'m> Builder<'m> {
         Ok(call)
     }
 
-    fn scope(&self, order: Synchronization) -> u32 {
-        unsafe { LLVMGetSyncScopeID(self.module.context, order.scope.as_ptr().cast(), order.scope.len()) }
-    }
-
-    fn make_atomic(&self, access: Value<'m>, ty: Type<'m>, order: Synchronization) -> Result<Value<'m>> {
-        expect_atomic(ty)?;
-        unsafe {
-            LLVMSetVolatile(access.raw(), order.volatile.into());
-            LLVMSetOrdering(access.raw(), order.ordering);
-            LLVMSetAtomicSyncScopeID(access.raw(), self.scope(order));
-        }
-        Ok(access)
-    }
-
-    pub fn atomic_load(&self, ty: Type<'m>, pointer: Value<'m>, order: Synchronization) -> Result<Value<'m>> {
-        self.make_atomic(self.load(ty, pointer, Access::default())?, ty, order)
-    }
-
-    pub fn atomic_store(&self, value: Value<'m>, pointer: Value<'m>, order: Synchronization) -> Result<Value<'m>> {
-        self.make_atomic(self.store(value, pointer, Access::default())?, value.ty(), order)
-    }
-
-    pub fn atomic_update(
-        &self,
-        operation: AtomicOperation,
-        pointer: Value<'m>,
-        value: Value<'m>,
-        order: Synchronization,
-    ) -> Result<Value<'m>> {
-        expect_atomic(value.ty())?;
-        let (pointer, scope) = (address(pointer)?, self.scope(order));
-        let update =
-            unsafe { LLVMBuildAtomicRMWSyncScope(self.raw, operation, pointer, value.raw(), order.ordering, scope) };
-        unsafe { LLVMSetVolatile(update, order.volatile.into()) };
-        Ok(wrap(update))
-    }
-
-    /// Gives the value that was there, and whether it had the expected bits.
-    pub fn compare_exchange(
-        &self,
-        pointer: Value<'m>,
-        [expected, new]: [Value<'m>; 2],
-        order: Synchronization,
-        on_failure: Ordering,
-    ) -> Result<[Value<'m>; 2]> {
-        let ty = expected.ty();
-        expect_atomic(ty)?;
-        let bits = |value: Value<'m>| {
-            self.cast(LLVMBitCast, value.expect_type(ty)?, self.module.int(ty.bits())).map(Value::raw)
+    /// Starts the life of the whole of an `alloca`, or ends it.
+    pub fn mark_lifetime(&self, marker: Lifetime, slot: Value<'m>) -> Result<Value<'m>> {
+        let name = match marker {
+            Lifetime::Start => "llvm.lifetime.start",
+            Lifetime::End => "llvm.lifetime.end",
         };
-        let (pointer, expected, new, scope) = (address(pointer)?, bits(expected)?, bits(new)?, self.scope(order));
-        let pair = wrap(unsafe {
-            LLVMBuildAtomicCmpXchgSyncScope(self.raw, pointer, expected, new, order.ordering, on_failure, scope)
-        });
-        unsafe { LLVMSetVolatile(pair.raw(), order.volatile.into()) };
-        Ok([self.cast(LLVMBitCast, self.extract(pair, 0)?, ty)?, self.extract(pair, 1)?])
-    }
-
-    pub fn fence(&self, order: Synchronization) -> Value<'m> {
-        wrap(unsafe { LLVMBuildFenceSyncScope(self.raw, order.ordering, self.scope(order), UNNAMED) })
+        if LIFETIME_MARKERS_TAKE_A_SIZE {
+            let bytes = self.module.size_of(slot.allocated_type().expect("it is an alloca"))?;
+            return self.intrinsic(name, &[slot.ty()], &[self.module.int(64).with_bits(bytes)?, slot]);
+        }
+        self.intrinsic(name, &[slot.ty()], &[slot])
     }
 }

@@ -6,7 +6,8 @@ use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMMetadataReplaceAllUsesWith, LLVMTemporaryMDNode};
 use llvm_sys::prelude::*;
 
-use super::{Function, Module, Value, c_string};
+use super::version::nvptx;
+use super::{Attribute, Function, Module, Slot, Value, c_string};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -48,12 +49,24 @@ impl Module {
     }
 
     pub fn attach<'m>(&'m self, instruction: Value<'m>, kind: &str, node: Node<'m>) {
-        assert!(instruction.opcode().is_some());
+        assert!(instruction.is_instruction());
         unsafe { LLVMSetMetadata(instruction.raw(), self.kind(kind), LLVMMetadataAsValue(self.context, node.0.0)) };
     }
 
     pub fn attach_to_function<'m>(&'m self, function: Function<'m>, kind: &str, node: Node<'m>) {
         unsafe { LLVMGlobalSetMetadata(function.raw(), self.kind(kind), node.0.0) };
+    }
+
+    /// Tells NVPTX's code generator the size of every work-group of a kernel.
+    pub fn require_nvptx_block_size<'m>(&'m self, kernel: Function<'m>, [x, y, z]: [u32; 3]) {
+        if nvptx::READS_BOUNDS_FROM_ATTRIBUTES {
+            kernel.add(Slot::Function, &Attribute::Text("nvvm.reqntid", format!("{x},{y},{z}")));
+            return;
+        }
+        for (key, size) in [("reqntidx", x), ("reqntidy", y), ("reqntidz", z)] {
+            let annotation = self.node(&[self.constant(*kernel), self.string(key), self.number(size)]);
+            self.add_named("nvvm.annotations", Some(annotation));
+        }
     }
 
     /// Makes a named list if there is none, and adds the node to it.

@@ -4,6 +4,7 @@
 //! becomes an error; the verifier catches the rest. Handles borrow their [`Module`], which frees nothing until it is
 //! borrowed mutably.
 
+mod atomics;
 mod builder;
 mod global;
 mod known_names;
@@ -14,6 +15,7 @@ mod memory;
 mod metadata;
 mod types;
 mod value;
+mod version;
 
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
@@ -28,14 +30,16 @@ pub use llvm_sys::{
     LLVMRealPredicate as FloatPredicate,
 };
 
+pub use atomics::Synchronization;
 pub use builder::{Block, Builder, FastMath};
 pub use global::{Attribute, Function, Slot, Variable};
 pub use lines::{LineScope, LineTables};
 pub use machine::Machine;
-pub use memory::{Access, Synchronization};
+pub use memory::{Access, Lifetime};
 pub use metadata::{Metadata, Node};
 pub use types::Type;
 pub use value::Value;
+pub use version::{LLVM_VERSION, amdgpu, architecture};
 
 const UNNAMED: *const c_char = c"".as_ptr();
 
@@ -58,6 +62,9 @@ unsafe fn take_message(message: *mut c_char) -> Option<String> {
 pub struct Module {
     context: LLVMContextRef,
     raw: LLVMModuleRef,
+    is_nvptx: bool,
+    /// The number in the name of an NVPTX CPU, if one was given.
+    sm_version: Option<u32>,
     /// Unused instructions and functions, which `tidy` frees in this order.
     discarded: RefCell<Vec<LLVMValueRef>>,
 }
@@ -83,7 +90,8 @@ impl Module {
             let raw = LLVMModuleCreateWithNameInContext(UNNAMED, context);
             LLVMSetTarget(raw, c_string(&machine.triple).as_ptr());
             LLVMSetDataLayout(raw, c_string(&machine.layout).as_ptr());
-            Self { context, raw, discarded: RefCell::default() }
+            let is_nvptx = architecture(&machine.triple).starts_with("nvptx");
+            Self { context, raw, is_nvptx, sm_version: machine.sm_version(), discarded: RefCell::default() }
         }
     }
 

@@ -8,6 +8,7 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::target::*;
 
+use super::version::type_kind_number;
 use super::{Module, c_string, take_message};
 use crate::error::Result;
 
@@ -78,8 +79,22 @@ impl Module {
 }
 
 impl<'m> Type<'m> {
-    fn kind(self) -> LLVMTypeKind {
-        unsafe { LLVMGetTypeKind(self.0) }
+    /// `None` for a kind that the reader has no use for, such as only a library has.
+    fn kind(self) -> Option<LLVMTypeKind> {
+        const KNOWN: [LLVMTypeKind; 10] = [
+            LLVMIntegerTypeKind,
+            LLVMPointerTypeKind,
+            LLVMVectorTypeKind,
+            LLVMFloatTypeKind,
+            LLVMDoubleTypeKind,
+            LLVMHalfTypeKind,
+            LLVMVoidTypeKind,
+            LLVMStructTypeKind,
+            LLVMArrayTypeKind,
+            LLVMFunctionTypeKind,
+        ];
+        let number = unsafe { type_kind_number(self.0) };
+        KNOWN.into_iter().find(|&kind| kind as u32 == number)
     }
 
     pub(super) fn context(self) -> LLVMContextRef {
@@ -108,15 +123,15 @@ impl<'m> Type<'m> {
     }
 
     pub fn is_void(self) -> bool {
-        self.kind() == LLVMVoidTypeKind
+        self.kind() == Some(LLVMVoidTypeKind)
     }
 
     pub fn is_pointer(self) -> bool {
-        self.kind() == LLVMPointerTypeKind
+        self.kind() == Some(LLVMPointerTypeKind)
     }
 
     pub fn is_struct(self) -> bool {
-        self.kind() == LLVMStructTypeKind
+        self.kind() == Some(LLVMStructTypeKind)
     }
 
     pub fn is_packed(self) -> bool {
@@ -124,7 +139,7 @@ impl<'m> Type<'m> {
     }
 
     pub(super) fn is_function(self) -> bool {
-        self.kind() == LLVMFunctionTypeKind
+        self.kind() == Some(LLVMFunctionTypeKind)
     }
 
     pub(super) fn is_variadic(self) -> bool {
@@ -133,11 +148,11 @@ impl<'m> Type<'m> {
 
     /// An integer or Boolean, or a vector of them.
     pub fn is_int(self) -> bool {
-        self.scalar().kind() == LLVMIntegerTypeKind
+        self.scalar().kind() == Some(LLVMIntegerTypeKind)
     }
 
     pub fn is_scalar_int(self) -> bool {
-        self.kind() == LLVMIntegerTypeKind
+        self.kind() == Some(LLVMIntegerTypeKind)
     }
 
     /// A Boolean, or a vector of them.
@@ -147,7 +162,7 @@ impl<'m> Type<'m> {
 
     /// A float, or a vector of them.
     pub fn is_float(self) -> bool {
-        matches!(self.scalar().kind(), LLVMHalfTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind)
+        matches!(self.scalar().kind(), Some(LLVMHalfTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind))
     }
 
     pub fn is_number(self) -> bool {
@@ -157,21 +172,21 @@ impl<'m> Type<'m> {
     /// The width of a number, or of one lane of a vector. Zero for other types.
     pub fn bits(self) -> u32 {
         match self.kind() {
-            LLVMIntegerTypeKind => unsafe { LLVMGetIntTypeWidth(self.0) },
-            LLVMHalfTypeKind => 16,
-            LLVMFloatTypeKind => 32,
-            LLVMDoubleTypeKind => 64,
-            LLVMVectorTypeKind => self.scalar().bits(),
+            Some(LLVMIntegerTypeKind) => unsafe { LLVMGetIntTypeWidth(self.0) },
+            Some(LLVMHalfTypeKind) => 16,
+            Some(LLVMFloatTypeKind) => 32,
+            Some(LLVMDoubleTypeKind) => 64,
+            Some(LLVMVectorTypeKind) => self.scalar().bits(),
             _ => 0,
         }
     }
 
     pub fn lanes(self) -> Option<u32> {
-        (self.kind() == LLVMVectorTypeKind).then(|| unsafe { LLVMGetVectorSize(self.0) })
+        (self.kind() == Some(LLVMVectorTypeKind)).then(|| unsafe { LLVMGetVectorSize(self.0) })
     }
 
     pub fn scalar(self) -> Self {
-        if self.kind() == LLVMVectorTypeKind { wrap(unsafe { LLVMGetElementType(self.0) }) } else { self }
+        if self.kind() == Some(LLVMVectorTypeKind) { wrap(unsafe { LLVMGetElementType(self.0) }) } else { self }
     }
 
     /// A number type, with as many lanes as this has.
@@ -183,8 +198,8 @@ impl<'m> Type<'m> {
     /// The number of members, elements or lanes.
     pub fn part_count(self) -> Option<u64> {
         match self.kind() {
-            LLVMStructTypeKind => Some(unsafe { LLVMCountStructElementTypes(self.0) }.into()),
-            LLVMArrayTypeKind => Some(unsafe { LLVMGetArrayLength2(self.0) }),
+            Some(LLVMStructTypeKind) => Some(unsafe { LLVMCountStructElementTypes(self.0) }.into()),
+            Some(LLVMArrayTypeKind) => Some(unsafe { LLVMGetArrayLength2(self.0) }),
             _ => self.lanes().map(u64::from),
         }
     }

@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
-use super::{Module, Type, types};
+use super::version::opcode_number;
+use super::{Module, Opcode, Type, types};
 use crate::error::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,6 +20,13 @@ pub(super) fn wrap<'m>(raw: LLVMValueRef) -> Value<'m> {
 /// LLVM takes lists by mutable pointer, but only reads them.
 pub(super) fn list(values: &[Value]) -> *mut LLVMValueRef {
     values.as_ptr().cast_mut().cast()
+}
+
+/// For a variable, an `alloca`, a load or a store.
+pub(super) fn align(value: Value<'_>, alignment: u32) -> Result<Value<'_>> {
+    ensure!(alignment.is_power_of_two(), "the alignment {alignment} is not a power of two");
+    unsafe { LLVMSetAlignment(value.raw(), alignment) };
+    Ok(value)
 }
 
 impl<'m> Value<'m> {
@@ -37,6 +45,15 @@ impl<'m> Value<'m> {
 
     pub fn is_constant(self) -> bool {
         unsafe { LLVMIsConstant(self.0) != 0 }
+    }
+
+    pub(super) fn is_instruction(self) -> bool {
+        !unsafe { LLVMIsAInstruction(self.0) }.is_null()
+    }
+
+    pub(super) fn has_opcode_among(self, opcodes: &[Opcode]) -> bool {
+        let number = self.is_instruction().then(|| unsafe { opcode_number(self.0) });
+        opcodes.iter().any(|&opcode| number == Some(opcode as u32))
     }
 
     pub fn is_zero(self) -> bool {
@@ -76,7 +93,9 @@ impl<'m> Value<'m> {
     }
 
     pub fn as_unsigned(self) -> Option<u64> {
-        let is_small_integer = !unsafe { LLVMIsAConstantInt(self.0) }.is_null() && self.ty().bits() <= 64;
+        // A vector with one number in every lane may be a `ConstantInt` too.
+        let is_integer = !unsafe { LLVMIsAConstantInt(self.0) }.is_null() && self.ty().is_scalar_int();
+        let is_small_integer = is_integer && self.ty().bits() <= 64;
         is_small_integer.then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
     }
 

@@ -10,10 +10,9 @@ use super::ordering::{Order, is_within_work_group, says_volatile};
 use crate::Environment;
 use crate::error::Result;
 use crate::llvm::AtomicOperation::{self, *};
-use crate::llvm::Ordering::LLVMAtomicOrderingMonotonic;
-use crate::llvm::{Access, Builder, Convention, IntPredicate, Opcode, Synchronization, Value};
+use crate::llvm::{Access, IntPredicate, Synchronization, Value};
 use crate::mangle::CType;
-use crate::target::{Family, Space};
+use crate::target::Space;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Action {
@@ -114,21 +113,7 @@ impl<'a> Lowering<'a> {
         let (build, pointer) = (&self.build, atomic.pointer.value);
         let order = Synchronization { volatile: atomic.volatile, ..self.synchronization(atomic.order, atomic.scope) };
         let Some(value) = atomic.value else { return build.atomic_load(atomic.ty, pointer, order) };
-        let update = |operation| {
-            if self.family() == Family::Nvptx && order.scope.is_empty() {
-                return self.update_by_loop(operation, pointer, value, order);
-            }
-            // NVPTX's code generator drops the order of an update, so fences carry it.
-            let fence = |is_needed: bool| {
-                let order = atomic.order.for_fence();
-                (is_needed && self.family() == Family::Nvptx)
-                    .then(|| build.fence(self.synchronization(order, atomic.scope)))
-            };
-            fence(atomic.order.releases);
-            let before = build.atomic_update(operation, pointer, value, order);
-            fence(atomic.order.acquires);
-            before
-        };
+        let update = |operation| build.atomic_update(operation, pointer, value, order);
         match (atomic.row.0, atomic.expected) {
             (_, Some(expected)) => build
                 .compare_exchange(pointer, [expected, value], order, atomic.order_on_failure.spellings().0)
@@ -139,51 +124,6 @@ impl<'a> Lowering<'a> {
             }
             _ => build.atomic_store(value, pointer, order),
         }
-    }
-
-    /// NVPTX's code generator limits an update to the device, but keeps the scope of an exchange.
-    fn update_by_loop(
-        &self,
-        operation: AtomicOperation,
-        pointer: Value<'a>,
-        value: Value<'a>,
-        order: Synchronization,
-    ) -> Result<Value<'a>> {
-        let ty = value.ty();
-        let function = self.module.add_function(
-            "update_across_devices",
-            ty.function(&[pointer.ty(), ty], false)?,
-            Convention::LLVMCCallConv,
-        );
-        function.set_linkage(self.llvm_linkage(None));
-        let [entry, again, done] = [(); 3].map(|()| function.add_block());
-        let (build, place, operand) = (Builder::new(self.module, entry), function.parameter(0), function.parameter(1));
-        let first = build.atomic_load(ty, place, Synchronization { ordering: LLVMAtomicOrderingMonotonic, ..order })?;
-        build.jump(again);
-        build.move_to(again);
-        let old = build.phi(ty)?;
-        let pick = |name| build.intrinsic(name, &[ty], &[old, operand]);
-        let new = match operation {
-            LLVMAtomicRMWBinOpAdd => build.binary(Opcode::LLVMAdd, old, operand),
-            LLVMAtomicRMWBinOpSub => build.binary(Opcode::LLVMSub, old, operand),
-            LLVMAtomicRMWBinOpAnd => build.binary(Opcode::LLVMAnd, old, operand),
-            LLVMAtomicRMWBinOpOr => build.binary(Opcode::LLVMOr, old, operand),
-            LLVMAtomicRMWBinOpXor => build.binary(Opcode::LLVMXor, old, operand),
-            LLVMAtomicRMWBinOpFAdd => build.binary(Opcode::LLVMFAdd, old, operand),
-            LLVMAtomicRMWBinOpMin => pick("llvm.smin"),
-            LLVMAtomicRMWBinOpMax => pick("llvm.smax"),
-            LLVMAtomicRMWBinOpUMin => pick("llvm.umin"),
-            LLVMAtomicRMWBinOpUMax => pick("llvm.umax"),
-            LLVMAtomicRMWBinOpFMin => pick("llvm.minnum"),
-            LLVMAtomicRMWBinOpFMax => pick("llvm.maxnum"),
-            _ => Ok(operand),
-        };
-        let [seen, succeeded] = build.compare_exchange(place, [old, new?], order, LLVMAtomicOrderingMonotonic)?;
-        old.add_incoming(first, entry).and(old.add_incoming(seen, again))?;
-        build.branch(succeeded, done, again)?;
-        build.move_to(done);
-        build.leave(Some(seen));
-        self.build.call(function, &[pointer, value], &[])
     }
 
     /// OpenCL C 1.2's atomics are relaxed, reach across the device, and take only global and local pointers.

@@ -26,7 +26,7 @@ impl<'a> Lowering<'a> {
         // Producers give `mem_fence` no order, though it has one.
         let order = Some(Order::of(semantics)).filter(|&order| order != Order::RELAXED).unwrap_or(Order::BOTH);
         if self.is_native() {
-            return Ok(self.build.fence(self.synchronization(order, scope)));
+            return self.build.fence(self.synchronization(order, scope));
         }
         let (flags, void) = (self.fence_flags(semantics)?, self.module.void());
         if self.options.environment == Environment::OpenCl12 && is_within_work_group(scope) && !order.is_sequential {
@@ -59,11 +59,13 @@ impl<'a> Lowering<'a> {
                 Effects::Convergent,
             );
         }
+        if is_within_work_group(scope) {
+            return self.call_builtin("barrier", &[flags], void, Effects::Convergent);
+        }
         // `barrier` orders memory only within the work-group.
-        let wider =
-            (!is_within_work_group(scope)).then(|| self.synchronization(Order::of(semantics).for_fence(), scope));
-        wider.map(|order| self.build.fence(order));
-        let barrier = self.call_builtin("barrier", &[flags], void, Effects::Convergent)?;
-        Ok(wider.map_or(barrier, |order| self.build.fence(order)))
+        let wider = self.synchronization(Order::of(semantics).for_fence(), scope);
+        self.build.fence(wider)?;
+        self.call_builtin("barrier", &[flags], void, Effects::Convergent)?;
+        self.build.fence(wider)
     }
 }

@@ -103,7 +103,7 @@ impl<'a> Lowering<'a> {
         let ((name, has_range), mut values) = (kernel_query(it.op).expect("it chose this handler"), Vec::new());
         if has_range {
             let range = self.next_value(it.operands)?;
-            values.push(self.to_space(self.address_of(range)?, self.family().stored_space(Space::Private))?);
+            values.push(self.to_space(self.address_of(range)?, self.family().queried_range_space())?);
         }
         values.extend(self.next_block(it.operands)?);
         self.call_runtime(name, &values, it.ty.llvm, Effects::Memory)

@@ -159,7 +159,7 @@ impl<'a> Lowering<'a> {
             (is_unoptimized, Attribute::Flag("optnone")),
             (stays_a_call, Attribute::Flag("noinline")),
             (!stays_a_call && has_body && control.contains(FunctionControl::INLINE), Attribute::Flag("alwaysinline")),
-            (only_reads, Attribute::ONLY_READS),
+            (only_reads, Attribute::only_reads()),
         ] {
             if applies {
                 callee.function.add(Slot::Function, &attribute);

@@ -169,9 +169,7 @@ impl<'a> Lowering<'a> {
                 match self.family() {
                     Family::Amdgpu => kernel
                         .add(Slot::Function, &Attribute::Text("amdgpu-flat-work-group-size", format!("{size},{size}"))),
-                    Family::Nvptx => {
-                        kernel.add(Slot::Function, &Attribute::Text("nvvm.reqntid", format!("{x},{y},{z}")))
-                    }
+                    Family::Nvptx => module.require_nvptx_block_size(kernel, [x, y, z]),
                     _ => {}
                 }
             }

@@ -9,7 +9,7 @@ use super::operations::Operation;
 use super::types::{Kind, Ty};
 use crate::decode::Operands;
 use crate::error::Result;
-use crate::llvm::{Access, IntPredicate, Opcode, Value};
+use crate::llvm::{Access, IntPredicate, Lifetime, Opcode, Value};
 
 /// Reads one set of memory operands, if any are left.
 fn memory_operands(operands: &mut Operands) -> Result<Access> {
@@ -145,8 +145,8 @@ impl<'a> Lowering<'a> {
             self.body.lifetimes_are_inexact = true;
             return Ok(pointer.value);
         }
-        let name = if it.op == Op::LifetimeStart { "llvm.lifetime.start" } else { "llvm.lifetime.end" };
-        let marker = self.build.intrinsic(name, &[pointer.value.ty()], &[pointer.value])?;
+        let edge = if it.op == Op::LifetimeStart { Lifetime::Start } else { Lifetime::End };
+        let marker = self.build.mark_lifetime(edge, pointer.value)?;
         self.body.lifetime_markers.push(marker);
         Ok(marker)
     }

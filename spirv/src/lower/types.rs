@@ -197,6 +197,7 @@ impl<'a> Lowering<'a> {
                     Op::TypeQueue | Op::TypeDeviceEvent | Op::TypeReserveId if self.family() == Family::Nvptx => {
                         self.pointer_type(Space::Generic)
                     }
+                    Op::TypeEvent => self.opaque(handle.name, &[], &[], self.family().event_space()),
                     Op::TypeNamedBarrier if self.is_native() => self.pointer_type(Space::Generic),
                     _ => self.opaque(handle.name, &[], &[], handle.space),
                 };
