@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use ferrule_spirv::{Environment, Options};
+use lexopt::Arg::{Long, Short, Value};
+use lexopt::Parser;
 
 use crate::specialization;
 
@@ -26,7 +28,7 @@ INPUT or OUTPUT may be -, the standard stream. Without -o, the output is INPUT w
   --help, --version
 ";
 
-#[derive(Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub enum Task {
     #[default]
     Translate,
@@ -35,7 +37,7 @@ pub enum Task {
     Version,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Arguments {
     pub task: Task,
     pub input: Option<PathBuf>,
@@ -62,56 +64,166 @@ fn extension_rule(text: &str) -> Result<(String, bool), String> {
     }
 }
 
-pub fn parse(mut words: impl Iterator<Item = OsString>) -> Result<Arguments, String> {
-    let (mut parsed, mut has_options) = (Arguments::default(), true);
-    while let Some(word) = words.next() {
-        if has_options && word == "--" {
-            has_options = false;
-            continue;
+/// An option, with the words that follow it.
+struct Given<'p> {
+    dashes: &'static str,
+    name: String,
+    /// What follows `=`.
+    attached: Option<OsString>,
+    rest: &'p mut Parser,
+}
+
+impl<'p> Given<'p> {
+    fn long(name: String, rest: &'p mut Parser) -> Self {
+        Self { dashes: "--", name, attached: rest.optional_value(), rest }
+    }
+
+    /// lexopt takes `-cpu=x` for the letter `c` and the value `pu=x`, so the word is read again with two dashes.
+    fn short(letter: char, rest: &'p mut Parser) -> Self {
+        let mut word = OsString::from(format!("--{letter}"));
+        word.extend(rest.optional_value());
+        let mut again = Parser::from_args([word]);
+        let name = if let Ok(Some(Long(name))) = again.next() { name.to_owned() } else { letter.to_string() };
+        Self { dashes: "-", name, attached: again.optional_value(), rest }
+    }
+
+    fn value(&mut self) -> Result<OsString, String> {
+        match self.attached.take() {
+            Some(value) => Ok(value),
+            None => self.rest.value().map_err(|_| format!("{}{} needs a value", self.dashes, self.name)),
         }
-        let Some(option) =
-            word.to_str().and_then(|word| word.strip_prefix('-')).filter(|option| has_options && !option.is_empty())
-        else {
-            if let Some(first) = parsed.input.replace(PathBuf::from(&word)) {
-                return Err(format!("there are two inputs, {} and {}", first.display(), word.display()));
-            }
-            continue;
-        };
-        let option = option.strip_prefix('-').unwrap_or(option);
-        let (name, mut attached) =
-            option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value.into())));
-        let mut value =
-            || attached.take().or_else(|| words.next()).ok_or_else(|| format!("{} needs a value", word.display()));
-        let text = |value: OsString| value.to_string_lossy().into_owned();
-        let options = &mut parsed.options;
-        match name {
+    }
+
+    fn text(&mut self) -> Result<String, String> {
+        Ok(self.value()?.to_string_lossy().into_owned())
+    }
+}
+
+impl Arguments {
+    fn set_input(&mut self, path: PathBuf) -> Result<(), String> {
+        if let Some(first) = &self.input {
+            return Err(format!("there are two inputs, {} and {}", first.display(), path.display()));
+        }
+        self.input = Some(path);
+        Ok(())
+    }
+
+    fn apply(&mut self, mut given: Given) -> Result<(), String> {
+        let options = &mut self.options;
+        match given.name.as_str() {
             "r" => {}
-            "S" => parsed.as_text = true,
-            "h" | "help" => parsed.task = Task::Help,
-            "version" => parsed.task = Task::Version,
-            "spec-const-info" => parsed.task = Task::ListConstants,
-            "o" => parsed.output = Some(value()?.into()),
-            "link" => options.libraries.push(value()?.into()),
-            "target" => options.target = Some(text(value()?)),
-            "cpu" => options.cpu = Some(text(value()?)),
-            "spirv-target-env" => options.environment = environment(&text(value()?))?,
+            "S" => self.as_text = true,
+            "h" | "help" => self.task = Task::Help,
+            "version" => self.task = Task::Version,
+            "spec-const-info" => self.task = Task::ListConstants,
+            "o" => self.output = Some(given.value()?.into()),
+            "link" => options.libraries.push(given.value()?.into()),
+            "target" => options.target = Some(given.text()?),
+            "cpu" => options.cpu = Some(given.text()?),
+            "spirv-target-env" => options.environment = environment(&given.text()?)?,
             "spec-const" => {
-                for setting in text(value()?).split_whitespace() {
+                for setting in given.text()?.split_whitespace() {
                     let (id, scalar) = specialization::parse(setting)
                         .map_err(|cause| format!("--spec-const has '{setting}': {cause}"))?;
                     options.specializations.insert(id, scalar);
                 }
             }
             "spirv-ext" => {
-                for rule in text(value()?).split(',') {
+                for rule in given.text()?.split(',') {
                     options.extensions.push(extension_rule(rule)?);
                 }
             }
-            _ => return Err(format!("there is no option {}; --help lists them", word.display())),
+            name => return Err(format!("there is no option {}{name}; --help lists them", given.dashes)),
         }
-        if attached.is_some() {
-            return Err(format!("the option {name} takes no value"));
+        if given.attached.is_some() {
+            return Err(format!("the option {} takes no value", given.name));
+        }
+        Ok(())
+    }
+}
+
+pub fn parse(mut parser: Parser) -> Result<Arguments, String> {
+    // The `=` of `-o=x` must stay in the word that is read again.
+    parser.set_short_equals(false);
+    let mut parsed = Arguments::default();
+    while let Some(argument) = parser.next().map_err(|error| error.to_string())? {
+        match argument {
+            Value(path) => parsed.set_input(path.into())?,
+            Long(name) => parsed.apply(Given::long(name.to_owned(), &mut parser))?,
+            Short(letter) => parsed.apply(Given::short(letter, &mut parser))?,
         }
     }
     Ok(parsed)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::ffi::OsStringExt;
+
+    use super::*;
+
+    fn parsed(line: &str) -> Result<Arguments, String> {
+        parse(Parser::from_args(line.split(' ')))
+    }
+
+    #[test]
+    fn a_value_follows_one_dash_or_two_and_a_space_or_an_equals_sign() {
+        for (name, value, wanted) in [
+            ("o", "-a=b", r#"output: Some("-a=b")"#),
+            ("o", "-", r#"output: Some("-")"#),
+            ("o", "--", r#"output: Some("--")"#),
+            ("link", "-cpu", r#"libraries: ["-cpu"]"#),
+            ("target", "host", r#"target: Some("host")"#),
+            ("cpu", "=", r#"cpu: Some("=")"#),
+            ("cpu", "", r#"cpu: Some("")"#),
+            ("spirv-target-env", "SPV-IR", "environment: SpirvFriendly"),
+            ("spec-const", "7:i8:-1", "{7: Scalar { ty: Int(8), bits: 255 }}"),
+            ("spirv-ext", "-all,+SPV_a", r#"[("all", false), ("SPV_a", true)]"#),
+        ] {
+            for (dashes, separator) in [("-", "="), ("-", " "), ("--", "="), ("--", " ")] {
+                let line = format!("{dashes}{name}{separator}{value} in");
+                let found = format!("{:?}", parsed(&line).unwrap());
+                assert!(found.contains(wanted) && found.contains(r#"input: Some("in")"#), "{line}: {found}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_flag_takes_one_dash_or_two_and_no_value() {
+        for (name, wanted) in [
+            ("r", "task: Translate"),
+            ("S", "as_text: true"),
+            ("h", "task: Help"),
+            ("help", "task: Help"),
+            ("version", "task: Version"),
+            ("spec-const-info", "task: ListConstants"),
+        ] {
+            for flag in [format!("-{name}"), format!("--{name}")] {
+                assert!(format!("{:?}", parsed(&flag).unwrap()).contains(wanted), "{flag}");
+                assert_eq!(parsed(&format!("{flag}=1")).unwrap_err(), format!("the option {name} takes no value"));
+            }
+        }
+    }
+
+    #[test]
+    fn any_name_can_be_a_file() {
+        assert_eq!(parsed("-").unwrap().input, Some("-".into()));
+        assert_eq!(parsed("-- -S").unwrap().input, Some("-S".into()));
+        let odd = OsString::from_vec(vec![0xff]);
+        let found = parse(Parser::from_args([odd.clone(), "-o".into(), odd.clone()])).unwrap();
+        assert_eq!((found.input, found.output), (Some(odd.clone().into()), Some(odd.into())));
+    }
+
+    #[test]
+    fn an_error_names_the_word() {
+        for (line, wanted) in [
+            ("a b", "there are two inputs, a and b"),
+            ("-o", "-o needs a value"),
+            ("--cpu", "--cpu needs a value"),
+            ("-Sr", "there is no option -Sr; --help lists them"),
+            ("---S", "there is no option ---S; --help lists them"),
+        ] {
+            assert_eq!(parsed(line).unwrap_err(), wanted);
+        }
+    }
 }

@@ -39,14 +39,17 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if is_descriptor || existing.as_ref().is_some_and(|found| !found.is_file()) || path.is_symlink() && real.is_none() {
         return fs::write(path, bytes);
     }
-    let path = real.unwrap_or_else(|| path.to_owned());
-    let draft = path.with_file_name(format!(".ferrule-spirv-{}", std::process::id()));
-    File::create_new(&draft).and_then(|mut file| {
-        let outcome = file
-            .write_all(bytes)
-            .and_then(|()| existing.map_or(Ok(()), |found| file.set_permissions(found.permissions())));
-        outcome.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
-    })
+    let path = real.as_deref().unwrap_or(path);
+    // It is made like any new file, so that the umask decides who may read it. Dropping it removes it.
+    let folder = path.parent().unwrap_or(path);
+    let mut draft =
+        tempfile::Builder::new().prefix(".ferrule-spirv-").make_in(folder, |name| File::create_new(name))?;
+    draft.as_file_mut().write_all(bytes)?;
+    if let Some(replaced) = existing {
+        draft.as_file().set_permissions(replaced.permissions())?;
+    }
+    draft.persist(path)?;
+    Ok(())
 }
 
 pub fn is_same_file(first: &Path, second: &Path) -> bool {

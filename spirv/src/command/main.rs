@@ -75,7 +75,7 @@ fn run(Arguments { task, input, output, as_text, options }: Arguments) -> Result
 }
 
 fn main() -> ExitCode {
-    match arguments::parse(std::env::args_os().skip(1)).and_then(run) {
+    match arguments::parse(lexopt::Parser::from_env()).and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
             eprintln!("ferrule-spirv: error: {message}");
