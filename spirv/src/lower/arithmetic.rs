@@ -4,7 +4,7 @@ use spirv::{Decoration, FPFastMathMode, Op};
 
 use super::Lowering;
 use super::builtins::{Argument, Effects, Sign};
-use super::operations::{Choice, Operation};
+use super::handler::{Choice, Operation};
 use crate::error::Result;
 use crate::llvm::FloatPredicate::{self, *};
 use crate::llvm::IntPredicate::{self, *};

@@ -4,8 +4,8 @@ use spirv::{Op, Scope};
 
 use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign, number_type};
+use super::handler::Operation;
 use super::ids::Object;
-use super::operations::Operation;
 use super::ordering::{Order, is_within_work_group, says_volatile};
 use crate::Environment;
 use crate::error::Result;

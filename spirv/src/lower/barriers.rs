@@ -4,7 +4,7 @@ use spirv::Scope;
 
 use super::Lowering;
 use super::builtins::{Argument, Effects, Sign};
-use super::operations::Operation;
+use super::handler::Operation;
 use super::ordering::{Order, is_within_work_group};
 use crate::Environment;
 use crate::decode::Operands;

@@ -6,7 +6,7 @@ use spirv::AccessQualifier;
 use super::Lowering;
 use super::calls::{Callee, Role, Signature};
 use super::ids::Object;
-use super::types::Kind;
+use super::kinds::Kind;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Attribute, IntPredicate, Slot, Type, Value};

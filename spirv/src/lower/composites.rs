@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 use spirv::Op;
 
 use super::Lowering;
-use super::operations::Operation;
+use super::handler::Operation;
 use crate::error::Result;
 use crate::limits::{LANES, REPACKED_PARTS};
 use crate::llvm::{Access, Type, Value};

@@ -5,8 +5,8 @@ use spirv::{Decoration, Op, SamplerAddressingMode, SamplerFilterMode};
 
 use super::Lowering;
 use super::builtins::Effects;
+use super::handler::Operation;
 use super::ids::{Entry, Object, Origin};
-use super::operations::Operation;
 use crate::decode::{self, Instruction, Operands};
 use crate::error::Result;
 use crate::limits::{CONSTANT_PARTS, NESTING};

@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 use spirv::{LoopControl, Op};
 
 use super::calls::Callee;
+use super::handler::Operation;
 use super::ids::Object;
-use super::operations::Operation;
 use super::work_items::Query;
 use super::{Lowering, lines};
 use crate::decode::{self, Instruction, Operands};

@@ -4,7 +4,7 @@ use spirv::{Decoration, FPRoundingMode, Op};
 
 use super::Lowering;
 use super::builtins::{Argument, Effects, Sign, opencl_name};
-use super::operations::Operation;
+use super::handler::Operation;
 use super::types::storage_space;
 use crate::error::Result;
 use crate::llvm::FloatPredicate::*;

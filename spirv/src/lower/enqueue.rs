@@ -6,7 +6,7 @@ use spirv::Op;
 use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign, number_type};
 use super::calls::Signature;
-use super::operations::{Choice, Operation};
+use super::handler::{Choice, Operation};
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Access, Attribute, Slot, Value};

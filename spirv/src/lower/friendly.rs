@@ -4,10 +4,10 @@ use spirv::{Op, StorageClass};
 
 use super::builtins::{Argument, Arguments, Effects, Sign, opencl_name};
 use super::groups;
+use super::handler::Operation;
 use super::ids::Entry;
 use super::images::image_mask;
-use super::operations::Operation;
-use super::types::Kind;
+use super::kinds::Kind;
 use super::{Lowering, pipes};
 use crate::error::Result;
 use crate::llvm::Value;

@@ -5,10 +5,10 @@ use spirv::{Decoration, FunctionControl, FunctionParameterAttribute, LinkageType
 use super::Lowering;
 use super::calls::{Callee, Role, Signature};
 use super::control::Body;
+use super::handler::Operation;
 use super::ids::{Entry, Object, Origin};
-use super::operations::Operation;
+use super::kinds::{Kind, Ty};
 use super::symbols::unreserved;
-use super::types::{Kind, Ty};
 use crate::decode;
 use crate::error::Result;
 use crate::llvm::{Attribute, Slot, Value};

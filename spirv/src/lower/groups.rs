@@ -4,8 +4,8 @@ use spirv::{GroupOperation, Op, Scope};
 
 use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign, number_type};
-use super::operations::Operation;
-use super::types::Kind;
+use super::handler::Operation;
+use super::kinds::Kind;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Opcode, Value};

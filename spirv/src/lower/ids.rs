@@ -1,7 +1,7 @@
 //! What each id stands for.
 
 use super::Lowering;
-use super::types::Ty;
+use super::kinds::Ty;
 use crate::decode::{Instruction, Operands};
 use crate::error::Result;
 use crate::llvm::Value;

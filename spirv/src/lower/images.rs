@@ -4,9 +4,9 @@ use spirv::{Dim, ImageOperands, Op};
 
 use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign};
+use super::handler::Operation;
 use super::ids::{Entry, Object};
-use super::operations::Operation;
-use super::types::{Image, Kind};
+use super::kinds::{Image, Kind};
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Opcode, Type, Value};

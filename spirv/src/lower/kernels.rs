@@ -8,7 +8,7 @@ use spirv::{AccessQualifier, Decoration, ExecutionMode, FunctionParameterAttribu
 use super::Lowering;
 use super::builtins::{Sign, opencl_name};
 use super::functions::Declared;
-use super::types::Kind;
+use super::kinds::Kind;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::limits::{LANES, NESTING};

@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 use spirv::{MemoryAccess, Op};
 
 use super::Lowering;
+use super::handler::Operation;
 use super::ids::Object;
-use super::operations::Operation;
-use super::types::{Kind, Ty};
+use super::kinds::{Kind, Ty};
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Access, IntPredicate, Lifetime, Opcode, Value};

@@ -3,63 +3,12 @@
 use spirv::Op::{self, *};
 
 use super::Lowering;
+use super::handler::{Handler, Operation, has_result};
 use super::ids::{Entry, Object, Origin};
-use super::types::{Kind, Ty};
+use super::kinds::{Kind, Ty};
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::Value;
-
-/// An instruction in a block, or the operation of a constant.
-pub struct Operation<'a, 'o> {
-    pub op: Op,
-    /// Void, with both ids zero, where it has no result.
-    pub ty: Ty<'a>,
-    pub type_id: u32,
-    pub id: u32,
-    pub operands: &'o mut Operands<'a>,
-    pub origin: Origin,
-}
-
-type Handler<'a> = for<'o> fn(&mut Lowering<'a>, &mut Operation<'a, 'o>) -> Result<Value<'a>>;
-
-pub fn has_result(op: Op) -> bool {
-    !matches!(
-        op,
-        Store
-            | CopyMemory
-            | CopyMemorySized
-            | LifetimeStart
-            | LifetimeStop
-            | AssumeTrueKHR
-            | ImageWrite
-            | ControlBarrier
-            | MemoryBarrier
-            | MemoryNamedBarrier
-            | AtomicStore
-            | AtomicFlagClear
-            | GroupWaitEvents
-            | CommitReadPipe
-            | CommitWritePipe
-            | GroupCommitReadPipe
-            | GroupCommitWritePipe
-            | RetainEvent
-            | ReleaseEvent
-            | SetUserEventStatus
-            | CaptureEventProfilingInfo
-            | SubgroupBlockWriteINTEL
-            | SubgroupImageBlockWriteINTEL
-            | Line
-            | NoLine
-            | SelectionMerge
-            | LoopMerge
-            | Branch
-            | BranchConditional
-            | Switch
-            | Return
-            | ReturnValue
-            | Unreachable
-    )
-}
 
 /// Instructions that become LLVM's own, or that choose for themselves.
 fn core_handler<'a>(op: Op) -> Option<Handler<'a>> {
@@ -114,8 +63,6 @@ fn library_handler<'a>(op: Op) -> Option<Handler<'a>> {
         _ => return super::enqueue::handler(op),
     })
 }
-
-pub(super) type Choice<'a> = Option<Handler<'a>>;
 
 impl<'a> Lowering<'a> {
     pub(super) fn begin_operation<'o>(&self, op: Op, operands: &'o mut Operands<'a>) -> Result<Operation<'a, 'o>> {

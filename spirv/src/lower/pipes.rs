@@ -4,8 +4,8 @@ use spirv::{AccessQualifier, Op};
 
 use super::Lowering;
 use super::builtins::Effects;
-use super::operations::Operation;
-use super::types::Kind;
+use super::handler::Operation;
+use super::kinds::Kind;
 use crate::error::Result;
 use crate::llvm::Value;
 use crate::target::Space;

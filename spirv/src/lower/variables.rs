@@ -3,8 +3,8 @@
 use spirv::{Decoration, LinkageType};
 
 use super::Lowering;
+use super::handler::Operation;
 use super::ids::{Entry, Object, Origin};
-use super::operations::Operation;
 use super::types::storage_space;
 use crate::decode::{Instruction, Operands};
 use crate::error::Result;

@@ -9,9 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 
 use super::Lowering;
+use super::handler::has_result;
 use super::ids::Object;
-use super::operations::has_result;
-use super::types::{Kind, Ty};
+use super::kinds::{Kind, Ty};
 use crate::decode::{self, Instruction};
 
 #[derive(Clone, Copy)]
