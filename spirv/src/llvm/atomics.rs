@@ -1,7 +1,7 @@
 //! Atomic instructions and fences.
 //!
-//! Each has its order and scope in the machine's code too. Where NVPTX's code generator would drop an order, fences
-//! carry it; where it would narrow the scope, the operation is made of one whose scope it keeps.
+//! Where NVPTX's code generator would drop an order, fences carry it. Where it would narrow a scope, the operation is
+//! made of one whose scope it keeps.
 
 use std::ffi::c_char;
 
@@ -20,6 +20,11 @@ use crate::error::Result;
 unsafe extern "C" {
     fn ferrule_set_scope(atomic: LLVMValueRef, name: *const c_char, length: usize);
 }
+
+/// An older device shares no atomics with others, so its own scope is the widest.
+const FIRST_SM_WITH_SCOPES: u32 = 60;
+/// An older device's atomics are all relaxed.
+const FIRST_SM_WITH_ORDERS: u32 = 70;
 
 #[derive(Clone, Copy)]
 pub struct Synchronization {
@@ -90,9 +95,8 @@ impl<'m> Builder<'m> {
         !ability && self.module.is_nvptx
     }
 
-    /// Devices before sm_60 share no atomics with others, so there the device's scope is the widest.
-    fn reaches_other_devices(&self, order: Synchronization) -> bool {
-        order.scope.is_empty() && self.module.sm_version.is_none_or(|version| version >= 60)
+    fn is_before_sm(&self, first: u32) -> bool {
+        self.module.sm_version.is_some_and(|version| version < first)
     }
 
     pub fn fence(&self, order: Synchronization) -> Result<Value<'m>> {
@@ -165,12 +169,13 @@ impl<'m> Builder<'m> {
         let emit = || unsafe {
             Ok(qualify(LLVMBuildAtomicRMW(self.raw, operation, place, value.raw(), order.ordering, 0), order))
         };
-        if !self.nvptx_lacks(nvptx::KEEPS_ORDER_AND_SCOPE_OF_UPDATE) {
-            emit()
-        } else if order.scope.is_empty() {
+        let is_weakened = self.nvptx_lacks(nvptx::KEEPS_ORDER_AND_SCOPE_OF_UPDATE);
+        if is_weakened && order.scope.is_empty() {
             self.update_by_exchanges(operation, pointer, value, order)
-        } else {
+        } else if is_weakened || self.is_before_sm(FIRST_SM_WITH_ORDERS) {
             self.between_fences(order, emit)
+        } else {
+            emit()
         }
     }
 
@@ -244,7 +249,8 @@ impl<'m> Builder<'m> {
             };
             Ok([self.cast(LLVMBitCast, self.extract(pair, 0)?, ty)?, self.extract(pair, 1)?])
         };
-        if self.nvptx_lacks(nvptx::KEEPS_SCOPE_OF_EXCHANGE) && self.reaches_other_devices(order) {
+        let reaches_other_devices = order.scope.is_empty() && !self.is_before_sm(FIRST_SM_WITH_SCOPES);
+        if self.nvptx_lacks(nvptx::KEEPS_SCOPE_OF_EXCHANGE) && reaches_other_devices {
             let seen = self.between_fences(order.covering(on_failure), || self.system_cas(pointer, expected, new))?;
             Ok([self.cast(LLVMBitCast, seen, ty)?, self.compare(IntPredicate::LLVMIntEQ, seen, expected)?])
         } else if self.nvptx_lacks(nvptx::KEEPS_ORDER_OF_EXCHANGE) {
