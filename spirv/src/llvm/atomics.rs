@@ -260,7 +260,7 @@ impl<'m> Builder<'m> {
         }
     }
 
-    /// PTX's `atom.sys.cas`, which is relaxed. No pass removes or merges the call, so it serves a volatile exchange too.
+    /// PTX's `atom.sys.cas`, which is relaxed. No pass removes the call, so it serves a volatile exchange too.
     fn system_cas(&self, pointer: Value<'m>, expected: Value<'m>, new: Value<'m>) -> Result<Value<'m>> {
         let (ty, bits) = (expected.ty(), expected.ty().bits());
         ensure!(bits >= 32, "LLVM {LLVM_VERSION} has no atomic of {bits} bits across NVPTX devices; LLVM 22 has");
