@@ -18,7 +18,9 @@ from piglit_format import Section, Test, Unsupported, parse_test, read_sections
 from tools import READER, ROOT, WORK, ToolFailed, debian_files, run
 
 LIBCLC = run(ROOT / "examples/spirv/find-libclc", "nvptx64").text.strip()
-OF_THE_RUNTIME = re.compile(r"^define [^\n]*? (i\d+ @_Z\d+get_global_(?:id|size)j)\(.*?^}", re.M | re.S)
+# What opencl_runtime.c provides in place of libclc, which defines more of it from 23 on.
+RUNTIME_NAMES = "get_(?:work_dim|global_(?:id|size|offset)|local_(?:id|size)|group_id|num_groups)|barrier|mem_fence"
+OF_THE_RUNTIME = re.compile(rf"^define [^\n]*? ((?:i\d+|void) @_Z\d+(?:{RUNTIME_NAMES})([jv]))\(.*?^}}", re.M | re.S)
 UNEXPLAINED = "fail: only through SPIR-V, for no known fault of clang's"
 # What clang's SPIR-V back end gets wrong: a call in the source, and the wrong instruction that it becomes.
 CLANG_FAULTS = [
@@ -29,7 +31,7 @@ CLANG_FAULTS = [
 
 def for_this_machine(module: str) -> str:
     module = re.sub(r'^target .*|ptx_kernel |"target-(?:cpu|features)"="[^"]*"', "", module, flags=re.M)
-    return OF_THE_RUNTIME.sub(r"declare \1(i32)", module)
+    return OF_THE_RUNTIME.sub(lambda found: f"declare {found[1]}({'i32' if found[2] == 'j' else ''})", module)
 
 
 class Program:
