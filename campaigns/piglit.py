@@ -15,10 +15,12 @@ from pathlib import Path
 
 from opencl_host import build, execute
 from piglit_format import Section, Test, Unsupported, parse_test, read_sections
-from tools import READER, WORK, ToolFailed, debian_files, run
+from tools import READER, ROOT, WORK, ToolFailed, debian_files, run
 
-LIBCLC = "/usr/lib/clc/nvptx64--.bc"
-OF_THE_RUNTIME = re.compile(r"^define [^\n]*? (i\d+ @_Z\d+get_global_(?:id|size)j)\(.*?^}", re.M | re.S)
+LIBCLC = run(ROOT / "examples/spirv/find-libclc", "nvptx64").text.strip()
+# What opencl_runtime.c provides in place of libclc, which defines more of it from 23 on.
+RUNTIME_NAMES = "get_(?:work_dim|global_(?:id|size|offset)|local_(?:id|size)|group_id|num_groups)|barrier|mem_fence"
+OF_THE_RUNTIME = re.compile(rf"^define [^\n]*? ((?:i\d+|void) @_Z\d+(?:{RUNTIME_NAMES})([jv]))\(.*?^}}", re.M | re.S)
 UNEXPLAINED = "fail: only through SPIR-V, for no known fault of clang's"
 # What clang's SPIR-V back end gets wrong: a call in the source, and the wrong instruction that it becomes.
 CLANG_FAULTS = [
@@ -29,7 +31,7 @@ CLANG_FAULTS = [
 
 def for_this_machine(module: str) -> str:
     module = re.sub(r'^target .*|ptx_kernel |"target-(?:cpu|features)"="[^"]*"', "", module, flags=re.M)
-    return OF_THE_RUNTIME.sub(r"declare \1(i32)", module)
+    return OF_THE_RUNTIME.sub(lambda found: f"declare {found[1]}({'i32' if found[2] == 'j' else ''})", module)
 
 
 class Program:
@@ -38,8 +40,7 @@ class Program:
         standard = "CL2.0" if config.get("clc_version_min") == ["20"] else "CL1.2"
         options = config.get("build_options", [""])[0].split()
         self.folder, self.source = folder, source.read_text(errors="replace")
-        self.clang = [
-            "clang",
+        self.compiling = [
             "-Wno-everything",
             f"-cl-std={standard}",
             f"-I{path.parent}",
@@ -53,7 +54,7 @@ class Program:
     def through_spirv(self) -> Path:
         binary = self.folder / "program.spv"
         try:
-            run(*self.clang, "-O2", "--target=spirv64", "-o", binary)
+            run(ROOT / "examples/spirv/clang-to-spirv", *self.compiling, "-O2", "-o", binary)
         except ToolFailed as error:
             raise Unsupported("clang cannot compile it to SPIR-V") from error
         module = run(READER, binary, "--target=nvptx64", "--link", LIBCLC, "-S", "-o", "-").text
@@ -65,7 +66,7 @@ class Program:
 
     def direct(self) -> Path:
         linked = ["-Xclang", "-cl-ext=+all", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", LIBCLC]
-        module = run(*self.clang, "-O2", "--target=nvptx64", *linked, "-S", "-emit-llvm", "-o", "-").text
+        module = run("clang", *self.compiling, "-O2", "--target=nvptx64", *linked, "-S", "-emit-llvm", "-o", "-").text
         return build(for_this_machine(module), self.folder / "direct.so", "-O0")
 
 

@@ -5,10 +5,10 @@ use spirv::{Decoration, FunctionControl, FunctionParameterAttribute, LinkageType
 use super::Lowering;
 use super::calls::{Callee, Role, Signature};
 use super::control::Body;
+use super::handler::Operation;
 use super::ids::{Entry, Object, Origin};
-use super::operations::Operation;
+use super::kinds::{Kind, Ty};
 use super::symbols::unreserved;
-use super::types::{Kind, Ty};
 use crate::decode;
 use crate::error::Result;
 use crate::llvm::{Attribute, Slot, Value};
@@ -159,7 +159,7 @@ impl<'a> Lowering<'a> {
             (is_unoptimized, Attribute::Flag("optnone")),
             (stays_a_call, Attribute::Flag("noinline")),
             (!stays_a_call && has_body && control.contains(FunctionControl::INLINE), Attribute::Flag("alwaysinline")),
-            (only_reads, Attribute::ONLY_READS),
+            (only_reads, Attribute::only_reads()),
         ] {
             if applies {
                 callee.function.add(Slot::Function, &attribute);

@@ -8,7 +8,7 @@ use spirv::{AccessQualifier, Decoration, ExecutionMode, FunctionParameterAttribu
 use super::Lowering;
 use super::builtins::{Sign, opencl_name};
 use super::functions::Declared;
-use super::types::Kind;
+use super::kinds::Kind;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::limits::{LANES, NESTING};
@@ -169,9 +169,7 @@ impl<'a> Lowering<'a> {
                 match self.family() {
                     Family::Amdgpu => kernel
                         .add(Slot::Function, &Attribute::Text("amdgpu-flat-work-group-size", format!("{size},{size}"))),
-                    Family::Nvptx => {
-                        kernel.add(Slot::Function, &Attribute::Text("nvvm.reqntid", format!("{x},{y},{z}")))
-                    }
+                    Family::Nvptx => module.require_nvptx_block_size(kernel, [x, y, z]),
                     _ => {}
                 }
             }
