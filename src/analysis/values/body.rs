@@ -11,7 +11,7 @@ pub struct Body<'ir> {
     /// Whether there are blocks that no path reaches, whatever the conditions. They are not in the graph.
     pub has_unreachable_blocks: bool,
     pub(super) nodes: Range<NodeId>,
-    /// The regions of the other blocks, in reverse post-order.
+    /// The regions of the reachable blocks, in reverse post-order.
     pub(super) blocks: Range<RegionId>,
     pub(super) refined_uses: Vec<RefinedUse<'ir>>,
     pub(super) accesses: Vec<KnownAccess<'ir>>,

@@ -17,7 +17,7 @@ pub struct Node<'ir> {
 
 #[derive(Clone, Copy)]
 pub enum Kind {
-    // An argument or instruction has at most one of these four for each part. Its fact holds at every use.
+    // These four define a value, or a part of it: the fact holds at every use.
     /// The result of an instruction on its operands.
     Compute(OperandList),
     /// What LLVM finds at a constant address, or else what the load's metadata states.

@@ -1,6 +1,6 @@
 //! Makes an instruction simpler, or gives it flags, by the facts of its operands.
 //!
-//! An operand that may be undef reads as any integer here, so it justifies nothing.
+//! An operand that may be undef justifies nothing: it reads as any integer, unless a constant takes its place.
 
 use super::counters::{FLAGS, SIMPLIFY};
 use crate::analysis::values::operations::binary_of;

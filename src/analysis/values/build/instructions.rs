@@ -1,4 +1,4 @@
-//! The nodes of each kind of instruction. Each function returns the value's node, or its first field's, if it has any.
+//! The nodes of each kind of instruction. What a function here returns is the value's node, or its first field's.
 
 use smallvec::SmallVec;
 
@@ -38,14 +38,20 @@ impl<'ir> Builder<'_, 'ir> {
             View::Phi(_) => self.add_parts(*inst, |_, _| Kind::empty_merge()),
             View::Alloca => self.add_received(*inst, None),
             View::Load(load) => self.add_load(load),
-            View::Store(store) => self.add_store(store),
+            View::Store(store) => {
+                self.add_store(store);
+                None
+            }
             View::Call(call) => self.add_call(call),
             View::Compare(compare) => self.add_compare(compare),
             View::Select(select) if is_split(inst.ty()) => self.add_select_of_fields(select),
             View::Select(select) => self.add_select(select),
             View::ExtractValue(extract) if is_split(extract.aggregate().ty()) => self.add_extracted_field(extract),
             View::InsertValue(insert) if is_split(inst.ty()) => self.add_inserted_field(insert),
-            View::Branch(_) | View::Switch(_) | View::IndirectBranch(_) => self.add_branch(inst),
+            View::Branch(_) | View::Switch(_) | View::IndirectBranch(_) => {
+                self.add_branch(inst);
+                None
+            }
             _ if is_opaque(inst) => {
                 self.note_integer_uses(inst);
                 None
@@ -150,14 +156,13 @@ impl<'ir> Builder<'_, 'ir> {
     }
 
     /// With no branch node, every edge of the block runs.
-    fn add_branch(&mut self, terminator: Inst<'ir>) -> Option<NodeId> {
-        let condition = self.read(deciding_operand(terminator)?);
+    fn add_branch(&mut self, terminator: Inst<'ir>) {
+        let condition = self.read(deciding_operand(terminator).expect("it chooses among its edges"));
         if condition != Source::Unknown {
             let block = self.region();
             self.values.regions[block].has_branch_node = true;
             self.add(*terminator, Kind::Branch { condition });
         }
-        None
     }
 
     fn add_load(&mut self, load: Load<'ir>) -> Option<NodeId> {
@@ -176,13 +181,12 @@ impl<'ir> Builder<'_, 'ir> {
         Some(self.add(**load, Kind::Load { address, stated }))
     }
 
-    fn add_store(&mut self, store: Store<'ir>) -> Option<NodeId> {
+    fn add_store(&mut self, store: Store<'ir>) {
         self.note_access(store.into(), store.address());
         self.note_integer_uses(*store);
         if let Some(variable) = self.links.variable(store.address()) {
             self.feed(store.stored_use(), variable);
         }
-        None
     }
 
     fn add_call(&mut self, call: Call<'ir>) -> Option<NodeId> {

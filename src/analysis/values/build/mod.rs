@@ -2,14 +2,14 @@
 //! get no node.
 //!
 //! ```llvm
-//!   %low = and i32 %x, 15               ; A: Compute(unknown, 15)
-//!   %small = icmp ult i32 %low, 4       ; B: Compute(A, 4)
-//!   br i1 %small, label %then, label %else  ; Branch(B), and on the edge to %then, C: Compared(A, ult, 4)
+//!   %low = and i32 %x, 15                     ; A: Compute(unknown, 15)
+//!   %small = icmp ult i32 %low, 4             ; B: Compute(A, 4)
+//!   br i1 %small, label %then, label %else    ; Branch(B), and on the edge to %then, C: Compared(A, ult, 4)
 //! then:
-//!   %next = add i32 %low, 1             ; Compute(C, 1), which will be in [1, 4]
+//!   %next = add i32 %low, 1                   ; Compute(C, 1), which will be in [1, 4]
 //! ```
 //!
-//! Each instruction, edge and phi operand adds a bounded number of nodes, so the graph is linear in the function.
+//! Each instruction, operand and edge adds a bounded number of nodes, so the graph is linear in the function.
 
 mod bindings;
 mod builder;

@@ -183,11 +183,13 @@ impl<'ir> Computation<'_, 'ir> {
         let inst = self.inst;
         let has_poison_operand = || inst.operand_uses().any(|operand| self.is_poison(operand));
         match inst.view() {
-            View::Gep(gep) if gep.base().ty().is_pointer() => match has_poison_operand() {
-                true => Some(Nothing),
-                false if gep.ty().is_vector() => None,
-                false => Some(self.offset_address(gep).into()),
-            },
+            View::Gep(gep) if gep.base().ty().is_pointer() => {
+                if has_poison_operand() {
+                    Some(Nothing)
+                } else {
+                    self.offset_pointer(gep)
+                }
+            }
             View::Compare(compare) if compare.left().ty().is_pointer() => {
                 if has_poison_operand() {
                     Some(Nothing)
@@ -252,14 +254,17 @@ impl<'ir> Computation<'_, 'ir> {
         Some(Address::new(Bits { zeros: bits.zeros | mask.zeros, ones: bits.ones & mask.ones }, false).into())
     }
 
-    fn offset_address(&self, gep: Gep<'ir>) -> Address {
+    fn offset_pointer(&self, gep: Gep<'ir>) -> Option<Fact<'ir>> {
+        if gep.ty().is_vector() {
+            return None;
+        }
         let base = self.address(gep.base_use());
         let space = gep.ty().address_space().expect("it gives a pointer");
         // To reach null it would have to wrap, or to leave its object.
         let null_is_no_object = || space == 0 && !self.inst.function().is(Attribute::NullPointerIsValid);
         let is_non_null =
             base.is_non_null && (self.inst.flags().no_unsigned_wrap || (gep.is_inbounds() && null_is_no_object()));
-        Address::new(self.offset_bits(gep, base.bits(), space).unwrap_or(Bits::UNKNOWN), is_non_null)
+        Some(Address::new(self.offset_bits(gep, base.bits(), space).unwrap_or(Bits::UNKNOWN), is_non_null).into())
     }
 
     /// The bits of the base plus the GEP's offset, if any may be known.

@@ -9,12 +9,11 @@ use crate::analysis::values::ids::NodeId;
 use crate::analysis::values::node::Feed;
 use crate::ir::{Opcode, Value};
 
-// In how many sweeps a merge may grow from around a cycle:
-/// before it is widened,
+/// In how many sweeps a merge may grow from around a cycle before it is widened.
 const PATIENCE: u8 = 2;
-/// before thresholds are no longer tried,
+/// After this many, its bounds go straight to the ends of the type.
 const THRESHOLD_TRIES: u8 = 6;
-/// and before nothing is known of it.
+/// At this many, nothing is known of it.
 const MOST_CHANGES: u8 = 9;
 
 #[derive(Default)]

@@ -1,4 +1,5 @@
-//! The checking mode: every fact becomes a call of `void ferrule_check(int holds, int number)`, and nothing is improved.
+//! The checking mode: every fact becomes a call of `void ferrule_check(int holds, int number)`, and nothing is
+//! improved.
 //!
 //! A fact does not hold of poison, and a right program may compute some. So the program watches for that, and once it
 //! has computed some, every later check passes.
