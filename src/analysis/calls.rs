@@ -1,23 +1,120 @@
 //! The direct calls among a chosen set of functions.
 
+use cranelift_entity::{EntitySet, PrimaryMap};
 use rustc_hash::FxHashMap;
 
 use super::copying::may_be_copied;
-use super::old_graph::Graph;
-use crate::ir::{Call, Function, Opcode};
+use super::graph::{Graph, id};
+use crate::ir::{Call, Function, Opcode, Use};
+
+id!(
+    /// Callees come before their callers, cycles aside.
+    pub MemberId
+);
+id!(
+    /// A function's place in the set as it was given.
+    GivenId
+);
 
 pub struct Member<'ir> {
     pub function: Function<'ir>,
     /// Whether it may be called other than by the direct calls of members. Other modules do not count if they have
     /// their own definition to call, though this one must be made internal before relying on that.
     pub has_unknown_callers: bool,
-    pub callers: Vec<usize>,
+    pub callers: Vec<MemberId>,
 }
 
-/// Members are numbered so that callees come before their callers, cycles aside.
+impl Member<'_> {
+    /// Whether a call runs this very body, or will once the function has been made internal.
+    pub fn body_is_final(&self) -> bool {
+        !self.function.is_interposable()
+            && !self.function.is_entry_point()
+            && (self.function.has_exact_definition() || !self.has_unknown_callers)
+    }
+}
+
 pub struct CallGraph<'ir> {
-    pub members: Vec<Member<'ir>>,
-    numbers: FxHashMap<Function<'ir>, usize>,
+    pub members: PrimaryMap<MemberId, Member<'ir>>,
+    ids: FxHashMap<Function<'ir>, MemberId>,
+}
+
+impl<'ir> CallGraph<'ir> {
+    pub fn new(functions: &[Function<'ir>]) -> Self {
+        let functions: PrimaryMap<GivenId, _> = functions.iter().copied().collect();
+        let mut open = EntitySet::new();
+        let calls = find_calls(&functions, &mut open);
+        let order = callees_first(&functions, &calls, &mut open);
+
+        let mut members = PrimaryMap::with_capacity(order.len());
+        for &given in &order {
+            let has_unknown_callers = open.contains(given);
+            members.push(Member { function: functions[given], has_unknown_callers, callers: Vec::new() });
+        }
+        let ids: FxHashMap<_, MemberId> = members.iter().map(|(id, member)| (member.function, id)).collect();
+        for (caller, &given) in members.keys().zip(&order) {
+            for &callee in calls.successors(given) {
+                members[ids[&functions[callee]]].callers.push(caller);
+            }
+        }
+        Self { members, ids }
+    }
+
+    pub fn contains(&self, function: Function<'ir>) -> bool {
+        self.ids.contains_key(&function)
+    }
+
+    /// The member that a member's call reaches.
+    pub fn callee(&self, call: Call<'ir>) -> Option<MemberId> {
+        self.ids.get(&redirectable_callee(call)?).copied()
+    }
+}
+
+/// An edge from each caller to each of its callees. The functions that can also be reached otherwise go into `open`.
+fn find_calls(functions: &PrimaryMap<GivenId, Function<'_>>, open: &mut EntitySet<GivenId>) -> Graph<GivenId> {
+    let ids: FxHashMap<_, _> = functions.iter().map(|(id, &function)| (function, id)).collect();
+    let mut edges = Vec::new();
+    for (callee, &function) in functions {
+        if !can_be_made_internal(function) {
+            open.insert(callee);
+        }
+        for mention in function.uses() {
+            if let Some(&caller) = direct_caller(mention).and_then(|caller| ids.get(&caller)) {
+                edges.push((caller, callee));
+            } else {
+                open.insert(callee);
+            }
+        }
+    }
+    // The order of a use list depends on how the module was made.
+    edges.sort_unstable();
+    edges.dedup();
+    Graph::new(functions.len(), &edges)
+}
+
+/// Nothing is known of the callers of dead code, so a function that no open one reaches becomes open itself.
+fn callees_first(
+    functions: &PrimaryMap<GivenId, Function<'_>>,
+    calls: &Graph<GivenId>,
+    open: &mut EntitySet<GivenId>,
+) -> Vec<GivenId> {
+    // Open functions go first and unused ones next, so that as few as possible become open.
+    let mut roots: Vec<_> = functions.keys().collect();
+    roots.sort_by_key(|&root| (!open.contains(root), functions[root].is_used()));
+    let mut seen = EntitySet::new();
+    let mut order = Vec::new();
+    for root in roots {
+        if !seen.contains(root) {
+            open.insert(root);
+            calls.post_order_from(root, &mut seen, &mut order);
+        }
+    }
+    order
+}
+
+/// The function that has this use of another, if the use is as the callee of a call that can be redirected.
+fn direct_caller(mention: Use<'_>) -> Option<Function<'_>> {
+    let call = mention.user.as_inst()?.as_call()?;
+    (mention == call.callee_use() && redirectable_callee(call).is_some()).then(|| call.function())
 }
 
 /// The function that a call can be moved away from, to another that does the same.
@@ -32,56 +129,4 @@ fn can_be_made_internal(function: Function<'_>) -> bool {
     function.is_discardable_alone()
         && !function.has_prefix_or_prologue()
         && (function.is_local() || may_be_copied(function))
-}
-
-impl<'ir> CallGraph<'ir> {
-    pub fn new(functions: &[Function<'ir>]) -> Self {
-        let positions: FxHashMap<_, _> = functions.iter().copied().zip(0u32..).collect();
-        let mut edges = Vec::new();
-        let mut is_open: Vec<_> = functions.iter().map(|&function| !can_be_made_internal(function)).collect();
-        for (callee, function) in functions.iter().enumerate() {
-            for site in function.uses() {
-                let call = site.user.as_inst().and_then(|inst| inst.as_call());
-                let direct =
-                    call.filter(|&call| site.index == call.callee_index() && redirectable_callee(call).is_some());
-                match direct.and_then(|call| positions.get(&call.function())) {
-                    Some(&caller) => edges.push((caller, callee as u32)),
-                    None => is_open[callee] = true,
-                }
-            }
-        }
-        // The order of a use list depends on how the module was made.
-        edges.sort_unstable();
-        edges.dedup();
-        let graph = Graph::new(functions.len(), &edges);
-
-        let (mut seen, mut order) = (vec![false; functions.len()], Vec::new());
-        let mut roots: Vec<_> = (0..functions.len()).collect();
-        roots.sort_by_key(|&root| (!is_open[root], functions[root].is_used()));
-        for root in roots {
-            // Nothing is known of the callers of dead code.
-            is_open[root] |= !seen[root];
-            graph.post_order_from(root, &mut seen, &mut order);
-        }
-
-        let member =
-            |&at: &usize| Member { function: functions[at], has_unknown_callers: is_open[at], callers: vec![] };
-        let mut members: Vec<_> = order.iter().map(member).collect();
-        let numbers: FxHashMap<_, _> = members.iter().map(|member| member.function).zip(0..).collect();
-        for (caller, &at) in order.iter().enumerate() {
-            for &callee in graph.successors(at) {
-                members[numbers[&functions[callee as usize]]].callers.push(caller);
-            }
-        }
-        Self { members, numbers }
-    }
-
-    pub fn contains(&self, function: Function<'ir>) -> bool {
-        self.numbers.contains_key(&function)
-    }
-
-    /// The member that a member's call reaches.
-    pub fn callee(&self, call: Call<'ir>) -> Option<usize> {
-        self.numbers.get(&redirectable_callee(call)?).copied()
-    }
 }

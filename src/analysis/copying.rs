@@ -13,8 +13,9 @@ pub fn may_be_copied(function: Function<'_>) -> bool {
 }
 
 fn may_be_repeated(call: Call<'_>) -> bool {
-    if call.has_attribute(AttributeSlot::Function, Attribute::NoDuplicate) || call.intrinsic() == Intrinsic::LocalEscape
-    {
+    // Other functions find what `llvm.localescape` lets out by the name of this one.
+    let is_tied_to_function = call.intrinsic() == Intrinsic::LocalEscape;
+    if is_tied_to_function || call.has_attribute(AttributeSlot::Function, Attribute::NoDuplicate) {
         return false;
     }
     match call.assembly() {
@@ -24,19 +25,25 @@ fn may_be_repeated(call: Call<'_>) -> bool {
     }
 }
 
-/// Whether assembly evidently defines no label, symbol, macro or storage. PTX's registers belong to their function.
+/// Whether assembly evidently defines no label, symbol, macro or storage, which a copy would define a second time.
 fn is_only_instructions(text: &str) -> bool {
-    text.split(['\n', '\r', ';', '{', '}']).map(str::trim).all(|statement| {
-        // PTX has names such as `ld.shared::cta`.
-        let statement = statement.replace("::", "_");
-        let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || "_.$@!%".contains(letter);
-        let after_name = statement.trim_start_matches(is_in_name);
-        let name = &statement[..statement.len() - after_name.len()];
-        let is_directive = name.starts_with('.') && name != ".reg";
-        let is_defined = after_name.trim_start().starts_with([':', '=']);
-        // A comment may hide either, and a label may be quoted.
-        !is_directive && !is_defined && !statement.contains("/*") && !statement.contains('"')
-    })
+    text.split(['\n', '\r', ';', '{', '}']).map(str::trim).all(defines_nothing)
+}
+
+fn defines_nothing(statement: &str) -> bool {
+    // A comment may hide a definition, and a label may be quoted.
+    if statement.contains("/*") || statement.contains('"') {
+        return false;
+    }
+    // PTX has names such as `ld.shared::cta`.
+    let statement = statement.replace("::", "_");
+    let is_in_name = |letter: char| letter.is_ascii_alphanumeric() || "_.$@!%".contains(letter);
+    let after_name = statement.trim_start_matches(is_in_name);
+    let name = &statement[..statement.len() - after_name.len()];
+    // PTX's registers belong to their function.
+    let is_directive = name.starts_with('.') && name != ".reg";
+    let is_label_or_assignment = after_name.trim_start().starts_with([':', '=']);
+    !is_directive && !is_label_or_assignment
 }
 
 #[cfg(test)]

@@ -3,7 +3,8 @@
 use crate::ir::{Arch, Editor, Module, Phase, host_has_option};
 
 pub fn precedes_link<'ir>(module: Module<'ir>, editor: &Editor<'ir>) -> bool {
-    editor.phase().is_some_and(|phase| phase.precedes_link() || (phase == Phase::None && is_separate_hip(module)))
+    let Some(phase) = editor.phase() else { return false };
+    phase.precedes_link() || (phase == Phase::None && is_separate_hip(module))
 }
 
 /// With `-fgpu-rdc`, clang runs the pipeline that ends in code generation, though a full LTO link follows. Without

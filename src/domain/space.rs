@@ -41,11 +41,13 @@ impl Pointer {
         is_foreign: false,
         inputs: 0,
     };
+    // These point nowhere, so joining one into a fact only sets its flags.
     pub const NULL: Self = Self { may_be_null: true, ..Self::NOWHERE };
     pub const STRAY: Self = Self { may_stray: true, ..Self::NOWHERE };
     pub const MASKED: Self = Self { may_be_masked: true, ..Self::STRAY };
     pub const BY_ADDRESS: Self = Self { is_by_address: true, ..Self::NOWHERE };
     pub const FOREIGN: Self = Self { is_foreign: true, ..Self::NOWHERE };
+    /// The top of the lattice, and the only fact whose space is [`Space::Any`].
     pub const ANY: Self = Self {
         space: Space::Any,
         may_be_null: true,
@@ -61,6 +63,7 @@ impl Pointer {
         Self { space: Space::One(space), ..Self::NOWHERE }
     }
 
+    /// Whatever the caller passes for the input at that position.
     pub fn input(position: usize) -> Self {
         Self { inputs: 1 << position, ..Self::NOWHERE }
     }
@@ -69,6 +72,7 @@ impl Pointer {
         self.space == Space::Any
     }
 
+    /// The space that its object is in, whatever the inputs are.
     pub fn single_space(self) -> Option<u32> {
         match self.space {
             Space::One(space) if self.inputs == 0 => Some(space),
@@ -89,13 +93,16 @@ impl Pointer {
         self.input_positions().fold(self.without_inputs(), |sum, position| sum.or(actual[position]))
     }
 
+    /// The join: what is known of a pointer that is either of the two.
     pub fn or(self, other: Self) -> Self {
         let space = match (self.space, other.space) {
             (Space::Nowhere, space) | (space, Space::Nowhere) => space,
             (a, b) if a == b => a,
             _ => Space::Any,
         };
-        let (may_stray, is_by_address) = (self.may_stray | other.may_stray, self.is_by_address | other.is_by_address);
+        let may_stray = self.may_stray | other.may_stray;
+        let is_by_address = self.is_by_address | other.is_by_address;
+        // Arithmetic can lead from an address in one space back to an object in another.
         if space == Space::Any || (may_stray && is_by_address) {
             return Self::ANY;
         }
@@ -114,7 +121,9 @@ impl Pointer {
 impl Lattice for Pointer {
     fn join(&mut self, other: &Self) -> bool {
         let joined = self.or(*other);
-        std::mem::replace(self, joined) != joined
+        let has_changed = joined != *self;
+        *self = joined;
+        has_changed
     }
 }
 

@@ -32,6 +32,7 @@ mod tests;
 mod types;
 mod value;
 mod view;
+mod wanted_spaces;
 
 pub use crate::domain::int::Predicate;
 pub use crate::sys::{

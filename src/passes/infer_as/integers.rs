@@ -1,90 +1,128 @@
 //! Integer arithmetic on an address that cannot take it to an object in another space.
+//!
+//! An `inttoptr` may be based on any pointer that had a part in its integer. So the space is kept only where no object
+//! of another space lies within reach of the arithmetic, as here, where at most the low five bits change:
+//!
+//! ```text
+//! %address = ptrtoint ptr %p to i64
+//! %swizzle = and i64 %lane, 31
+//! %moved = xor i64 %address, %swizzle
+//! %q = inttoptr i64 %moved to ptr
+//! ```
 
-use super::rules::{Rules, strip_inbounds_offsets};
+use super::bases::strip_inbounds_offsets;
+use super::rules::{Rules, Side};
 use crate::analysis::values::Ranges;
 use crate::domain::int::{Sign, low_mask};
-use crate::ir::{Inst, Opcode, Value};
+use crate::ir::{Binary, Cast, Opcode, Use, Value};
 
 const MOST_STEPS: u32 = 6;
 /// One step may change this many low bits, or add a number of that size.
 const MOST_BITS: u32 = 16;
 
-/// How far an address has moved from a pointer.
-pub struct Reach<'ir> {
-    /// The `ptrtoint` of a flat pointer.
-    pub from: Inst<'ir>,
+/// What some steps of arithmetic may have done to an address.
+#[derive(Clone, Copy, Default)]
+struct Drift {
     /// The low bits that masks may have changed.
     changed_bits: u32,
-    /// Whether a number that is no constant may have moved it up, or down.
-    moves: [bool; 2],
+    /// Whether a number that is no constant may have moved it up.
+    may_rise: bool,
+    may_fall: bool,
+}
+
+impl Drift {
+    fn and(self, other: Self) -> Self {
+        Self {
+            changed_bits: self.changed_bits.max(other.changed_bits),
+            may_rise: self.may_rise || other.may_rise,
+            may_fall: self.may_fall || other.may_fall,
+        }
+    }
+}
+
+/// How far an address has moved from a pointer.
+pub struct Reach<'ir> {
+    /// A flat pointer, as the operand of a `ptrtoint` instruction.
+    pub from: Use<'ir>,
+    drift: Drift,
 }
 
 impl<'ir> Reach<'ir> {
+    /// Whether all that is within reach is in the pointer's space.
     pub fn stays_in(&self, space: Option<u32>, rules: &Rules<'ir>) -> bool {
-        let object = strip_inbounds_offsets(self.from.operand(0));
-        let object = if object.operator() == Some(Opcode::AddrSpaceCast) {
-            strip_inbounds_offsets(object.operand(0))
-        } else {
-            object
-        };
-        let aligned_bits =
-            if object.ty().is_vector() { 0 } else { rules.module.stated_address(object).alignment().ilog2() };
-        rules.window_bits().is_some_and(|bits| self.changed_bits <= bits.max(aligned_bits))
-            && (!self.moves[0] || rules.has_margin(space, true))
-            && (!self.moves[1] || rules.has_margin(space, false))
+        let Some(window_bits) = rules.window_bits() else { return false };
+        self.drift.changed_bits <= window_bits.max(self.aligned_bits(rules))
+            && (!self.drift.may_rise || rules.has_margin(space, Side::Above))
+            && (!self.drift.may_fall || rules.has_margin(space, Side::Below))
     }
-}
 
-fn is_step(value: Value<'_>) -> bool {
-    matches!(
-        value.as_inst().map(Inst::opcode),
-        Some(Opcode::Add | Opcode::Sub | Opcode::And | Opcode::Or | Opcode::Xor)
-    )
+    /// How many low bits are zero in the address of the pointer's object.
+    fn aligned_bits(&self, rules: &Rules<'ir>) -> u32 {
+        let mut object = strip_inbounds_offsets(self.from.value());
+        if let Some(widening) = object.as_cast_of(Opcode::AddrSpaceCast) {
+            object = strip_inbounds_offsets(widening.source());
+        }
+        if object.ty().is_vector() { 0 } else { rules.module.stated_address(object).alignment().ilog2() }
+    }
 }
 
 /// A first test, which needs no ranges.
-pub fn may_be_near_a_pointer(to_pointer: Inst<'_>) -> bool {
-    !to_pointer.ty().is_vector() && is_step(to_pointer.operand(0))
+pub fn may_be_near_a_pointer(to_pointer: Cast<'_>) -> bool {
+    !to_pointer.ty().is_vector() && as_step(to_pointer.source()).is_some()
 }
 
-pub fn reach<'ir>(to_pointer: Inst<'ir>, ranges: &Ranges<'ir>, rules: &Rules<'ir>) -> Option<Reach<'ir>> {
-    let integer = to_pointer.operand(0);
-    (integer.ty().int_width()? == rules.module.pointer_width(rules.flat))
-        .then(|| trace(integer, MOST_STEPS, ranges, rules))?
-}
-
-fn trace<'ir>(integer: Value<'ir>, steps: u32, ranges: &Ranges<'ir>, rules: &Rules<'ir>) -> Option<Reach<'ir>> {
-    let inst = integer.as_inst()?;
-    if inst.opcode() == Opcode::PtrToInt {
-        return rules.is_flat(inst.operand(0)).then_some(Reach { from: inst, changed_bits: 0, moves: [false; 2] });
+pub fn reach<'ir>(to_pointer: Cast<'ir>, ranges: &Ranges<'ir>, rules: &Rules<'ir>) -> Option<Reach<'ir>> {
+    let integer = to_pointer.source();
+    if integer.ty().int_width()? != rules.module.pointer_width(rules.flat) {
+        return None;
     }
-    let sides = if steps == 0 || !is_step(integer) {
-        0
-    } else if inst.opcode() == Opcode::Sub {
-        1
-    } else {
-        2
+    trace(integer, MOST_STEPS, ranges, rules)
+}
+
+fn as_step(integer: Value<'_>) -> Option<Binary<'_>> {
+    match integer.as_inst()?.opcode() {
+        Opcode::Add | Opcode::Sub | Opcode::And | Opcode::Or | Opcode::Xor => integer.as_binary(),
+        _ => None,
+    }
+}
+
+/// Walks back from an integer, through small steps, to a flat pointer.
+fn trace<'ir>(integer: Value<'ir>, steps_left: u32, ranges: &Ranges<'ir>, rules: &Rules<'ir>) -> Option<Reach<'ir>> {
+    let inst = integer.as_inst()?;
+    if let Some(to_integer) = inst.as_cast_of(Opcode::PtrToInt) {
+        let reach = Reach { from: to_integer.source_use(), drift: Drift::default() };
+        return rules.is_flat(to_integer.source()).then_some(reach);
+    }
+    let step = as_step(integer)?;
+    let steps_left = steps_left.checked_sub(1)?;
+    let through = |address: Value<'ir>, amount: Use<'ir>| {
+        let drift = small_drift(inst.opcode(), amount, ranges)?;
+        let before = trace(address, steps_left, ranges, rules)?;
+        Some(Reach { from: before.from, drift: drift.and(before.drift) })
     };
-    (0..sides).find_map(|side| {
-        let other = ranges.of(inst, 1 - side)?;
-        let (amounts, bits) = (other.view(Sign::Signed), other.bits());
-        let span = |unknown: u64| 64 - (unknown & low_mask(other.width())).leading_zeros();
-        let (size, changed_bits, moves) = match inst.opcode() {
-            Opcode::And => (span(!bits.ones), span(!bits.ones), [false; 2]),
-            Opcode::Or | Opcode::Xor => (span(!bits.zeros), span(!bits.zeros), [false; 2]),
-            // A constant comes from no other pointer, so the sum is based on this one alone.
-            _ if inst.operand(1 - side).is_constant() => (span(amounts.high.max(-amounts.low) as u64), 0, [false; 2]),
-            opcode => {
-                let [up, down] = [amounts.high > 0, amounts.low < 0];
-                (
-                    span(amounts.high.max(-amounts.low) as u64),
-                    0,
-                    if opcode == Opcode::Add { [up, down] } else { [down, up] },
-                )
-            }
-        };
-        let below = (size <= MOST_BITS).then(|| trace(inst.operand(side), steps - 1, ranges, rules))??;
-        let moves = [0, 1].map(|way| moves[way] || below.moves[way]);
-        Some(Reach { from: below.from, changed_bits: changed_bits.max(below.changed_bits), moves })
+    match through(step.left(), step.right_use()) {
+        None if inst.opcode() != Opcode::Sub => through(step.right(), step.left_use()),
+        reach => reach,
+    }
+}
+
+/// What one step with this other operand does to an address. `None` if that may be too much.
+fn small_drift<'ir>(opcode: Opcode, operand: Use<'ir>, ranges: &Ranges<'ir>) -> Option<Drift> {
+    let amount = ranges.of(operand.inst(), operand.position())?;
+    let length = |bits: u64| u64::BITS - (bits & low_mask(amount.width())).leading_zeros();
+    if matches!(opcode, Opcode::And | Opcode::Or | Opcode::Xor) {
+        let harmless = if opcode == Opcode::And { amount.bits().ones } else { amount.bits().zeros };
+        let changed_bits = length(!harmless);
+        return (changed_bits <= MOST_BITS).then_some(Drift { changed_bits, ..Drift::default() });
+    }
+    let range = amount.view(Sign::Signed);
+    if length(range.high.max(-range.low) as u64) > MOST_BITS {
+        return None;
+    }
+    Some(match opcode {
+        // A constant comes from no other pointer, so the sum is based on this one alone.
+        _ if operand.value().is_constant() => Drift::default(),
+        Opcode::Add => Drift { changed_bits: 0, may_rise: range.high > 0, may_fall: range.low < 0 },
+        _ => Drift { changed_bits: 0, may_rise: range.low < 0, may_fall: range.high > 0 },
     })
 }

@@ -1,10 +1,11 @@
 //! Whether one access may be narrowed: what the [table](super::table) lists, less what a later optimiser would break.
 
-use super::operation::{DESTINATION, LENGTH, Operation, SOURCE};
-use super::rules::{Rules, strip_inbounds_offsets};
+use super::bases::strip_inbounds_offsets;
+use super::operation::Operation;
+use super::rules::Rules;
 use super::table::{self, Spaces};
 use crate::domain::gpu::STACK;
-use crate::ir::{Arch, Inst, Opcode, Value};
+use crate::ir::{Arch, Inst, Opcode, Use};
 
 /// NVPTX deletes a move between two spaces from this many bytes on.
 const NVPTX_LONG_MOVE: u64 = 128;
@@ -23,42 +24,60 @@ impl<'ir> Rules<'ir> {
     }
 
     /// Whether one operand may name a space, while any other stays as it is.
-    pub fn allows_operand(&self, access: Inst<'ir>, index: usize, space: u32) -> bool {
-        if access.as_call().is_none() || !Operation::of(access).is_some_and(Operation::has_two_pointers) {
-            return self.allows(access, Spaces::One(space));
-        }
-        let space_of =
-            |at| if at == index { space } else { access.operand(at).ty().address_space().expect("a pointer") };
-        self.allows(access, Spaces::Two { to: space_of(DESTINATION), from: space_of(SOURCE) })
+    pub fn allows_operand(&self, operand: Use<'ir>, space: u32) -> bool {
+        let space_of = |side: Use<'ir>| {
+            if side == operand { space } else { side.value().ty().address_space().expect("not a pointer") }
+        };
+        let access = operand.inst();
+        let spaces = match access.as_transfer() {
+            Some(copy) => Spaces::Two { to: space_of(copy.destination_use()), from: space_of(copy.source_use()) },
+            None => Spaces::One(space),
+        };
+        self.allows(access, spaces)
     }
 
-    /// Two faults of LLVM's on NVPTX. In a link, MemCpyOpt makes a move of two copies in a row, or of an aggregate's load
-    /// and store. And where GlobalOpt deletes a copy to a variable, it deletes an alloca from under the source's cast.
+    /// Two faults of LLVM's on NVPTX.
     fn trips_later_passes(&self, access: Inst<'ir>, operation: Operation, spaces: Spaces) -> bool {
-        let is_long = |bytes: Option<u64>| bytes.is_none_or(|bytes| bytes >= NVPTX_LONG_MOVE);
-        let is_long_aggregate =
-            |value: Value<'ir>| value.ty().is_aggregate() && is_long(self.module.store_size(value.ty()));
-        match (operation, spaces) {
-            (_, Spaces::Two { from: STACK, .. }) => {
-                access.operand(DESTINATION).is_constant()
-                    && strip_inbounds_offsets(access.operand(SOURCE)).operator() == Some(Opcode::Alloca)
-            }
-            _ if !self.mode.is_before_link => false,
-            (Operation::Copy, _) => is_long(access.operand(LENGTH).as_unsigned()),
-            (Operation::Load, _) => is_long_aggregate(*access),
-            (Operation::Store, _) => is_long_aggregate(access.operand(0)),
-            _ => false,
+        match spaces {
+            // Where GlobalOpt deletes a copy to a variable, it deletes an alloca from under the source's cast.
+            Spaces::Two { from: STACK, .. } => access.as_transfer().is_some_and(|copy| {
+                copy.destination().is_constant()
+                    && strip_inbounds_offsets(copy.source()).operator() == Some(Opcode::Alloca)
+            }),
+            _ => self.mode.is_before_link && self.may_become_long_move(access, operation),
         }
+    }
+
+    /// In a link, MemCpyOpt makes a move of two copies in a row, or of an aggregate's load and store.
+    fn may_become_long_move(&self, access: Inst<'ir>, operation: Operation) -> bool {
+        let bytes = match operation {
+            Operation::Copy => access.as_transfer().expect("it is a copy").length().as_unsigned(),
+            Operation::Load | Operation::Store => {
+                let ty = access.as_access().expect("it is a load or a store").data().ty();
+                if !ty.is_aggregate() {
+                    return false;
+                }
+                self.module.store_size(ty)
+            }
+            _ => return false,
+        };
+        bytes.is_none_or(|bytes| bytes >= NVPTX_LONG_MOVE)
     }
 
     /// For an operand that stays flat: the constraint with which assembly must hide it from LLVM, if it must.
-    pub fn hiding_register(&self, access: Inst<'ir>, index: usize, space: u32) -> Option<char> {
-        let operation = Operation::of(access).filter(|operation| !(operation.has_two_pointers() && index == SOURCE))?;
-        let register = match self.arch {
+    pub fn hiding_register(&self, operand: Use<'ir>, space: u32) -> Option<char> {
+        let access = operand.inst();
+        // A copy's traps are all in its destination.
+        if access.as_transfer().is_some_and(|copy| operand == copy.source_use()) {
+            return None;
+        }
+        if !table::is_trap(self.arch, self.processor, Operation::of(access)?, space) {
+            return None;
+        }
+        Some(match self.arch {
             Arch::Amdgpu => 'v',
             _ if self.module.pointer_width(self.flat) == 64 => 'l',
             _ => 'r',
-        };
-        table::is_trap(self.arch, self.processor, operation, space).then_some(register)
+        })
     }
 }

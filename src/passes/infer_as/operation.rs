@@ -1,6 +1,6 @@
 //! What an instruction does through a pointer, in the terms that the [table](super::table) lists.
 
-use crate::ir::{Inst, Intrinsic, Opcode, Update};
+use crate::ir::{Atomic, AtomicKind, Call, Inst, Intrinsic, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operation {
@@ -42,48 +42,49 @@ pub enum Operation {
     FloatExtreme,
 }
 
-/// The operands of a copy or a move.
-pub const DESTINATION: usize = 0;
-pub const SOURCE: usize = 1;
-pub const LENGTH: usize = 2;
-
-fn is_on_word(atomic: Inst<'_>) -> bool {
-    matches!(atomic.module().store_size(atomic.operand(1).ty()), Some(4 | 8))
-}
-
 impl Operation {
     /// `None` for whatever is not known here, which later versions of LLVM will bring.
     pub fn of(inst: Inst<'_>) -> Option<Self> {
-        Some(match inst.opcode() {
-            Opcode::Load if (inst.is_atomic() || inst.is_volatile()) && inst.has_mark("invariant.load") => {
+        Some(match inst.view() {
+            View::Load(_) if (inst.is_atomic() || inst.is_volatile()) && inst.has_mark("invariant.load") => {
                 Self::OrderedInvariantLoad
             }
-            Opcode::Load if inst.is_atomic() => Self::AtomicLoad,
-            Opcode::Load => Self::Load,
-            Opcode::Store if inst.is_atomic() => Self::AtomicStore,
-            Opcode::Store => Self::Store,
-            Opcode::AtomicRMW => match inst.update() {
-                Update::LLVMAtomicRMWBinOpXchg if is_on_word(inst) => Self::Exchange,
-                Update::LLVMAtomicRMWBinOpUSubSat => Self::ClampedSubtraction,
-                _ => Self::AtomicUpdate,
-            },
-            Opcode::AtomicCmpXchg if is_on_word(inst) => Self::CompareExchange,
-            Opcode::AtomicCmpXchg => Self::OddCompareExchange,
-            _ => match inst.intrinsic() {
-                Intrinsic::MaskedLoad | Intrinsic::MaskedGather => Self::MaskedLoad,
-                Intrinsic::MaskedStore | Intrinsic::MaskedScatter => Self::MaskedStore,
-                Intrinsic::Prefetch => Self::Prefetch,
-                Intrinsic::Memset | Intrinsic::MemsetInline => Self::Fill,
-                Intrinsic::Memcpy | Intrinsic::MemcpyInline => Self::Copy,
-                Intrinsic::Memmove => Self::Move,
-                Intrinsic::Other => Self::of_target_intrinsic(&inst.as_call()?.callee()?.name())?,
-                _ => return None,
-            },
+            View::Load(_) if inst.is_atomic() => Self::AtomicLoad,
+            View::Load(_) => Self::Load,
+            View::Store(_) if inst.is_atomic() => Self::AtomicStore,
+            View::Store(_) => Self::Store,
+            View::Atomic(atomic) => Self::of_atomic(atomic),
+            View::Call(call) => Self::of_call(call)?,
+            _ => return None,
+        })
+    }
+
+    fn of_atomic(atomic: Atomic<'_>) -> Self {
+        let is_on_word = || matches!(atomic.module().store_size(atomic.value().ty()), Some(4 | 8));
+        match atomic.atomic_kind() {
+            AtomicKind::CompareExchange if is_on_word() => Self::CompareExchange,
+            AtomicKind::CompareExchange => Self::OddCompareExchange,
+            AtomicKind::Exchange if is_on_word() => Self::Exchange,
+            AtomicKind::ClampedSubtraction => Self::ClampedSubtraction,
+            AtomicKind::Exchange | AtomicKind::OtherUpdate => Self::AtomicUpdate,
+        }
+    }
+
+    fn of_call(call: Call<'_>) -> Option<Self> {
+        Some(match call.intrinsic() {
+            Intrinsic::MaskedLoad | Intrinsic::MaskedGather => Self::MaskedLoad,
+            Intrinsic::MaskedStore | Intrinsic::MaskedScatter => Self::MaskedStore,
+            Intrinsic::Prefetch => Self::Prefetch,
+            Intrinsic::Memset | Intrinsic::MemsetInline => Self::Fill,
+            Intrinsic::Memcpy | Intrinsic::MemcpyInline => Self::Copy,
+            Intrinsic::Memmove => Self::Move,
+            Intrinsic::Other => Self::of_target_intrinsic(&call.callee()?.name())?,
+            _ => return None,
         })
     }
 
     fn of_target_intrinsic(name: &str) -> Option<Self> {
-        let words: smallvec::SmallVec<[&str; 12]> = name.split('.').skip(1).collect();
+        let words: smallvec::SmallVec<[&str; 12]> = name.strip_prefix("llvm.")?.split('.').collect();
         Some(match words[..] {
             ["nvvm", "wmma", _, "load", ..] => Self::FragmentLoad,
             ["nvvm", "wmma", _, "store", ..] => Self::FragmentStore,
@@ -96,9 +97,5 @@ impl Operation {
             ["amdgcn", "flat", "atomic", "fmin" | "fmax", "num", ..] => Self::FloatExtreme,
             _ => return None,
         })
-    }
-
-    pub fn has_two_pointers(self) -> bool {
-        matches!(self, Self::Copy | Self::Move)
     }
 }

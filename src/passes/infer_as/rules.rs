@@ -1,45 +1,22 @@
 //! What each target's addresses mean. LLVM's hooks answer where there is one; the rest is stated here.
 
-use crate::analysis::link::precedes_link;
+use super::bases::{is_in_own_object, strip_inbounds_offsets};
+use super::mode::Mode;
 use crate::domain::gpu::*;
 use crate::domain::space::{Pointer, Space};
-use crate::ir::{Arch, Attribute, Editor, Function, Intrinsic, Module, Opcode, Phase, Target, Value, ValueKind};
+use crate::ir::{Arch, Attribute, Editor, Function, Module, Opcode, Target, Use, Value, ValueKind};
 
-/// Walks back along a pointer are bounded, to keep time linear and to end on unreachable cycles.
-const MOST_STEPS: usize = 8;
-
-/// What holds for all the functions of one run.
-#[derive(Clone, Copy)]
-pub struct Mode {
-    /// The flat space, if the user has named one.
-    flat: Option<u32>,
-    has_address_sanitizer: bool,
-    pub is_before_link: bool,
-    /// The function pass tells LLVM nothing new, and so leaves to it what it finds by itself.
-    pub hides_traps: bool,
+/// Where null is an address, it cannot be passed to or from a function for which it is none. A coroutine that has yet
+/// to be split is also kept out of whatever crosses calls.
+pub fn stands_alone(function: Function<'_>) -> bool {
+    function.is(Attribute::NullPointerIsValid) || function.is(Attribute::PresplitCoroutine)
 }
 
-impl Mode {
-    pub fn of_module<'ir>(module: Module<'ir>, flat: Option<u32>, editor: &Editor<'ir>) -> Self {
-        let has_address_sanitizer = has_address_sanitizer(module, module.functions());
-        Self { flat, has_address_sanitizer, is_before_link: precedes_link(module, editor), hides_traps: true }
-    }
-
-    /// For a function pass, which may not look at the rest of the module.
-    pub fn of_function<'ir>(function: Function<'ir>, flat: Option<u32>, editor: &Editor<'ir>) -> Self {
-        let has_address_sanitizer = has_address_sanitizer(function.module(), [function].into_iter());
-        Self {
-            flat,
-            has_address_sanitizer,
-            is_before_link: editor.phase().is_some_and(Phase::precedes_link),
-            hides_traps: false,
-        }
-    }
-}
-
-/// The sanitizer's own pass may or may not have run yet. It leaves a flag; before that there are only attributes.
-fn has_address_sanitizer<'ir>(module: Module<'ir>, mut functions: impl Iterator<Item = Function<'ir>>) -> bool {
-    module.has_flag("nosanitize_address") || functions.any(|function| function.is(Attribute::SanitizeAddress))
+/// Where one address lies from another.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Above,
+    Below,
 }
 
 /// The threads that can reach an object, or for which an address means the same.
@@ -50,6 +27,7 @@ pub enum Scope {
     Device,
 }
 
+/// The rules for one function.
 #[derive(Clone, Copy)]
 pub struct Rules<'ir> {
     pub flat: u32,
@@ -85,10 +63,16 @@ impl<'ir> Rules<'ir> {
         })
     }
 
+    /// For a function that is known to have a flat space.
+    pub fn of(function: Function<'ir>, editor: &Editor<'ir>, mode: Mode) -> Self {
+        Self::new(function, editor, mode).expect("it has a flat space")
+    }
+
     pub fn is_flat(&self, value: Value<'ir>) -> bool {
         value.ty().address_space() == Some(self.flat)
     }
 
+    /// What is known of a flat pointer with no bit set.
     pub fn null(&self) -> Pointer {
         if self.null_is_an_address { Pointer::ANY } else { Pointer::NULL }
     }
@@ -99,6 +83,7 @@ impl<'ir> Rules<'ir> {
         matches!(self.arch, Arch::Amdgpu | Arch::Spirv)
     }
 
+    /// Whether casts between the space and the flat one change no bit.
     pub fn is_noop(&self, space: u32) -> bool {
         self.target.is_noop_cast(space, self.flat)
     }
@@ -109,7 +94,7 @@ impl<'ir> Rules<'ir> {
             // A link's optimiser may put any object in the place of a stack object that is a copy of it.
             (Arch::Amdgpu | Arch::Nvptx, STACK) => !self.mode.is_before_link,
             // AddressSanitizer moves LDS to global memory, and a link may bring it in.
-            (Arch::Amdgpu, SHARED) => !self.mode.has_address_sanitizer && !self.mode.is_before_link,
+            (Arch::Amdgpu, SHARED) => !self.mode.sanitizer_moves_lds && !self.mode.is_before_link,
             (Arch::Amdgpu, _) => space != AMDGPU_REGION && !AMDGPU_BUFFERS.contains(&space),
             _ => true,
         }
@@ -123,16 +108,20 @@ impl<'ir> Rules<'ir> {
     /// Whether an address that a test finds in the space can be cast to it. A private pointer names only this lane's
     /// stack, but the test passes for every lane's.
     pub fn can_rely_on_test(&self, space: u32) -> bool {
-        self.has_window(space) && self.scope_of_narrow_form(Space::One(space)) != Scope::Thread
+        self.has_window(space) && !self.may_be_open_stack(Space::One(space))
+    }
+
+    /// Whether a flat pointer into the space may name the stack of another lane.
+    fn may_be_open_stack(&self, space: Space) -> bool {
+        self.processor.open_stacks != Feature::Absent && matches!(space, Space::Any | Space::One(STACK))
     }
 
     /// The threads for which the narrow form of a flat pointer names the same bytes as the pointer does. Where the flat
     /// form too is each thread's own, that is all of them.
     pub fn scope_of_narrow_form(&self, space: Space) -> Scope {
-        let may_be_in = |specific| space == Space::Any || space == Space::One(specific);
-        if self.processor.open_stacks != Feature::Absent && may_be_in(STACK) {
+        if self.may_be_open_stack(space) {
             Scope::Thread
-        } else if self.processor.clusters != Feature::Absent && may_be_in(SHARED) {
+        } else if self.processor.clusters != Feature::Absent && matches!(space, Space::Any | Space::One(SHARED)) {
             Scope::Block
         } else {
             Scope::Device
@@ -157,6 +146,7 @@ impl<'ir> Rules<'ir> {
         Pointer { may_be_null: self.casts_keep_null() && !is_object, may_stray, ..Pointer::in_space(space) }
     }
 
+    /// What the target's conventions say of a flat pointer, such as a kernel's argument.
     pub fn assumed(&self, pointer: Value<'ir>) -> Option<Pointer> {
         let space = self.target.assumed_space(pointer).filter(|&space| space != self.flat && self.has_window(space))?;
         Some(Pointer { may_be_null: self.casts_keep_null(), ..Pointer::in_space(space) })
@@ -174,7 +164,8 @@ impl<'ir> Rules<'ir> {
 
     /// Whether casting the narrow form gives back the very bits of the flat one.
     pub fn is_exact(&self, pointer: Pointer, space: u32) -> bool {
-        (!pointer.may_stray && (!pointer.may_be_null || self.casts_keep_null())) || self.is_noop(space)
+        let may_lose_null = pointer.may_be_null && !self.casts_keep_null();
+        !(pointer.may_stray || may_lose_null) || self.is_noop(space)
     }
 
     /// Whether casting the flat form gives the narrow one. Outside its window a cast means nothing, but arithmetic on
@@ -210,10 +201,14 @@ impl<'ir> Rules<'ir> {
         }
     }
 
-    /// Whether no object of another space can lie a short way above, or below, one in `space`. The shared and stack
+    /// Whether no object of another space can lie a short way to that side of one in `space`. The shared and stack
     /// windows are far larger than their memories, and AMDGPU keeps them far from all other addresses.
-    pub fn has_margin(&self, space: Option<u32>, above: bool) -> bool {
-        self.arch == Arch::Amdgpu || (self.arch == Arch::Nvptx && above && matches!(space, Some(SHARED | STACK)))
+    pub fn has_margin(&self, space: Option<u32>, side: Side) -> bool {
+        match self.arch {
+            Arch::Amdgpu => true,
+            Arch::Nvptx => side == Side::Above && matches!(space, Some(SHARED | STACK)),
+            _ => false,
+        }
     }
 
     /// The space of a pointer that tests have found to be in none of `excluded`.
@@ -228,18 +223,25 @@ impl<'ir> Rules<'ir> {
             return width == self.module.index_width(space);
         }
         // With open stacks, a cast adds a base that need not be aligned.
-        let is_aligned = self.scope_of_narrow_form(Space::One(space)) != Scope::Thread;
-        let Some(agreeing_bits) = self.window_bits().filter(|_| is_aligned) else { return false };
+        if self.may_be_open_stack(Space::One(space)) {
+            return false;
+        }
+        // The two forms agree in their low bits, so the mask must keep all the others.
+        let Some(agreeing_bits) = self.window_bits() else { return false };
         width <= 64 && (self.module.known_one_bits(mask) >> agreeing_bits).trailing_ones() + agreeing_bits >= width
     }
 
     /// The pointer that an `inttoptr` of a `ptrtoint` gives back unchanged, but for a cast that changes no bit.
-    pub fn round_trip_source(&self, pointer: Value<'ir>) -> Option<Value<'ir>> {
-        let integer = (pointer.operator() == Some(Opcode::IntToPtr)).then(|| pointer.operand(0))?;
-        let source = (integer.operator() == Some(Opcode::PtrToInt)).then(|| integer.operand(0))?;
-        let (space, width) = (source.ty().address_space()?, integer.ty().scalar().int_width()?);
-        let keeps_bits = [space, self.flat].iter().all(|&space| self.module.pointer_width(space) == width);
-        (keeps_bits && (space == self.flat || self.is_noop(space)) && is_in_own_object(source)).then_some(source)
+    /// Either may be a constant expression.
+    pub fn round_trip_source(&self, pointer: Value<'ir>) -> Option<Use<'ir>> {
+        let integer = pointer.as_cast_of(Opcode::IntToPtr)?.source();
+        let to_integer = integer.as_cast_of(Opcode::PtrToInt)?;
+        let source = to_integer.source();
+        let space = source.ty().address_space()?;
+        let width = integer.ty().scalar().int_width()?;
+        let keeps_bits = self.module.pointer_width(space) == width && self.module.pointer_width(self.flat) == width;
+        let is_same_address = keeps_bits && (space == self.flat || self.is_noop(space));
+        (is_same_address && is_in_own_object(source)).then_some(to_integer.source_use())
     }
 
     pub fn space_name(&self, space: u32) -> String {
@@ -256,36 +258,4 @@ impl<'ir> Rules<'ir> {
         };
         name.map_or_else(|| format!("addrspace({space})"), str::to_owned)
     }
-}
-
-/// A pointer to the same object.
-pub fn strip_inbounds_offsets(mut pointer: Value<'_>) -> Value<'_> {
-    for _ in 0..MOST_STEPS {
-        if !pointer.is_inbounds_gep() || pointer.ty().is_vector() {
-            break;
-        }
-        pointer = pointer.operand(0);
-    }
-    pointer
-}
-
-/// Whether a pointer is evidently not one that arithmetic has moved to another object. An integer made from such a
-/// pointer is based on both objects, and the pointer itself on only one.
-pub fn is_in_own_object<'ir>(pointer: Value<'ir>) -> bool {
-    let base = |pointer: &Value<'ir>| {
-        let is_plain = match pointer.operator()? {
-            Opcode::GetElementPtr => {
-                pointer.is_inbounds_gep() || pointer.operands().skip(1).all(|index| index.as_unsigned().is_some())
-            }
-            opcode => opcode == Opcode::AddrSpaceCast,
-        };
-        is_plain.then(|| pointer.operand(0))
-    };
-    let object = std::iter::successors(Some(pointer), base).take(MOST_STEPS).last().expect("it has a first");
-    let is_masked = object.as_inst().is_some_and(|inst| inst.intrinsic() == Intrinsic::PtrMask);
-    !is_masked
-        && !matches!(
-            object.operator(),
-            Some(Opcode::GetElementPtr | Opcode::PHI | Opcode::Select | Opcode::AddrSpaceCast)
-        )
 }

@@ -2,21 +2,23 @@
 
 use rustc_hash::FxHashMap;
 
+use super::counters::HIDE;
 use super::plan::Exposed;
 use super::rules::Rules;
 use crate::domain::gpu::SHARED;
-use crate::ir::{Arch, Editor, Function, Opcode};
+use crate::ir::{Arch, Block, BlockNumbers, Editor, Function};
 
 /// Puts the operands where no later optimiser can find their space. It could, by inlining a function that has been
 /// copied or by following its one caller's argument, or where constant propagation has left one way to an access.
 pub fn hide<'ir>(exposed: &[Exposed<'ir>], editor: &mut Editor<'ir>) {
-    for &Exposed { site, register } in exposed {
-        let pointer = site.inst.operand(site.index);
+    for &Exposed { operand, register } in exposed {
+        let pointer = operand.value();
         // No GPU has vectors of unknown length.
-        if (pointer.ty().is_vector() && pointer.ty().lanes().is_none()) || !super::HIDE.allows() {
+        let is_scalable = pointer.ty().is_vector() && pointer.ty().lanes().is_none();
+        if is_scalable || !HIDE.allows() {
             continue;
         }
-        let mut build = editor.build_before(site.inst);
+        let mut build = editor.build_before(operand.inst());
         let hidden = match pointer.ty().lanes() {
             None => build.opaque_copy(pointer, register),
             Some(lanes) => {
@@ -28,32 +30,30 @@ pub fn hide<'ir>(exposed: &[Exposed<'ir>], editor: &mut Editor<'ir>) {
                 vector
             }
         };
-        build.editor.old_set_operand(site.inst, site.index, hidden);
+        build.editor.set_operand(operand, hidden);
     }
 }
 
 /// Outside a kernel, AMDGPU may look an LDS variable up in a table. For a phi's operand it does so at the top of the
 /// incoming block, which in the entry block is before it has the kernel's number. An instruction in between moves that.
-pub fn delay_lds_lookups<'ir>(function: Function<'ir>, rules: Rules<'ir>, editor: &mut Editor<'ir>) {
+pub fn delay_lds_lookups<'ir>(function: Function<'ir>, rules: &Rules<'ir>, editor: &mut Editor<'ir>) {
     if rules.arch != Arch::Amdgpu || function.is_entry_point() {
         return;
     }
-    let (entry, mut delayed) = (function.entry(), FxHashMap::default());
+    let entry = function.entry();
     // A switch may have many edges to one block.
     let mut successors: Vec<_> = entry.successors().collect();
-    successors.sort_unstable_by_key(|block| block.number());
-    successors.dedup();
-    let phis =
-        successors.into_iter().flat_map(|block| block.instructions().take_while(|inst| inst.opcode() == Opcode::PHI));
+    BlockNumbers::new(function).sort_unique(&mut successors);
+    // Two edges from one block must bring the same value.
+    let mut delayed = FxHashMap::default();
+    let phis = successors.into_iter().flat_map(Block::phis);
     for phi in phis.filter(|phi| phi.ty().address_space() == Some(SHARED)) {
-        for index in (0..phi.operand_count()).filter(|&index| phi.incoming_block(index) == entry) {
-            let variable = phi.operand(index);
-            if variable.as_global().is_some() {
-                // Two edges from one block must bring the same value.
-                let frozen = *delayed
-                    .entry(variable)
-                    .or_insert_with(|| editor.build_before(entry.terminator()).freeze(variable));
-                editor.old_set_operand(phi, index, frozen);
+        for (operand, from) in phi.incoming() {
+            let variable = operand.value();
+            if from == entry && variable.as_global().is_some() {
+                let freeze = || editor.build_before(entry.terminator()).freeze(variable);
+                let frozen = *delayed.entry(variable).or_insert_with(freeze);
+                editor.set_operand(operand, frozen);
             }
         }
     }

@@ -1,8 +1,8 @@
 //! The operands that gain from naming a specific space.
 
-use super::operation::{DESTINATION, Operation, SOURCE};
+use super::operation::Operation;
 use super::rules::Rules;
-use crate::ir::{Arch, Inst, Intrinsic, Opcode};
+use crate::ir::{Arch, Call, Direction, Inst, Intrinsic, IntrinsicView, Opcode, Use, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -10,7 +10,7 @@ pub enum Purpose {
     Write,
     /// An intrinsic that asks about the pointer, and accesses nothing.
     Query,
-    /// The first operand of a comparison; the second goes with it.
+    /// The left operand of a comparison; the right one goes with it.
     Compare,
     /// A cast out of the flat space.
     Cast,
@@ -18,64 +18,92 @@ pub enum Purpose {
     Offer,
 }
 
+impl Purpose {
+    pub fn is_access(self) -> bool {
+        matches!(self, Self::Read | Self::Write)
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Site<'ir> {
-    pub inst: Inst<'ir>,
-    pub index: usize,
+    pub operand: Use<'ir>,
     pub purpose: Purpose,
 }
 
+impl<'ir> Site<'ir> {
+    #[inline]
+    pub fn inst(self) -> Inst<'ir> {
+        self.operand.inst()
+    }
+}
+
+/// Appends the instruction's sites that are flat. A copy's destination comes just before its source.
 #[inline(always)]
-pub fn collect<'ir>(inst: Inst<'ir>, intrinsic: Intrinsic, rules: &Rules<'ir>, sites: &mut Vec<Site<'ir>>) {
-    for_each_operand(
+pub fn collect<'ir>(inst: Inst<'ir>, rules: &Rules<'ir>, sites: &mut Vec<Site<'ir>>) {
+    visit(
         inst,
-        intrinsic,
         rules,
         #[inline(always)]
-        |index, purpose| {
-            if rules.is_flat(inst.operand(index)) {
-                sites.push(Site { inst, index, purpose });
+        |operand, purpose| {
+            if rules.is_flat(operand.value()) {
+                sites.push(Site { operand, purpose });
             }
         },
     );
 }
 
-/// In any space.
+/// Visits the instruction's sites, whatever their type.
 #[inline(always)]
-pub fn for_each_operand<'ir>(
-    inst: Inst<'ir>,
-    intrinsic: Intrinsic,
-    rules: &Rules<'ir>,
-    mut add: impl FnMut(usize, Purpose),
-) {
-    use Purpose::*;
-    match inst.opcode() {
-        Opcode::Load => add(0, Read),
-        Opcode::Store => add(1, Write),
-        Opcode::AtomicRMW | Opcode::AtomicCmpXchg => add(0, Write),
-        Opcode::ICmp => add(0, Compare),
-        Opcode::AddrSpaceCast => add(0, Cast),
-        Opcode::Call => match intrinsic {
-            Intrinsic::Memcpy | Intrinsic::MemcpyInline | Intrinsic::Memmove => {
-                add(DESTINATION, Write);
-                add(SOURCE, Read);
-            }
-            Intrinsic::Memset | Intrinsic::MemsetInline => add(0, Write),
-            Intrinsic::MaskedLoad | Intrinsic::MaskedGather | Intrinsic::Prefetch => add(0, Read),
-            Intrinsic::MaskedStore | Intrinsic::MaskedScatter => add(1, Write),
-            Intrinsic::ObjectSize | Intrinsic::IsConstant => add(0, Query),
-            Intrinsic::FakeUse => (0..inst.operand_count() - 1).for_each(|index| add(index, Query)),
-            Intrinsic::Other => {
-                // LLVM's hooks miss these.
-                match (rules.arch == Arch::Nvptx).then(|| Operation::of(inst)).flatten() {
-                    Some(Operation::FragmentLoad | Operation::MatrixLoad) => add(0, Read),
-                    Some(Operation::FragmentStore | Operation::MatrixStore) => add(0, Write),
-                    _ => {}
-                }
-                rules.target.flat_operands(inst.as_call().expect("it is a call")).for_each(|index| add(index, Offer));
-            }
-            _ => {}
-        },
+pub fn visit<'ir>(inst: Inst<'ir>, rules: &Rules<'ir>, mut found: impl FnMut(Use<'ir>, Purpose)) {
+    match inst.view() {
+        View::Load(load) => found(load.address_use(), Purpose::Read),
+        View::Store(store) => found(store.address_use(), Purpose::Write),
+        View::Atomic(atomic) => found(atomic.address_use(), Purpose::Write),
+        View::Compare(compare) => found(compare.left_use(), Purpose::Compare),
+        View::Cast(cast) if inst.opcode() == Opcode::AddrSpaceCast => found(cast.source_use(), Purpose::Cast),
+        View::Call(call) if inst.opcode() == Opcode::Call => visit_call(call, rules, found),
         _ => {}
+    }
+}
+
+fn visit_call<'ir>(call: Call<'ir>, rules: &Rules<'ir>, mut found: impl FnMut(Use<'ir>, Purpose)) {
+    match call.intrinsic_view() {
+        IntrinsicView::Transfer(transfer) => {
+            found(transfer.destination_use(), Purpose::Write);
+            found(transfer.source_use(), Purpose::Read);
+        }
+        IntrinsicView::Fill(fill) => found(fill.destination_use(), Purpose::Write),
+        IntrinsicView::MaskedAccess(access) => match access.direction() {
+            Direction::Load => found(access.address_use(), Purpose::Read),
+            Direction::Store => found(access.address_use(), Purpose::Write),
+        },
+        IntrinsicView::Other(intrinsic) => {
+            if let Some(purpose) = purpose_of_pointers(call, intrinsic, rules) {
+                for pointer in call.pointer_arguments() {
+                    found(pointer, purpose);
+                }
+            }
+            if intrinsic == Intrinsic::Other {
+                for pointer in rules.target.flat_arguments(call) {
+                    found(pointer, Purpose::Offer);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
+/// For an intrinsic that does the same with all the pointers that it is given.
+fn purpose_of_pointers<'ir>(call: Call<'ir>, intrinsic: Intrinsic, rules: &Rules<'ir>) -> Option<Purpose> {
+    match intrinsic {
+        Intrinsic::Prefetch => Some(Purpose::Read),
+        Intrinsic::ObjectSize | Intrinsic::IsConstant | Intrinsic::FakeUse => Some(Purpose::Query),
+        // LLVM's hooks miss these.
+        Intrinsic::Other if rules.arch == Arch::Nvptx => match Operation::of(*call)? {
+            Operation::FragmentLoad | Operation::MatrixLoad => Some(Purpose::Read),
+            Operation::FragmentStore | Operation::MatrixStore => Some(Purpose::Write),
+            _ => None,
+        },
+        _ => None,
     }
 }

@@ -1,214 +1,218 @@
-//! Chooses the versions of each function, from the kernels down, and makes the copies.
+//! Chooses the versions of each function, from the kernels down.
 //!
-//! Calls share a version wherever that leaves no access generic that either would have had narrowed.
+//! A *version* is a function with a fact for each of its inputs, and an edge from each of its calls to a version of the
+//! callee. Calls share a version wherever that leaves no access generic that either would have had narrowed. If `@f`
+//! stores through its first argument and only compares its second, these calls make two versions:
+//!
+//! ```text
+//! call void @f(ptr %shared, ptr %shared)      ; the first: (shared, shared)
+//! call void @f(ptr %shared, ptr %global)      ; loses nothing by sharing it, which makes it (shared, any)
+//! call void @f(ptr %global, ptr %global)      ; would lose the store, so the second: (global, global)
+//! ```
+//!
+//! Between steps, each call of a version that is not pending goes to one whose inputs cover what it passes. A version
+//! is pending when it is new and when its inputs have grown. A function has a bounded number of versions and inputs only
+//! rise, so it ends. Callers go first, so without recursion each version is visited once.
 
 use std::collections::BTreeSet;
 
-use super::flow::{Input, Loaded, Results};
-use super::summary::{Facts, Summary};
-use crate::analysis::calls::CallGraph;
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
+
+use super::counters::COPY;
+use super::summary::{Facts, Summaries};
+use crate::analysis::calls::{CallGraph, MemberId};
 use crate::analysis::copying::may_be_copied;
-use crate::analysis::old_graph::Graph;
+use crate::analysis::graph::{Graph, id};
 use crate::domain::Lattice;
 use crate::domain::space::Pointer;
-use crate::ir::{Editor, Function};
+use crate::ir::Function;
 
-/// The most instructions that the copies of one function may add up to.
 pub const DEFAULT_BUDGET: u32 = 20_000;
-const MOST_COPIES: usize = 16;
+pub const MOST_COPIES: usize = 16;
 
 /// Marks a function with the budget that it has used up, so that running again does not spend it twice.
-const BUDGET_SPENT: &str = "ferrule-budget-spent";
+pub const BUDGET_SPENT: &str = "ferrule-budget-spent";
 
-struct Version {
-    member: usize,
-    inputs: Facts,
-    /// The version that each of the summary's calls goes to.
-    callees: Vec<usize>,
+pub fn spent_budget(function: Function<'_>) -> Option<u32> {
+    function.string_attribute(BUDGET_SPENT)?.parse().ok()
 }
 
-/// A function to narrow, with what all its callers pass.
-pub struct Body<'ir> {
-    pub function: Function<'ir>,
-    pub inputs: Vec<(Input, Pointer)>,
-    pub callers: Vec<usize>,
+#[derive(Clone, Copy)]
+pub enum Copying {
+    Forbidden,
+    /// The copies of one function may add up to this many instructions.
+    Within {
+        budget: u32,
+    },
+}
+
+id!(VersionId);
+id!(
+    /// A version that is in the final choice. Callees come before their callers, cycles aside.
+    pub BodyId
+);
+
+pub struct Chosen {
+    pub member: MemberId,
+    pub inputs: Facts,
+    /// Where each of the summary's calls goes.
+    pub callees: Vec<BodyId>,
+    /// The function itself serves its oldest version, which is the one for unknown callers if it has any.
+    pub is_original: bool,
+    /// The budget, if it was too small for the copies that this function should have had.
+    pub exceeded_budget: Option<u32>,
+}
+
+struct Version {
+    member: MemberId,
+    inputs: Facts,
+    callees: Vec<VersionId>,
+}
+
+/// The versions of one function.
+#[derive(Clone, Default)]
+struct Family {
+    versions: Vec<VersionId>,
+    /// Found out when a copy is first wanted.
+    is_copyable: Option<bool>,
+    exceeded_budget: Option<u32>,
+}
+
+/// How many needs would lose their space if a call shared a version. The version's callers count for more.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Losses {
+    of_its_callers: usize,
+    of_new_call: usize,
 }
 
 struct Chooser<'a, 'ir> {
     graph: &'a CallGraph<'ir>,
-    summaries: &'a [Summary],
-    budget: u32,
-    versions: Vec<Version>,
-    of_member: Vec<Vec<usize>>,
-    is_over_budget: Vec<bool>,
-    /// Found out when a copy is first wanted.
-    is_copyable: Vec<Option<bool>>,
-    /// (member, version). Taking the greatest settles callers before their callees.
-    pending: BTreeSet<(usize, usize)>,
+    summaries: &'a Summaries,
+    copying: Copying,
+    versions: PrimaryMap<VersionId, Version>,
+    families: SecondaryMap<MemberId, Family>,
+    /// Taking the greatest settles callers before their callees.
+    pending: BTreeSet<(MemberId, VersionId)>,
+}
+
+pub fn choose(graph: &CallGraph<'_>, summaries: &Summaries, copying: Copying) -> PrimaryMap<BodyId, Chosen> {
+    let mut chooser = Chooser {
+        graph,
+        summaries,
+        copying,
+        versions: PrimaryMap::new(),
+        families: SecondaryMap::new(),
+        pending: BTreeSet::new(),
+    };
+    let mut roots = Vec::new();
+    for (member, summary) in summaries {
+        if graph.members[member].has_unknown_callers {
+            roots.push(chooser.add(member, smallvec::smallvec![Pointer::ANY; summary.inputs.len()]));
+        }
+    }
+    while let Some((_, version)) = chooser.pending.pop_last() {
+        chooser.choose_callees(version);
+    }
+    chooser.reached_from(&roots)
 }
 
 impl Chooser<'_, '_> {
-    fn add(&mut self, member: usize, inputs: Facts) -> usize {
-        let version = self.versions.len();
-        self.versions.push(Version { member, inputs, callees: Vec::new() });
-        self.of_member[member].push(version);
+    fn add(&mut self, member: MemberId, inputs: Facts) -> VersionId {
+        let version = self.versions.push(Version { member, inputs, callees: Vec::new() });
+        self.families[member].versions.push(version);
         self.pending.insert((member, version));
         version
     }
 
-    fn can_copy(&mut self, member: usize) -> bool {
-        *self.is_copyable[member].get_or_insert_with(|| may_be_copied(self.graph.members[member].function))
+    fn choose_callees(&mut self, version: VersionId) {
+        let inputs = self.versions[version].inputs.clone();
+        let calls = &self.summaries[self.versions[version].member].calls;
+        let mut callees = Vec::with_capacity(calls.len());
+        for call in calls {
+            let actual = call.actual.iter().map(|fact| fact.given(&inputs)).collect();
+            callees.push(self.version_for(call.callee, actual));
+        }
+        self.versions[version].callees = callees;
     }
 
-    fn affords_copy(&self, member: usize) -> bool {
-        let spent = self.graph.members[member].function.string_attribute(BUDGET_SPENT);
-        let copies = self.of_member[member].len();
-        copies <= MOST_COPIES
-            && copies * self.summaries[member].size <= self.budget as usize
-            && spent.and_then(|spent| spent.parse().ok()).is_none_or(|spent: u32| spent < self.budget)
-    }
-
-    /// How many needs the version's callers, and how many the new call, would lose by sharing it.
-    fn losses(&self, version: usize, actual: &[Pointer]) -> (usize, usize) {
-        let Version { member, inputs, .. } = &self.versions[version];
-        self.summaries[*member].needs.iter().fold((0, 0), |(theirs, ours), need| {
-            let (old, new) = (need.given(inputs), need.given(actual));
-            let loss = |side: Pointer| usize::from(side.single_space().is_some() && old.or(new).is_any());
-            (theirs + loss(old), ours + loss(new))
-        })
-    }
-
-    fn version_for(&mut self, member: usize, actual: Facts) -> usize {
-        let closest = self.of_member[member].iter().map(|&version| (self.losses(version, &actual), version)).min();
-        let Some((losses, version)) = closest else { return self.add(member, actual) };
-        if losses != (0, 0) && self.can_copy(member) && super::COPY.allows() {
-            if self.affords_copy(member) {
+    /// A version whose inputs cover `actual`.
+    fn version_for(&mut self, member: MemberId, actual: Facts) -> VersionId {
+        let candidates = self.families[member].versions.iter().map(|&version| (self.losses(version, &actual), version));
+        let Some((losses, closest)) = candidates.min() else { return self.add(member, actual) };
+        if losses != Losses::default()
+            && let Copying::Within { budget } = self.copying
+            && self.is_copyable(member)
+            && COPY.allows()
+        {
+            if self.affords_copy(member, budget) {
                 return self.add(member, actual);
             }
-            self.is_over_budget[member] = true;
+            self.families[member].exceeded_budget = Some(budget);
         }
-        for (input, fact) in self.versions[version].inputs.iter_mut().zip(&actual) {
+        for (input, fact) in self.versions[closest].inputs.iter_mut().zip(&actual) {
             if input.join(fact) {
-                self.pending.insert((member, version));
+                self.pending.insert((member, closest));
             }
         }
-        version
+        closest
     }
 
-    /// The versions that are still called once every choice is final, callees first.
-    fn choose(&mut self) -> Vec<usize> {
-        let open = (0..self.summaries.len()).filter(|&member| self.graph.members[member].has_unknown_callers);
-        let unknown = |member: usize| (member, smallvec::smallvec![Pointer::ANY; self.summaries[member].inputs.len()]);
-        let roots: Vec<_> = open.map(unknown).collect();
-        let roots: Vec<_> = roots.into_iter().map(|(member, inputs)| self.add(member, inputs)).collect();
-        while let Some((member, version)) = self.pending.pop_last() {
-            let (inputs, calls) = (self.versions[version].inputs.clone(), &self.summaries[member].calls);
-            let callees = calls.iter().map(|call| {
-                self.version_for(call.callee, call.actual.iter().map(|fact| fact.given(&inputs)).collect())
-            });
-            self.versions[version].callees = callees.collect();
+    fn losses(&self, version: VersionId, actual: &[Pointer]) -> Losses {
+        let Version { member, inputs, .. } = &self.versions[version];
+        let mut losses = Losses::default();
+        for need in &self.summaries[*member].needs {
+            let for_its_callers = need.given(inputs);
+            let for_new_call = need.given(actual);
+            if for_its_callers.or(for_new_call).is_any() {
+                losses.of_its_callers += usize::from(for_its_callers.single_space().is_some());
+                losses.of_new_call += usize::from(for_new_call.single_space().is_some());
+            }
         }
-        let edges: Vec<_> = (self.versions.iter().zip(0..))
-            .flat_map(|(version, caller)| version.callees.iter().map(move |&callee| (caller, callee as u32)))
-            .collect();
+        losses
+    }
+
+    fn is_copyable(&mut self, member: MemberId) -> bool {
+        *self.families[member].is_copyable.get_or_insert_with(|| may_be_copied(self.graph.members[member].function))
+    }
+
+    fn affords_copy(&self, member: MemberId, budget: u32) -> bool {
+        // This counts the new copy, in place of the original.
+        let copies = self.families[member].versions.len();
+        copies <= MOST_COPIES
+            && copies * self.summaries[member].size <= budget as usize
+            && spent_budget(self.graph.members[member].function).is_none_or(|spent| spent < budget)
+    }
+
+    /// A version may have lost its callers when their inputs grew, so only those that are still called get a body.
+    fn reached_from(&self, roots: &[VersionId]) -> PrimaryMap<BodyId, Chosen> {
+        let mut edges = Vec::new();
+        for (caller, version) in &self.versions {
+            edges.extend(version.callees.iter().map(|&callee| (caller, callee)));
+        }
         let calls = Graph::new(self.versions.len(), &edges);
-        let (mut seen, mut live) = (vec![false; self.versions.len()], Vec::new());
-        roots.into_iter().for_each(|root| calls.post_order_from(root, &mut seen, &mut live));
-        self.of_member.iter_mut().for_each(|versions| versions.retain(|&version| seen[version]));
-        live
-    }
-}
+        let mut reached = EntitySet::new();
+        let mut order = Vec::new();
+        for &root in roots {
+            calls.post_order_from(root, &mut reached, &mut order);
+        }
 
-/// Gives every version a function, and points every call at its version. Callees come first in the result.
-pub fn specialise<'ir>(
-    graph: &CallGraph<'ir>,
-    summaries: &[Summary],
-    results: &mut Results<'ir>,
-    loaded: &mut Loaded<'ir>,
-    budget: Option<u32>,
-    editor: &mut Editor<'ir>,
-) -> Vec<Body<'ir>> {
-    let is_copyable = vec![budget.is_none().then_some(false); summaries.len()];
-    let budget = budget.unwrap_or(0);
-    let (of_member, is_over_budget) = (vec![Vec::new(); summaries.len()], vec![false; summaries.len()]);
-    let mut chooser = Chooser {
-        graph,
-        summaries,
-        budget,
-        versions: Vec::new(),
-        of_member,
-        is_over_budget,
-        is_copyable,
-        pending: BTreeSet::new(),
-    };
-    let live = chooser.choose();
-
-    let mut places = vec![usize::MAX; chooser.versions.len()];
-    let mut bodies = Vec::with_capacity(live.len());
-    for (place, &version) in live.iter().enumerate() {
-        let Version { member, inputs, .. } = &chooser.versions[version];
-        let original = graph.members[*member].function;
-        let function = if chooser.of_member[*member][0] == version { original } else { copy(original, inputs, editor) };
-        if let Some(returned) = results.get(&original).filter(|_| function != original) {
-            results.insert(function, returned.clone());
+        let order = PrimaryMap::<BodyId, VersionId>::from(order);
+        let mut bodies = SecondaryMap::new();
+        for (body, &version) in &order {
+            bodies[version] = Some(body);
         }
-        if function != original && !loaded.is_empty() {
-            let pairs = original.instructions().zip(function.instructions());
-            let copied: Vec<_> = pairs.filter_map(|(inst, copy)| Some((copy, *loaded.get(&inst)?))).collect();
-            loaded.extend(copied);
-        }
-        // Another module's calls, or its definition, must not meet what is assumed of this one.
-        let returns_known =
-            results.get(&function).is_some_and(|returned| !returned.leaves.iter().all(|leaf| leaf.is_any()));
-        let is_relied_on = returns_known || !loaded.is_empty() || !inputs.iter().all(|input| input.is_any());
-        if is_relied_on && !graph.members[*member].has_unknown_callers && !function.is_local() {
-            editor.make_internal(function);
-        }
-        if chooser.is_over_budget[*member] {
-            record_spent_budget(function, function == original, budget, editor);
-        }
-        places[version] = place;
-        let inputs = summaries[*member].inputs.iter().copied().zip(inputs.iter().copied()).collect();
-        bodies.push(Body { function, inputs, callers: Vec::new() });
-    }
-
-    for (place, version) in live.iter().map(|&version| &chooser.versions[version]).enumerate() {
-        let mut instructions = bodies[place].function.instructions().enumerate();
-        for (site, &callee) in summaries[version.member].calls.iter().zip(&version.callees) {
-            let callee = &mut bodies[places[callee]];
-            callee.callers.push(place);
-            if callee.function != graph.members[site.callee].function {
-                let call = instructions.find(|&(number, _)| number == site.number).and_then(|(_, inst)| inst.as_call());
-                editor.set_callee(call.expect("a copy has the calls of its original"), callee.function);
+        let chosen = |&version: &VersionId| {
+            let Version { member, inputs, callees } = &self.versions[version];
+            let family = &self.families[*member];
+            let oldest = family.versions.iter().copied().find(|&version| reached.contains(version));
+            Chosen {
+                member: *member,
+                inputs: inputs.clone(),
+                callees: callees.iter().map(|&callee| bodies[callee].expect("its caller is reached")).collect(),
+                is_original: oldest == Some(version),
+                exceeded_budget: family.exceeded_budget,
             }
-        }
-    }
-    bodies
-}
-
-/// The copy's name ends with the space of each input, or `x` where there is no one space.
-fn copy<'ir>(original: Function<'ir>, inputs: &[Pointer], editor: &mut Editor<'ir>) -> Function<'ir> {
-    let space = |input: &Pointer| input.single_space().map_or("x".to_owned(), |space| space.to_string());
-    let spaces: Vec<_> = inputs.iter().map(space).collect();
-    // PTX has no dots in names, but its code generator renames internal functions.
-    let copy = editor.copy_function(original, &format!("{}.as.{}", original.name(), spaces.join("_")));
-    editor.remark_passed(c"Specialised", *original, || {
-        format!("'{}' copied as '{}' for the address spaces of its arguments", original.name(), copy.name())
-    });
-    copy
-}
-
-fn record_spent_budget<'ir>(function: Function<'ir>, is_original: bool, budget: u32, editor: &mut Editor<'ir>) {
-    if function.string_attribute(BUDGET_SPENT).and_then(|spent| spent.parse().ok()) < Some(budget) {
-        editor.set_string_attribute(function, BUDGET_SPENT, &budget.to_string());
-    }
-    if is_original {
-        editor.remark_missed(c"OverBudget", *function, || {
-            format!(
-                "'{}' is called with more address spaces than it can be copied for: its copies may number \
-                 {MOST_COPIES} and have {budget} instructions in all; raise that with ferrule-infer-as<budget=N>",
-                function.name()
-            )
-        });
+        };
+        order.values().map(chosen).collect()
     }
 }

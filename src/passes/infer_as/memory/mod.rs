@@ -1,148 +1,82 @@
 //! Follows pointers through stack objects and internal variables, over the whole module.
 //!
-//! Each pointer gets the objects that it may point into, its offsets there, and its space. Objects that one pointer may
-//! point into become one class. A class is cut into pointer-sized slots; a store joins its value into the slots that it
-//! may touch, and a load takes what they hold. Order plays no part, so other threads need no special care. Once code
-//! that is not seen can reach a class, its slots hold anything, and what they pointed into can be reached too.
+//! Each pointer is a *node*, whose [fact] has its space, the objects that it may point into, and its offsets there. An
+//! *edge* says that one pointer may be passed on as another. Objects that one pointer may point into become one
+//! [class](objects). A class is cut into pointer-sized *slots*, which are nodes too: a store is an edge into each slot
+//! that it may touch, and a load is an edge out of each. Order plays no part, so a load gives whatever is stored there
+//! at any time, and other threads need no special care.
+//!
+//! That is right only if every write to the class is seen. A pointer *leaks* where it is used in a way that is not
+//! followed, and the class that it points into has then *escaped*: its slots hold anything, and the pointers that were
+//! stored in them have leaked too.
+//!
+//! ```text
+//! %pair = alloca [2 x ptr]
+//! %second = getelementptr inbounds i8, ptr %pair, i64 8      ; into %pair, at offset 8
+//! store ptr %shared, ptr %pair                               ; an edge from %shared to slot 0
+//! store ptr %global, ptr %second                             ; an edge from %global to slot 1
+//! %p = load ptr, ptr %second                                 ; an edge from slot 1, so %p is global
+//! ```
+//!
+//! With `call void @unknown(ptr %pair)` anywhere, `%p` could be anything. [`build`] reads the module into a [`model`],
+//! and [`solve`] finds the facts.
 
 mod build;
+mod fact;
+mod model;
+mod objects;
 mod solve;
 
-use rustc_hash::FxHashMap;
-
-use super::flow::Loaded;
-use super::rules::{Mode, Rules, Scope};
+use super::boundary::Loaded;
+use super::mode::Mode;
+use super::rules::Rules;
 use crate::analysis::calls::CallGraph;
-use crate::domain::offsets::Offsets;
-use crate::domain::space::Pointer;
-use crate::ir::{Editor, Inst, Opcode, Value};
+use crate::ir::{Editor, Opcode, Use};
+pub use fact::{Origin, Origins};
+use model::Model;
 
-/// Why a pointer is in a space, or in none that is known. Each names the place where that arose.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin<'ir> {
-    In(u32, Value<'ir>),
-    /// An argument of a function with callers that are not seen.
-    Argument(Value<'ir>),
-    /// The result of an instruction, or a constant in one, that is not followed.
-    Opaque(Inst<'ir>),
-    /// Loaded from memory that is no followed object.
-    ForeignMemory(Inst<'ir>),
-    /// Loaded from an object that is let out here, or that is this variable or argument and is open to others.
-    Escape(Value<'ir>),
-    /// Loaded from a place that is written with something other than a pointer here.
-    Overwritten(Value<'ir>),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub struct Fact<'ir> {
-    pub pointer: Pointer,
-    /// One origin, or two that disagree.
-    pub origins: [Option<Origin<'ir>>; 2],
-    /// An object of its class, and its offsets there.
-    place: Option<(u32, Offsets)>,
-    /// Whether it may also point into memory that is not followed.
-    is_elsewhere: bool,
-}
-
-impl<'ir> Fact<'ir> {
-    const NOTHING: Self = Self { pointer: Pointer::NOWHERE, origins: [None; 2], place: None, is_elsewhere: false };
-
-    fn unknown(origin: Origin<'ir>) -> Self {
-        Self { pointer: Pointer::ANY, origins: [Some(origin), None], place: None, is_elsewhere: true }
-    }
-}
-
-struct Node<'ir> {
-    fact: Fact<'ir>,
-    /// Added to the offsets of what flows in, with whether that may wrap.
-    shift: Option<(Offsets, bool)>,
-    /// Whether its space is given by its type or a cast, and not by what flows in.
-    has_own_space: bool,
-    offset_changes: u8,
-}
-
-struct Object<'ir> {
-    /// Towards the object that stands for its class. The rest is that one's to say.
-    parent: u32,
-    size: u64,
-    /// The threads that can reach it without being given its address.
-    scope: Scope,
-    escape: Option<Value<'ir>>,
-}
-
-#[derive(Clone, Copy)]
-enum Action {
-    /// Of a pointer, into or from a node.
-    Load(u32),
-    Store(u32),
-    Zero,
-    /// Of other data.
-    Read,
-    Write,
-    CopyFrom(u32),
-}
-
-#[derive(Clone, Copy)]
-struct Access<'ir> {
-    at: Value<'ir>,
-    address: u32,
-    /// `None` is up to the end of the object.
-    length: Option<u64>,
-    action: Action,
-}
-
-pub struct Memory<'ir> {
-    /// Those of the function whose processor lets most addresses be shared.
-    rules: Rules<'ir>,
-    /// The bytes of a flat pointer.
-    width: u64,
-    nodes: Vec<Node<'ir>>,
-    edges: Vec<(u32, u32)>,
-    objects: Vec<Object<'ir>>,
-    accesses: Vec<Access<'ir>>,
-    /// The pointers that get out of sight, and where.
-    leaks: Vec<(u32, Value<'ir>)>,
-    of_values: FxHashMap<Value<'ir>, u32>,
-    /// For the constants that instructions use, whose origin is the instruction.
-    of_constants: FxHashMap<(Inst<'ir>, Value<'ir>), u32>,
-}
+/// A model whose facts have settled.
+pub struct Memory<'ir>(Model<'ir>);
 
 impl<'ir> Memory<'ir> {
     /// `None` if pointers to pointers go too deep, or there is no function.
     pub fn solve(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Option<Self> {
-        let mut memory = build::build(graph, mode, editor)?;
-        solve::solve(&mut memory).then_some(memory)
+        let model = build::build(graph, mode, editor)?;
+        solve::solve(model).map(Self)
     }
 
-    pub fn loaded_pointers(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Loaded<'ir> {
-        let mut loads = Vec::new();
-        for function in graph.members.iter().map(|member| member.function) {
-            let rules = Rules::new(function, editor, mode).expect("it has a flat space");
-            loads.extend(
-                function
-                    .instructions()
-                    .filter(|&inst| inst.opcode() == Opcode::Load && rules.is_flat(*inst))
-                    .map(|load| (load, rules)),
-            );
+    pub fn origins(&self, operand: Use<'ir>) -> Origins<'ir> {
+        let model = &self.0;
+        let pointer = operand.value();
+        let node = model.of_constants.get(&(operand.inst(), pointer)).or(model.of_values.get(&pointer));
+        node.map_or(Origins::NONE, |&node| model.nodes[node].fact.origins)
+    }
+}
+
+/// The loads of flat pointers of which anything is known.
+pub fn loaded_pointers<'ir>(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Loaded<'ir> {
+    let mut loads = Vec::new();
+    for member in graph.members.values() {
+        let rules = Rules::of(member.function, editor, mode);
+        for inst in member.function.instructions() {
+            if inst.opcode() == Opcode::Load && rules.is_flat(*inst) {
+                loads.push((inst, rules));
+            }
         }
-        let Some(memory) = (!loads.is_empty()).then(|| Self::solve(graph, mode, editor)).flatten() else {
-            return Loaded::default();
-        };
-        let known = |(load, rules): (Inst<'ir>, Rules<'ir>)| {
-            let pointer = rules.across_call(memory.nodes[*memory.of_values.get(&*load)? as usize].fact.pointer);
-            (!pointer.is_any()).then_some((load, pointer))
-        };
-        loads.into_iter().filter_map(known).collect()
     }
-
-    pub fn fact(&self, user: Inst<'ir>, index: usize) -> Option<&Fact<'ir>> {
-        let pointer = user.operand(index);
-        let node = self.of_constants.get(&(user, pointer)).or(self.of_values.get(&pointer))?;
-        Some(&self.nodes[*node as usize].fact)
+    let mut loaded = Loaded::default();
+    if loads.is_empty() {
+        return loaded;
     }
-
-    fn add_node(&mut self, fact: Fact<'ir>) -> u32 {
-        self.nodes.push(Node { fact, shift: None, has_own_space: false, offset_changes: 0 });
-        self.nodes.len() as u32 - 1
+    let Some(Memory(model)) = Memory::solve(graph, mode, editor) else { return loaded };
+    for (load, rules) in loads {
+        // A vector of pointers has no node.
+        let Some(&node) = model.of_values.get(&*load) else { continue };
+        // Another function may have stored it.
+        let pointer = rules.across_call(model.nodes[node].fact.pointer);
+        if !pointer.is_any() {
+            loaded.insert(load, pointer);
+        }
     }
+    loaded
 }

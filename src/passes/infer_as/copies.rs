@@ -1,0 +1,117 @@
+//! Gives every chosen version a function, and points every call at its version.
+
+use cranelift_entity::PrimaryMap;
+
+use super::boundary::{Given, Loaded, Results};
+use super::summary::Summaries;
+use super::versions::{BUDGET_SPENT, BodyId, Chosen, MOST_COPIES, spent_budget};
+use crate::analysis::calls::CallGraph;
+use crate::domain::space::Pointer;
+use crate::ir::{Editor, Function};
+
+/// A function to narrow, with what all its callers pass.
+pub struct Body<'ir> {
+    pub function: Function<'ir>,
+    pub inputs: Vec<Given>,
+    pub callers: Vec<BodyId>,
+}
+
+/// What `results` and `loaded` say of a function, they then say of its copies too.
+pub fn make_bodies<'ir>(
+    chosen: &PrimaryMap<BodyId, Chosen>,
+    graph: &CallGraph<'ir>,
+    summaries: &Summaries,
+    results: &mut Results<'ir>,
+    loaded: &mut Loaded<'ir>,
+    editor: &mut Editor<'ir>,
+) -> PrimaryMap<BodyId, Body<'ir>> {
+    let mut bodies = PrimaryMap::with_capacity(chosen.len());
+    for version in chosen.values() {
+        let member = &graph.members[version.member];
+        let mut function = member.function;
+        if !version.is_original {
+            function = copy(member.function, &version.inputs, editor);
+            inherit_facts(member.function, function, results, loaded);
+        }
+        // Another module's calls, or its definition, must not meet what is assumed of this one.
+        if !member.has_unknown_callers && !function.is_local() && is_relied_on(function, version, results, loaded) {
+            editor.make_internal(function);
+        }
+        if let Some(budget) = version.exceeded_budget {
+            record_spent_budget(function, budget, editor);
+            if version.is_original {
+                remark_on_budget(function, budget, editor);
+            }
+        }
+        let inputs = summaries[version.member].given(version.inputs.iter().copied());
+        bodies.push(Body { function, inputs, callers: Vec::new() });
+    }
+
+    // Until now every call, in the copies too, has gone to an original.
+    for (caller, version) in chosen {
+        let mut instructions = bodies[caller].function.instructions().enumerate();
+        for (site, &callee) in summaries[version.member].calls.iter().zip(&version.callees) {
+            bodies[callee].callers.push(caller);
+            if !chosen[callee].is_original {
+                let call = instructions.find(|&(number, _)| number == site.number).and_then(|(_, inst)| inst.as_call());
+                editor.set_callee(call.expect("a copy has the calls of its original"), bodies[callee].function);
+            }
+        }
+    }
+    bodies
+}
+
+/// The copy's name ends with the space of each input, or `x` where there is no one space.
+fn copy<'ir>(original: Function<'ir>, inputs: &[Pointer], editor: &mut Editor<'ir>) -> Function<'ir> {
+    let space = |input: &Pointer| input.single_space().map_or("x".to_owned(), |space| space.to_string());
+    let spaces: Vec<_> = inputs.iter().map(space).collect();
+    // PTX has no dots in names, but its code generator renames internal functions.
+    let copy = editor.copy_function(original, &format!("{}.as.{}", original.name(), spaces.join("_")));
+    editor.remark_passed(c"Specialised", *original, || {
+        format!("'{}' copied as '{}' for the address spaces of its arguments", original.name(), copy.name())
+    });
+    copy
+}
+
+fn inherit_facts<'ir>(
+    original: Function<'ir>,
+    copy: Function<'ir>,
+    results: &mut Results<'ir>,
+    loaded: &mut Loaded<'ir>,
+) {
+    if let Some(returned) = results.get(&original) {
+        results.insert(copy, returned.clone());
+    }
+    if loaded.is_empty() {
+        return;
+    }
+    for (inst, copied) in original.instructions().zip(copy.instructions()) {
+        if let Some(&fact) = loaded.get(&inst) {
+            loaded.insert(copied, fact);
+        }
+    }
+}
+
+/// Whether any fact may rest on its having this body and only these callers. One about memory may rest on any function.
+fn is_relied_on<'ir>(function: Function<'ir>, version: &Chosen, results: &Results<'ir>, loaded: &Loaded<'ir>) -> bool {
+    let says_something = |fact: &Pointer| !fact.is_any();
+    results.get(&function).is_some_and(|returned| returned.leaves.values().any(says_something))
+        || version.inputs.iter().any(says_something)
+        || !loaded.is_empty()
+}
+
+fn record_spent_budget<'ir>(function: Function<'ir>, budget: u32, editor: &mut Editor<'ir>) {
+    if spent_budget(function).is_none_or(|spent| spent < budget) {
+        editor.set_string_attribute(function, BUDGET_SPENT, &budget.to_string());
+    }
+}
+
+fn remark_on_budget<'ir>(function: Function<'ir>, budget: u32, editor: &Editor<'ir>) {
+    editor.remark_missed(c"OverBudget", *function, || {
+        format!(
+            "'{}' is called with more address spaces than it can be copied for: its copies may number \
+             {MOST_COPIES} and have {budget} instructions in all; raise that with ferrule-infer-as<budget=N>",
+            function.name()
+        )
+    });
+}

@@ -1,0 +1,11 @@
+//! A debug counter for each kind of rewrite.
+
+use crate::ir::Counter;
+
+pub static OPERAND: Counter = Counter::new(c"ferrule-infer-as-operand", c"Narrows a pointer operand");
+pub static ROUND_TRIP: Counter =
+    Counter::new(c"ferrule-infer-as-round-trip", c"Removes a round trip through an integer");
+pub static COPY: Counter = Counter::new(c"ferrule-infer-as-copy", c"Copies a function for other address spaces");
+pub static SIGNATURE: Counter = Counter::new(c"ferrule-infer-as-signature", c"Narrows the parameters of a function");
+pub static HIDE: Counter = Counter::new(c"ferrule-infer-as-hide", c"Hides the space of an operand from later passes");
+pub static COUNTERS: [&Counter; 5] = [&OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE, &HIDE];

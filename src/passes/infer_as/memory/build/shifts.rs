@@ -1,0 +1,51 @@
+//! What a GEP adds to the offsets of its base.
+
+use crate::analysis::values::Ranges;
+use crate::domain::int::Sign;
+use crate::domain::offsets::{Offsets, Overflow, Shift};
+use crate::ir::{Editor, Gep, Module, Use};
+
+pub struct Shifts<'a, 'ir> {
+    module: Module<'ir>,
+    editor: &'a Editor<'ir>,
+    /// Those of the function that is being read, once an index there has been no constant.
+    ranges: Option<Ranges<'ir>>,
+}
+
+impl<'a, 'ir> Shifts<'a, 'ir> {
+    pub fn new(module: Module<'ir>, editor: &'a Editor<'ir>) -> Self {
+        Self { module, editor, ranges: None }
+    }
+
+    pub fn forget_function(&mut self) {
+        self.ranges = None;
+    }
+
+    /// The GEP may be a constant.
+    pub fn of(&mut self, gep: Gep<'ir>) -> Shift {
+        let Some(offset) = self.module.gep_offset(gep) else { return Shift::ANY };
+        let overflow = if gep.is_inbounds() { Overflow::IsPoison } else { Overflow::Wraps };
+        let fixed = i128::from(offset.fixed as i64);
+        let mut by = Offsets::multiples(1, fixed, fixed, overflow);
+        for (index, scale) in offset.scaled {
+            let term = self.term(index, scale, overflow).unwrap_or(Offsets::ANY);
+            by = by.plus(term, overflow);
+        }
+        Shift { by, overflow }
+    }
+
+    /// An index times its scale. `None` if nothing is known of the index.
+    fn term(&mut self, index: Use<'ir>, scale: u64, overflow: Overflow) -> Option<Offsets> {
+        if let Some(bits) = index.value().as_unsigned() {
+            let count = Sign::Signed.read(bits, index.value().ty().int_width()?);
+            return Some(Offsets::multiples(scale, count, count, overflow));
+        }
+        let gep = index.user.as_inst()?;
+        let ranges = self.ranges.get_or_insert_with(|| Ranges::new(gep.function(), self.editor));
+        let range = ranges.of(index.inst(), index.position())?.view(Sign::Signed);
+        // Under `inbounds nuw`, a negative index gives poison.
+        let is_never_negative = overflow == Overflow::IsPoison && gep.flags().no_unsigned_wrap;
+        let least = if is_never_negative { 0 } else { i128::MIN };
+        Some(Offsets::multiples(scale, range.low.max(least), range.high.max(least), overflow))
+    }
+}

@@ -1,0 +1,127 @@
+//! All that the module does with pointers, as nodes, edges, accesses and leaks.
+
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
+
+use super::fact::{Fact, Place};
+use super::objects::Objects;
+use crate::analysis::graph::id;
+use crate::domain::offsets::{Extent, Shift};
+use crate::ir::{Inst, Value};
+use crate::passes::infer_as::rules::Rules;
+
+/// A pointer that advances in a loop would otherwise gain one offset at a time.
+const CHANGES_BEFORE_WIDENING: u8 = 4;
+
+id!(pub NodeId);
+
+/// One pointer, in any space.
+pub struct Node<'ir> {
+    pub fact: Fact<'ir>,
+    /// Added to the offsets of what flows in.
+    pub shift: Option<Shift>,
+    /// Whether its space is given by its type, a cast or the target, and not by what flows in.
+    pub has_own_space: bool,
+    offset_changes: u8,
+}
+
+impl<'ir> Node<'ir> {
+    /// Joins in a pointer that flows here. If both have a place, the caller must merge the two classes.
+    pub fn absorb(&mut self, source: &Fact<'ir>) {
+        if !self.has_own_space {
+            self.fact.join_space(source);
+        }
+        self.fact.is_elsewhere |= source.is_elsewhere;
+        if let Some(place) = source.place {
+            self.absorb_place(self.shift.map_or(place, |shift| place.shifted(shift)));
+        }
+    }
+
+    fn absorb_place(&mut self, arriving: Place) {
+        let Some(place) = &mut self.fact.place else {
+            self.fact.place = Some(arriving);
+            return;
+        };
+        let joined = place.offsets.join(arriving.offsets);
+        if joined != place.offsets {
+            self.offset_changes = self.offset_changes.saturating_add(1);
+            let keeps_changing = self.offset_changes > CHANGES_BEFORE_WIDENING;
+            place.offsets = if keeps_changing { joined.widened(place.offsets) } else { joined };
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Action {
+    /// A load of a flat pointer, which is this node.
+    LoadPointer(NodeId),
+    StorePointer(NodeId),
+    /// A write of zeros, which make a null pointer.
+    Zero,
+    /// A read of anything but one flat pointer.
+    ReadData,
+    WriteData,
+    /// A copy from the address that is this node.
+    CopyFrom(NodeId),
+}
+
+#[derive(Clone, Copy)]
+pub struct Access<'ir> {
+    /// The instruction, or the variable whose initializer it stands for.
+    pub at: Value<'ir>,
+    pub address: NodeId,
+    /// One that is unknown goes up to the end of the object.
+    pub length: Extent,
+    pub action: Action,
+}
+
+/// A pointer that gets out of sight, and where.
+#[derive(Clone, Copy)]
+pub struct Leak<'ir> {
+    pub pointer: NodeId,
+    pub at: Value<'ir>,
+}
+
+pub struct Model<'ir> {
+    /// Those of the function on whose processor a narrow pointer holds for the fewest threads.
+    pub strictest_rules: Rules<'ir>,
+    /// The bytes of a flat pointer, and so of a slot.
+    pub slot_size: u64,
+    pub nodes: PrimaryMap<NodeId, Node<'ir>>,
+    /// From a pointer to one that it is passed on as. Those through memory are left to the solver.
+    pub edges: Vec<(NodeId, NodeId)>,
+    pub objects: Objects<'ir>,
+    pub accesses: Vec<Access<'ir>>,
+    pub leaks: Vec<Leak<'ir>>,
+    /// For arguments and instructions. A function stands for what it returns.
+    pub of_values: FxHashMap<Value<'ir>, NodeId>,
+    /// A constant has a node for each instruction that uses it, which is then its origin.
+    pub of_constants: FxHashMap<(Inst<'ir>, Value<'ir>), NodeId>,
+}
+
+impl<'ir> Model<'ir> {
+    pub fn new(rules: Rules<'ir>) -> Self {
+        Self {
+            strictest_rules: rules,
+            slot_size: u64::from(rules.module.pointer_width(rules.flat) / 8),
+            nodes: PrimaryMap::new(),
+            edges: Vec::new(),
+            objects: Objects::default(),
+            accesses: Vec::new(),
+            leaks: Vec::new(),
+            of_values: FxHashMap::default(),
+            of_constants: FxHashMap::default(),
+        }
+    }
+
+    pub fn add_node(&mut self, fact: Fact<'ir>) -> NodeId {
+        self.nodes.push(Node { fact, shift: None, has_own_space: false, offset_changes: 0 })
+    }
+
+    /// Removes all but the oldest `count`.
+    pub fn truncate_nodes(&mut self, count: usize) {
+        let mut nodes = Vec::from(std::mem::take(&mut self.nodes));
+        nodes.truncate(count);
+        self.nodes = nodes.into();
+    }
+}

@@ -1,0 +1,138 @@
+//! Turns an access into edges and leaks, by what is known of its address so far.
+//!
+//! A pointer is followed through memory only as a whole slot. One that is read in any other way leaks, since its bits
+//! may be made into a pointer again, and a slot that is written in any other way may hold anything.
+
+use super::round::Round;
+use crate::domain::offsets::{Extent, Offsets, Overflow, Shift};
+use crate::ir::{Direction, Value};
+use crate::passes::infer_as::memory::fact::{Fact, Origin, Place};
+use crate::passes::infer_as::memory::model::{Access, Action, NodeId};
+
+/// A longer copy is not followed field by field.
+const MOST_COPIED_SLOTS: u64 = 64;
+
+/// The bytes that an access may touch.
+#[derive(Clone, Copy)]
+struct Bytes<'ir> {
+    at: Value<'ir>,
+    /// Where they start, if that may be in a followed object.
+    place: Option<Place>,
+    length: Extent,
+    /// Whether they may also lie in memory that is not followed.
+    are_elsewhere: bool,
+    are_whole_slots: bool,
+}
+
+pub fn connect<'ir>(round: &mut Round<'_, 'ir>, access: Access<'ir>) {
+    let Access { at, address, length, action } = access;
+    let place = round.place(address);
+    let slot_size = round.model.slot_size;
+    let is_aligned = place.is_none_or(|place| place.offsets.is_aligned(slot_size));
+    let are_whole_slots = is_aligned && length.is_multiple_of(slot_size);
+    let bytes = Bytes { at, place, length, are_elsewhere: round.fact(address).is_elsewhere, are_whole_slots };
+    match action {
+        Action::LoadPointer(result) => load_pointer(round, bytes, result),
+        Action::StorePointer(pointer) => store_pointer(round, bytes, pointer),
+        Action::Zero if are_whole_slots => write(round, bytes, &Fact::NULL),
+        Action::Zero | Action::WriteData => write(round, bytes, &overwritten(at)),
+        Action::ReadData => leak_contents(round, bytes),
+        Action::CopyFrom(source) => copy(round, access, source),
+    }
+}
+
+fn overwritten(at: Value<'_>) -> Fact<'_> {
+    Fact::unknown(Origin::Overwritten(at))
+}
+
+fn load_pointer<'ir>(round: &mut Round<'_, 'ir>, bytes: Bytes<'ir>, result: NodeId) {
+    if let Some(place) = bytes.place {
+        let port = round.port(place, bytes.length, Direction::Load);
+        round.add_edge(port, result);
+    }
+    if bytes.are_elsewhere || !bytes.are_whole_slots {
+        let origin = bytes.at.as_inst().map_or(Origin::Escape(bytes.at), Origin::ForeignMemory);
+        round.join(result, &Fact::unknown(origin));
+    }
+    if !bytes.are_whole_slots {
+        leak_contents(round, bytes);
+    }
+}
+
+fn store_pointer<'ir>(round: &mut Round<'_, 'ir>, bytes: Bytes<'ir>, pointer: NodeId) {
+    // A pointer that lies across two slots is no pointer in either.
+    let is_lost = !bytes.are_whole_slots || reaches_strangers(round, pointer, bytes);
+    if let Some(port) = port_for_writing(round, bytes) {
+        round.add_edge(pointer, port);
+        if is_lost {
+            round.join(port, &overwritten(bytes.at));
+        }
+    }
+    if bytes.are_elsewhere || is_lost {
+        round.leak(pointer, bytes.at);
+    }
+}
+
+/// Whether storing the pointer there gives it to threads for which its narrow form names other bytes.
+fn reaches_strangers(round: &mut Round<'_, '_>, pointer: NodeId, bytes: Bytes<'_>) -> bool {
+    let Some(place) = bytes.place else { return false };
+    let holds_for = round.model.strictest_rules.scope_of_narrow_form(round.fact(pointer).pointer.space);
+    round.model.objects.class(place.object).scope > holds_for
+}
+
+/// Each slot there may hold `fact` afterwards.
+fn write<'ir>(round: &mut Round<'_, 'ir>, bytes: Bytes<'ir>, fact: &Fact<'ir>) {
+    if let Some(port) = port_for_writing(round, bytes) {
+        round.join(port, fact);
+    }
+}
+
+fn port_for_writing<'ir>(round: &mut Round<'_, 'ir>, bytes: Bytes<'ir>) -> Option<NodeId> {
+    if !bytes.are_whole_slots {
+        // Changing part of a pointer may move it anywhere in its object.
+        leak_contents(round, bytes);
+    }
+    Some(round.port(bytes.place?, bytes.length, Direction::Store))
+}
+
+/// Leaks the pointers that the slots there hold.
+fn leak_contents<'ir>(round: &mut Round<'_, 'ir>, bytes: Bytes<'ir>) {
+    if let Some(place) = bytes.place {
+        let port = round.port(place, bytes.length, Direction::Load);
+        round.leak(port, bytes.at);
+    }
+}
+
+/// A copy is a load and a store of a pointer for each slot, and of other data for what is left over.
+fn copy<'ir>(round: &mut Round<'_, 'ir>, access: Access<'ir>, source: NodeId) {
+    let Access { at, address: destination, length, .. } = access;
+    if round.fact(destination).place.is_none() && round.fact(source).place.is_none() {
+        return;
+    }
+    let slot_size = round.model.slot_size;
+    let (slot_count, left_over) = match length {
+        Extent::Bytes(bytes) if bytes / slot_size <= MOST_COPIED_SLOTS => {
+            (bytes / slot_size, Extent::Bytes(bytes % slot_size))
+        }
+        _ => (0, length),
+    };
+    for slot in 0..slot_count {
+        let from = add_offset(round, source, slot * slot_size);
+        let to = add_offset(round, destination, slot * slot_size);
+        let carried = round.model.add_node(Fact::NOTHING);
+        let length = Extent::Bytes(slot_size);
+        connect(round, Access { at, address: from, length, action: Action::LoadPointer(carried) });
+        connect(round, Access { at, address: to, length, action: Action::StorePointer(carried) });
+    }
+    let from = add_offset(round, source, slot_count * slot_size);
+    let to = add_offset(round, destination, slot_count * slot_size);
+    connect(round, Access { at, address: from, length: left_over, action: Action::ReadData });
+    connect(round, Access { at, address: to, length: left_over, action: Action::WriteData });
+}
+
+/// A new node for an address that lies some bytes further into the same access.
+fn add_offset(round: &mut Round<'_, '_>, address: NodeId, offset: u64) -> NodeId {
+    let fact = *round.fact(address);
+    let shift = Shift { by: Offsets::exactly(offset), overflow: Overflow::IsPoison };
+    round.model.add_node(Fact { place: fact.place.map(|place| place.shifted(shift)), ..fact })
+}
