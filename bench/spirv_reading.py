@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from tools import READER, WORK, ToolFailed, debian_files, print_table, run
+from tools import READER, ROOT, WORK, ToolFailed, debian_files, print_table, run
 
 TARGETS = [[], ["--target=amdgcn-amd-amdhsa", "--cpu=gfx90a"], ["--target=nvptx64", "--cpu=sm_80"], ["--target=host"]]
 
@@ -53,7 +53,7 @@ def main() -> None:
     folder, modules = debian_files("darktable") / "usr/share/darktable/kernels", [library]
     for source in sorted(folder.glob("*.cl")):
         modules.append(WORK / f"darktable-{source.stem}.spv")
-        run("clang", "--target=spirv64", "-O2", "-w", f"-I{folder}", "-c", source, "-o", modules[-1])
+        run(ROOT / "examples/spirv/clang-to-spirv", "-O2", "-w", f"-I{folder}", "-c", source, "-o", modules[-1])
     for module in modules:
         for target in TARGETS:
             run("opt", "-passes=verify", "-disable-output", stdin=run(READER, module, *target, "-o", "-").output)

@@ -53,7 +53,7 @@ if (root / "target/ptxas").exists():
     config.available_features.add("ptxas")
 if subprocess.run([root / "examples/spirv/find-libclc", "amdgcn"], capture_output=True).returncode == 0:
     config.available_features.add("libclc")
-if other := next(filter(shutil.which, (f"opt-{version}" for version in range(21, 15, -1))), None):
+if other := next(filter(shutil.which, (f"opt-{version}" for version in range(22, 15, -1) if version != major)), None):
     config.available_features.add("other-llvm")
     config.substitutions.append(("%other_opt", other))
 
@@ -64,11 +64,11 @@ def nightly_rustc():
     offline = os.environ | {"RUSTUP_AUTO_INSTALL": "0"}
     command = ["rustup", "which", "--toolchain", "nightly", "rustc"]
     found = subprocess.run(command, capture_output=True, text=True, env=offline).stdout.strip()
-    return found if found and "LLVM version: 22.1" in subprocess.check_output([found, "-vV"], text=True) else None
+    return found if found and f"LLVM version: {major}.1" in subprocess.check_output([found, "-vV"], text=True) else None
 
 
 if rustc := nightly_rustc():
-    config.available_features.add("nightly-rustc-with-llvm-22")
+    config.available_features.add("nightly-rustc-with-this-llvm")
     config.substitutions.append(("%rustc", shlex.quote(rustc)))
 else:
-    lit_config.note("hosts/rustc.test is skipped: there is no nightly rustc with LLVM 22.1")
+    lit_config.note(f"hosts/rustc.test is skipped: there is no nightly rustc with LLVM {major}.1")

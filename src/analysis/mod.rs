@@ -4,10 +4,7 @@ pub mod address;
 pub mod calls;
 pub mod cfg;
 pub mod copying;
-#[allow(dead_code)]
 pub mod graph;
 pub mod link;
 pub mod logic;
-#[deprecated]
-pub mod old_graph;
 pub mod values;

@@ -24,12 +24,11 @@ mod tests;
 mod types;
 mod value;
 mod view;
-mod wanted_spaces;
 
 pub use crate::domain::int::Predicate;
 pub use crate::sys::{
     FerruleArch as Arch, FerruleAttribute as Attribute, FerruleChange as Change, FerruleIntrinsic as Intrinsic,
-    FerrulePhase as Phase, LLVM_VERSION_MAJOR as LLVM_MAJOR,
+    FerrulePhase as Phase,
 };
 pub use block_numbers::{BlockMap, BlockNumbers};
 pub use counter::Counter;

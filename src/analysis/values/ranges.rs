@@ -7,7 +7,7 @@ use super::analyse::analyse_function;
 use super::fact::{Fact, small_width};
 use super::node::Part;
 use crate::domain::int::Int;
-use crate::ir::{Editor, Function, Inst, Opcode, Use, Value};
+use crate::ir::{Editor, Function, Opcode, Use, Value};
 
 #[derive(Default)]
 pub struct Ranges<'ir> {
@@ -46,11 +46,6 @@ impl<'ir> Ranges<'ir> {
         let found = self.at_uses.get(&operand).or_else(|| self.everywhere.get(&value)).copied();
         let constant = || value.as_unsigned().map(|number| Int::constant(number, width));
         Some(found.or_else(constant).unwrap_or_else(|| Int::full(width)))
-    }
-
-    #[deprecated]
-    pub fn of(&self, user: Inst<'ir>, index: usize) -> Option<Int> {
-        self.at(user.operand_uses().nth(index)?)
     }
 }
 

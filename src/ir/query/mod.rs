@@ -11,5 +11,4 @@ mod target;
 pub use analyses::{AliasTags, Dominators};
 pub use evolution::{Evolution, Scev, ScevView, TripCount};
 pub use lowering::Lowering;
-pub use sizes::GepOffset;
 pub use target::Target;

@@ -74,7 +74,7 @@ const READS: &[Method] = methods! { module, editor;
         a.is_undef_or_poison(), a.is_zero(), a.as_unsigned(), a.is_local(), a.is_extern_weak(), a.constant_element(9),
         a.constant_in_space(3), Value::constant_vector(&[a, a]), a.is_thread_dependent(), a.addressed_block(), a.text(), a.ty().is_void(),
         (a.as_branch(), a.as_switch(), a.as_return(), a.as_phi(), a.as_load(), a.as_store(), a.as_compare()),
-        (a.as_select(), a.as_binary(), a.as_binary_of(Opcode::Add), a.as_cast(), a.as_cast_of(Opcode::ZExt)),
+        (a.as_binary(), a.as_binary_of(Opcode::Add), a.as_cast(), a.as_cast_of(Opcode::ZExt)),
         a.operator().map(|opcode| (opcode.is_binary(), opcode.is_cast())),
         a.operand_uses().map(|operand| (operand.value(), operand.inst(), operand.block())).count(),
         a.operand_uses().last()?.attribute_slot(), module.stated_range(a), editor.wants_remarks(a);
@@ -99,7 +99,7 @@ const READS: &[Method] = methods! { module, editor;
         a.as_function().map(|_| (editor.phase().map(Phase::precedes_link), editor.latest_function(), host_has_option("")))?;
     (a) => a.as_inst().map(|it| (it.opcode(), it.is_erased(), it.is_terminator(), it.is_exception_pad(), it.flags()))?,
         a.as_inst()?.lacks_any_of(Flags::default()), read_view(a.as_inst()?), a.as_inst()?.intrinsic(),
-        (a.as_inst()?.as_binary_intrinsic(), a.as_inst()?.as_pointer_mask()),
+        a.as_inst()?.base_uses().count(), (a.as_inst()?.as_transfer(), a.as_inst()?.as_binary_intrinsic(), a.as_inst()?.as_pointer_mask()),
         access_of(a).map(|it| (it.direction(), it.as_masked(), it.address_use(), it.stored_use(), it.data()))?,
         call_of(a).map(|it| (it.callee_use(), it.argument_count(), it.bundle_count(), it.is_must_tail()))?,
         call_of(a)?.argument(1), call_of(a)?.arguments().len(), call_of(a)?.pointer_arguments().count();

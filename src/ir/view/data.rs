@@ -21,9 +21,7 @@ view!(Select: Inst { condition, condition_use = 0; if_true, if_true_use = 1; if_
 view!(Freeze: Inst { source, source_use = 0; });
 view!(ExtractValue: Inst { aggregate, aggregate_use = 0; });
 view!(InsertValue: Inst { aggregate, aggregate_use = 0; inserted, inserted_use = 1; });
-view!(ExtractLane: Inst { vector, vector_use = 0; });
-view!(InsertLane: Inst { vector, vector_use = 0; inserted, inserted_use = 1; });
-view!(Shuffle: Inst { first, first_use = 0; second, second_use = 1; });
+view!(InsertLane: Inst { vector, vector_use = 0; });
 
 /// In the order of both enumerations.
 pub const PREDICATES: [(Predicate, LLVMIntPredicate); 10] = [
@@ -79,11 +77,6 @@ impl<'ir> Value<'ir> {
     #[inline]
     pub fn as_compare(self) -> Option<Compare<'ir>> {
         self.inst_with(Opcode::ICmp).map(Compare)
-    }
-
-    #[inline]
-    pub fn as_select(self) -> Option<Select<'ir>> {
-        self.inst_with(Opcode::Select).map(Select)
     }
 }
 

@@ -1,13 +1,13 @@
 //! One `match` over all the views.
 
+// A variant holds its view even where passes only tell it from the others.
+#![allow(dead_code)]
+
 use super::control::{Branch, IndirectBranch, Phi, Return, Switch};
-use super::data::{
-    Binary, Cast, Compare, ExtractLane, ExtractValue, FloatCompare, Freeze, Gep, InsertLane, InsertValue, Select,
-    Shuffle,
-};
+use super::data::{Binary, Cast, Compare, ExtractValue, FloatCompare, Freeze, Gep, InsertLane, InsertValue, Select};
 use super::intrinsics::{Assumption, LaneMask, PointerMask, UnaryIntrinsic};
 use super::memory::{Atomic, Fill, Load, MaskedAccess, Store, Transfer};
-use crate::ir::handles::{Call, Inst};
+use crate::ir::handles::{Call, Inst, Use};
 use crate::ir::layout::Opcode;
 use crate::sys::FerruleIntrinsic as Intrinsic;
 
@@ -33,9 +33,9 @@ pub enum View<'ir> {
     Freeze(Freeze<'ir>),
     ExtractValue(ExtractValue<'ir>),
     InsertValue(InsertValue<'ir>),
-    ExtractLane(ExtractLane<'ir>),
+    ExtractLane,
     InsertLane(InsertLane<'ir>),
-    Shuffle(Shuffle<'ir>),
+    Shuffle,
 
     /// A `call`, `invoke` or `callbr`. [`Call::intrinsic_view`] tells intrinsics apart.
     Call(Call<'ir>),
@@ -54,7 +54,8 @@ pub enum IntrinsicView<'ir> {
     PointerMask(PointerMask<'ir>),
     LaneMask(LaneMask<'ir>),
     Unary(UnaryIntrinsic<'ir>),
-    Binary(Binary<'ir>),
+    /// [`Inst::as_binary_intrinsic`] has its operands.
+    Binary,
     /// One that has no view.
     Other(Intrinsic),
 }
@@ -79,14 +80,30 @@ impl<'ir> Inst<'ir> {
             Opcode::Freeze => View::Freeze(Freeze(self)),
             Opcode::ExtractValue => View::ExtractValue(ExtractValue(self)),
             Opcode::InsertValue => View::InsertValue(InsertValue(self)),
-            Opcode::ExtractElement => View::ExtractLane(ExtractLane(self)),
+            Opcode::ExtractElement => View::ExtractLane,
             Opcode::InsertElement => View::InsertLane(InsertLane(self)),
-            Opcode::ShuffleVector => View::Shuffle(Shuffle(self)),
+            Opcode::ShuffleVector => View::Shuffle,
             Opcode::Call | Opcode::Invoke | Opcode::CallBr => View::Call(Call(self)),
             opcode if opcode.is_binary() => View::Binary(Binary(*self)),
             opcode if opcode.is_cast() => View::Cast(Cast(*self)),
             _ => View::Other,
         }
+    }
+
+    /// The pointers that the result is based on, for a GEP, a cast, a phi, a select, an operation on lanes or an
+    /// `llvm.ptrmask`.
+    #[inline]
+    pub fn base_uses(self) -> impl Iterator<Item = Use<'ir>> + use<'ir> {
+        let positions = match self.opcode() {
+            Opcode::PHI => 0..self.operand_count(),
+            Opcode::Select => 1..3,
+            Opcode::InsertElement | Opcode::ShuffleVector => 0..2,
+            Opcode::GetElementPtr | Opcode::BitCast | Opcode::AddrSpaceCast | Opcode::ExtractElement | Opcode::Call => {
+                0..1
+            }
+            _ => panic!("its result is based on no operand"),
+        };
+        positions.map(move |position| self.use_at(position))
     }
 }
 
@@ -103,7 +120,7 @@ impl<'ir> Call<'ir> {
             PtrMask => IntrinsicView::PointerMask(PointerMask(self)),
             ActiveLaneMask => IntrinsicView::LaneMask(LaneMask(self)),
             Abs | Ctlz | Cttz | Ctpop => IntrinsicView::Unary(UnaryIntrinsic(self)),
-            intrinsic if intrinsic.is_binary() => IntrinsicView::Binary(Binary(**self)),
+            intrinsic if intrinsic.is_binary() => IntrinsicView::Binary,
             intrinsic => IntrinsicView::Other(intrinsic),
         }
     }

@@ -79,6 +79,12 @@ impl<'ir> Inst<'ir> {
         };
         is_access.then_some(Access(self))
     }
+
+    #[inline]
+    pub fn as_transfer(self) -> Option<Transfer<'ir>> {
+        let is_transfer = matches!(self.intrinsic(), Intrinsic::Memcpy | Intrinsic::MemcpyInline | Intrinsic::Memmove);
+        is_transfer.then_some(Transfer(Call(self)))
+    }
 }
 
 impl<'ir> From<Load<'ir>> for Access<'ir> {

@@ -13,13 +13,10 @@ mod memory;
 mod roles;
 
 pub(super) use call::OPAQUE_COPY;
-pub use control::{Branch, IndirectBranch, Phi, Return, Switch};
+pub use control::{Branch, Phi, Switch};
 pub(super) use data::PREDICATES;
-pub use data::{
-    Binary, Cast, Compare, ExtractLane, ExtractValue, FloatCompare, Freeze, Gep, GepFlags, InsertLane, InsertValue,
-    Select, Shuffle,
-};
-pub use intrinsics::{Assumption, LaneMask, PointerMask, UnaryIntrinsic};
+pub use data::{Binary, Cast, Compare, ExtractValue, Freeze, Gep, GepFlags, InsertValue, Select};
+pub use intrinsics::{Assumption, PointerMask, UnaryIntrinsic};
 pub use kinds::{IntrinsicView, View};
 pub(super) use memory::masked_arguments;
-pub use memory::{Access, Atomic, AtomicKind, Direction, Fill, Load, MaskedAccess, Store, Transfer};
+pub use memory::{Access, Atomic, AtomicKind, Direction, Load, MaskedAccess, Store};

@@ -1,6 +1,7 @@
 //! Declares a view, and its roles.
 
 /// `view!(Load: Inst { address, address_use = 0; })` is a handle that reads as an `Inst`, with those two methods.
+/// A role comes as such a pair even where passes use only one of the two.
 macro_rules! view {
     (
         $(#[$doc:meta])* $name:ident: $parent:ident {
@@ -9,6 +10,7 @@ macro_rules! view {
     ) => {
         crate::ir::handles::handle!($(#[$doc])* $name: $parent);
 
+        #[allow(dead_code)]
         impl<'ir> $name<'ir> {
             $(
                 $(#[$role_doc])*

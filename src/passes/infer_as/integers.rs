@@ -108,7 +108,7 @@ fn trace<'ir>(integer: Value<'ir>, steps_left: u32, ranges: &Ranges<'ir>, rules:
 
 /// What one step with this other operand does to an address. `None` if that may be too much.
 fn small_drift<'ir>(opcode: Opcode, operand: Use<'ir>, ranges: &Ranges<'ir>) -> Option<Drift> {
-    let amount = ranges.of(operand.inst(), operand.position())?;
+    let amount = ranges.at(operand)?;
     let length = |bits: u64| u64::BITS - (bits & low_mask(amount.width())).leading_zeros();
     if matches!(opcode, Opcode::And | Opcode::Or | Opcode::Xor) {
         let harmless = if opcode == Opcode::And { amount.bits().ones } else { amount.bits().zeros };

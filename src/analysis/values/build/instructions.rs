@@ -197,7 +197,7 @@ impl<'ir> Builder<'_, 'ir> {
             return None;
         }
         let is_replaceable = is_replaceable(call);
-        if is_replaceable && matches!(intrinsic, IntrinsicView::Binary(_)) && overflow_of(call.intrinsic()).is_some() {
+        if is_replaceable && matches!(intrinsic, IntrinsicView::Binary) && overflow_of(call.intrinsic()).is_some() {
             return self.add_parts(**call, |this, _| {
                 let sources = this.read_all(call.arguments());
                 this.computed_from(&sources)

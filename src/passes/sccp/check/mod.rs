@@ -139,7 +139,7 @@ impl<'ir> Checker<'_, '_, 'ir> {
     /// Notes where a poison constant is handed on, other than as the start of a struct or a vector.
     fn watch_constants(&mut self, inst: Inst<'ir>) {
         let start = match inst.view() {
-            View::Shuffle(_) => return,
+            View::Shuffle => return,
             View::InsertLane(insert) => Some(insert.vector_use()),
             View::InsertValue(insert) => Some(insert.aggregate_use()),
             _ => None,

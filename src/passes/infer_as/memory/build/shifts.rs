@@ -42,7 +42,7 @@ impl<'a, 'ir> Shifts<'a, 'ir> {
         }
         let gep = index.user.as_inst()?;
         let ranges = self.ranges.get_or_insert_with(|| Ranges::new(gep.function(), self.editor));
-        let range = ranges.of(index.inst(), index.position())?.view(Sign::Signed);
+        let range = ranges.at(index)?.view(Sign::Signed);
         // Under `inbounds nuw`, a negative index gives poison.
         let is_never_negative = overflow == Overflow::IsPoison && gep.flags().no_unsigned_wrap;
         let least = if is_never_negative { 0 } else { i128::MIN };
