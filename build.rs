@@ -54,6 +54,17 @@ fn generate_bindings(llvm: &Llvm, out: &Path) {
     }
 }
 
+/// Only the unit tests link LLVM. Cargo lets them find libraries that lie in its own folder, hence the symbolic link.
+fn link_unit_tests(llvm: &Llvm, out: &Path) {
+    let libraries = out.join("libraries");
+    // An earlier build may have left one.
+    _ = fs::remove_file(&libraries);
+    std::os::unix::fs::symlink(llvm.folder("--libdir"), &libraries).unwrap();
+    println!("cargo::rustc-link-search=native={}", libraries.display());
+    fs::write(out.join("link.rs"), format!("#[link(name = \"LLVM-{}\")] unsafe extern \"C\" {{}}", llvm.major))
+        .unwrap();
+}
+
 /// `FerruleOpcode_Add` in C is `FerruleOpcode::Add` in Rust.
 #[derive(Debug)]
 struct ShortVariants;
@@ -74,6 +85,5 @@ fn main() {
     let (llvm, out) = (Llvm::find(), PathBuf::from(env::var_os("OUT_DIR").unwrap()));
     generate_bindings(&llvm, &out);
     compile_shim(&llvm, &out);
-    fs::write(out.join("link.rs"), format!("#[link(name = \"LLVM-{}\")] unsafe extern \"C\" {{}}", llvm.major))
-        .unwrap();
+    link_unit_tests(&llvm, &out);
 }

@@ -140,7 +140,7 @@ impl<'ir> Builder<'_, 'ir> {
         check_pointer(pointer);
         assert!(bytes.ty().int_width().is_some(), "not an integer");
         if bytes.is_zero() {
-            return pointer;
+            return self.make([pointer], |_, [pointer]| pointer);
         }
         let byte = bytes.ty().with_int_width(8).raw();
         self.make([pointer, bytes], |at, [base, mut index]| unsafe {

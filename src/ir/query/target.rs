@@ -28,12 +28,13 @@ impl<'ir> Target<'ir> {
 
     /// The space that the target's conventions give a flat pointer, such as a kernel's argument.
     pub fn assumed_space(self, pointer: Value<'ir>) -> Option<u32> {
+        let raw = pointer.live();
         // The hooks take a vector of pointers for one pointer.
         if pointer.ty().is_vector() {
             return None;
         }
         assert!(pointer.ty().is_pointer(), "not a pointer");
-        known(unsafe { ferrule_assumed_space(self.raw, pointer.live()) })
+        known(unsafe { ferrule_assumed_space(self.raw, raw) })
     }
 
     /// A pointer, and the space that it is in wherever `condition` is true.

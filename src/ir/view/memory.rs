@@ -53,6 +53,7 @@ pub enum AtomicKind {
     CompareExchange,
     Exchange,
     /// `usub_sat`.
+    #[cfg_attr(not(llvm_since_20), allow(dead_code))]
     ClampedSubtraction,
     OtherUpdate,
 }

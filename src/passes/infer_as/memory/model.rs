@@ -1,7 +1,7 @@
 //! All that the module does with pointers, as nodes, edges, accesses and leaks.
 
 use cranelift_entity::PrimaryMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fact::{Fact, Place};
 use super::objects::Objects;
@@ -82,6 +82,14 @@ pub struct Leak<'ir> {
     pub at: Value<'ir>,
 }
 
+/// One of the slots that a copy between two addresses takes over, counted from its start.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct CopiedSlot {
+    pub destination: NodeId,
+    pub source: NodeId,
+    pub slot: u64,
+}
+
 pub struct Model<'ir> {
     /// Those of the function on whose processor a narrow pointer holds for the fewest threads.
     pub strictest_rules: Rules<'ir>,
@@ -93,6 +101,8 @@ pub struct Model<'ir> {
     pub objects: Objects<'ir>,
     pub accesses: Vec<Access<'ir>>,
     pub leaks: Vec<Leak<'ir>>,
+    /// The copies that take a pointer to threads for which its narrow form names other bytes.
+    pub given_away: FxHashSet<CopiedSlot>,
     /// For arguments and instructions. A function stands for what it returns.
     pub of_values: FxHashMap<Value<'ir>, NodeId>,
     /// A constant has a node for each instruction that uses it, which is then its origin.
@@ -109,6 +119,7 @@ impl<'ir> Model<'ir> {
             objects: Objects::default(),
             accesses: Vec::new(),
             leaks: Vec::new(),
+            given_away: FxHashSet::default(),
             of_values: FxHashMap::default(),
             of_constants: FxHashMap::default(),
         }

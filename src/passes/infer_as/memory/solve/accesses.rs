@@ -7,7 +7,7 @@ use super::round::Round;
 use crate::domain::offsets::{Extent, Offsets, Overflow, Shift};
 use crate::ir::{Direction, Value};
 use crate::passes::infer_as::memory::fact::{Fact, Origin, Place};
-use crate::passes::infer_as::memory::model::{Access, Action, NodeId};
+use crate::passes::infer_as::memory::model::{Access, Action, CopiedSlot, NodeId};
 
 /// A longer copy is not followed field by field.
 const MOST_COPIED_SLOTS: u64 = 64;
@@ -24,17 +24,26 @@ struct Bytes<'ir> {
     are_whole_slots: bool,
 }
 
+impl<'ir> Bytes<'ir> {
+    fn new(round: &mut Round<'_, 'ir>, at: Value<'ir>, address: NodeId, length: Extent) -> Self {
+        let place = round.place(address);
+        let slot_size = round.model.slot_size;
+        let is_aligned = place.is_none_or(|place| place.offsets.is_aligned(slot_size));
+        let are_whole_slots = is_aligned && length.is_multiple_of(slot_size);
+        Self { at, place, length, are_elsewhere: round.fact(address).is_elsewhere, are_whole_slots }
+    }
+}
+
 pub fn connect<'ir>(round: &mut Round<'_, 'ir>, access: Access<'ir>) {
     let Access { at, address, length, action } = access;
-    let place = round.place(address);
-    let slot_size = round.model.slot_size;
-    let is_aligned = place.is_none_or(|place| place.offsets.is_aligned(slot_size));
-    let are_whole_slots = is_aligned && length.is_multiple_of(slot_size);
-    let bytes = Bytes { at, place, length, are_elsewhere: round.fact(address).is_elsewhere, are_whole_slots };
+    let bytes = Bytes::new(round, at, address, length);
     match action {
         Action::LoadPointer(result) => load_pointer(round, bytes, result),
-        Action::StorePointer(pointer) => store_pointer(round, bytes, pointer),
-        Action::Zero if are_whole_slots => write(round, bytes, &Fact::NULL),
+        Action::StorePointer(pointer) => {
+            let is_given_away = bytes.place.is_some_and(|place| round.reaches_strangers(pointer, place));
+            if is_given_away { give_away(round, bytes, pointer) } else { store_pointer(round, bytes, pointer) }
+        }
+        Action::Zero if bytes.are_whole_slots => write(round, bytes, &Fact::NULL),
         Action::Zero | Action::WriteData => write(round, bytes, &overwritten(at)),
         Action::ReadData => leak_contents(round, bytes),
         Action::CopyFrom(source) => copy(round, access, source),
@@ -61,23 +70,24 @@ fn load_pointer<'ir>(round: &mut Round<'_, 'ir>, bytes: Bytes<'ir>, result: Node
 
 fn store_pointer<'ir>(round: &mut Round<'_, 'ir>, bytes: Bytes<'ir>, pointer: NodeId) {
     // A pointer that lies across two slots is no pointer in either.
-    let is_lost = !bytes.are_whole_slots || reaches_strangers(round, pointer, bytes);
+    if !bytes.are_whole_slots {
+        return give_away(round, bytes, pointer);
+    }
     if let Some(port) = port_for_writing(round, bytes) {
         round.add_edge(pointer, port);
-        if is_lost {
-            round.join(port, &overwritten(bytes.at));
-        }
     }
-    if bytes.are_elsewhere || is_lost {
+    if bytes.are_elsewhere {
         round.leak(pointer, bytes.at);
     }
 }
 
-/// Whether storing the pointer there gives it to threads for which its narrow form names other bytes.
-fn reaches_strangers(round: &mut Round<'_, '_>, pointer: NodeId, bytes: Bytes<'_>) -> bool {
-    let Some(place) = bytes.place else { return false };
-    let holds_for = round.model.strictest_rules.scope_of_narrow_form(round.fact(pointer).pointer.space);
-    round.model.objects.class(place.object).scope > holds_for
+/// Stores a pointer so that a load of it need not give the same narrow pointer back.
+fn give_away<'ir>(round: &mut Round<'_, 'ir>, bytes: Bytes<'ir>, pointer: NodeId) {
+    if let Some(port) = port_for_writing(round, bytes) {
+        round.add_edge(pointer, port);
+        round.join(port, &overwritten(bytes.at));
+    }
+    round.leak(pointer, bytes.at);
 }
 
 /// Each slot there may hold `fact` afterwards.
@@ -120,9 +130,18 @@ fn copy<'ir>(round: &mut Round<'_, 'ir>, access: Access<'ir>, source: NodeId) {
         let from = add_offset(round, source, slot * slot_size);
         let to = add_offset(round, destination, slot * slot_size);
         let carried = round.model.add_node(Fact::NOTHING);
-        let length = Extent::Bytes(slot_size);
-        connect(round, Access { at, address: from, length, action: Action::LoadPointer(carried) });
-        connect(round, Access { at, address: to, length, action: Action::StorePointer(carried) });
+        let [from, to] = [from, to].map(|address| Bytes::new(round, at, address, Extent::Bytes(slot_size)));
+        load_pointer(round, from, carried);
+        // What the slot carries is not known until the round ends, so an earlier round has to say where it may not go.
+        let copied = CopiedSlot { destination, source, slot };
+        if round.model.given_away.contains(&copied) {
+            give_away(round, to, carried);
+        } else {
+            store_pointer(round, to, carried);
+            if let Some(place) = to.place {
+                round.watch_copy(copied, carried, place);
+            }
+        }
     }
     let from = add_offset(round, source, slot_count * slot_size);
     let to = add_offset(round, destination, slot_count * slot_size);

@@ -2,8 +2,8 @@
 //!
 //! Which slots an access touches depends on the fact of its address, which may itself have been loaded. So each round
 //! turns the accesses into edges by the facts that it starts with, and then carries facts along all the edges. The
-//! nodes of slots are made anew each time, since classes merge. The model's own nodes, its classes and its escapes last
-//! from round to round, and only grow.
+//! nodes of slots are made anew each time, since classes merge. The model's own nodes, its classes, its escapes and
+//! the copies that give a pointer away last from round to round, and only grow.
 //!
 //! Between rounds the facts may be too hopeful, since an access may yet turn out to touch more. They are right once a
 //! round has changed nothing that lasts: its edges were then those that the final facts call for, and all are satisfied.
@@ -34,6 +34,7 @@ pub fn solve(mut model: Model<'_>) -> Option<Model<'_>> {
         }
         round.spoil_escaped();
         round.propagate();
+        round.review_copies();
         round.follow_leaks();
         if !round.has_changed_model() {
             return Some(model);

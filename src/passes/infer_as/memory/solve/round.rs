@@ -8,7 +8,7 @@ use crate::domain::offsets::{Extent, Slots};
 use crate::domain::set_bits;
 use crate::ir::{Direction, Value};
 use crate::passes::infer_as::memory::fact::{Fact, Origin, Place};
-use crate::passes::infer_as::memory::model::{Leak, Model, NodeId};
+use crate::passes::infer_as::memory::model::{CopiedSlot, Leak, Model, NodeId};
 use crate::passes::infer_as::memory::objects::ObjectId;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,12 +26,20 @@ struct Port {
     direction: Direction,
 }
 
+/// A copy that stores `pointer` at `place`.
+struct WatchedCopy {
+    copied: CopiedSlot,
+    pointer: NodeId,
+    place: Place,
+}
+
 pub struct Round<'a, 'ir> {
     pub model: &'a mut Model<'ir>,
     /// Later nodes belong to this round.
     lasting_nodes: usize,
     edges: Vec<(NodeId, NodeId)>,
     leaks: Vec<Leak<'ir>>,
+    copies: Vec<WatchedCopy>,
     slots: FxHashMap<Slot, NodeId>,
     ports: FxHashMap<Port, NodeId>,
     /// The slots that have a node, by the leader that their class had when the round began.
@@ -45,6 +53,7 @@ impl<'a, 'ir> Round<'a, 'ir> {
             lasting_nodes: model.nodes.len(),
             edges: model.edges.clone(),
             leaks: model.leaks.clone(),
+            copies: Vec::new(),
             slots: FxHashMap::default(),
             ports: FxHashMap::default(),
             contents: SecondaryMap::new(),
@@ -53,7 +62,7 @@ impl<'a, 'ir> Round<'a, 'ir> {
         }
     }
 
-    /// Whether a lasting node has grown, two classes have merged, or one has escaped.
+    /// Whether a lasting node has grown, two classes have merged, one has escaped, or a copy gives a pointer away.
     pub fn has_changed_model(&self) -> bool {
         self.has_changed_model
     }
@@ -74,6 +83,27 @@ impl<'a, 'ir> Round<'a, 'ir> {
 
     pub fn leak(&mut self, pointer: NodeId, at: Value<'ir>) {
         self.leaks.push(Leak { pointer, at });
+    }
+
+    /// Whether storing the pointer there gives it to threads for which its narrow form names other bytes.
+    pub fn reaches_strangers(&mut self, pointer: NodeId, place: Place) -> bool {
+        let holds_for = self.model.strictest_rules.scope_of_narrow_form(self.fact(pointer).pointer.space);
+        let leader = self.model.objects.leader(place.object);
+        self.model.objects.class(leader).scope > holds_for
+    }
+
+    pub fn watch_copy(&mut self, copied: CopiedSlot, pointer: NodeId, place: Place) {
+        self.copies.push(WatchedCopy { copied, pointer, place });
+    }
+
+    /// Now that it is known what each copy carries, notes for the next round those that take it to strangers.
+    pub fn review_copies(&mut self) {
+        for WatchedCopy { copied, pointer, place } in std::mem::take(&mut self.copies) {
+            if self.reaches_strangers(pointer, place) {
+                self.model.given_away.insert(copied);
+                self.has_changed_model = true;
+            }
+        }
     }
 
     /// The node through which the slots that an access may touch are read, or written.
