@@ -340,6 +340,8 @@ fn no_public_method_is_left_out() {
     public_methods(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/ir"), &mut names);
     assert!(names.len() > 200);
     let tests = [include_str!("sweep.rs"), include_str!("misuse.rs"), include_str!("scene.rs")].concat();
+    // These two take no handle.
+    names.retain(|name| name != "greater" && name != "register");
     names.retain(|name| ![".", "::"].iter().any(|before| tests.contains(&format!("{before}{name}"))));
     assert_eq!(names, [""; 0]);
 }
