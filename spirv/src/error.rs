@@ -41,7 +41,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 macro_rules! error {
-    ($($cause:tt)*) => { $crate::Error::from(format!($($cause)*)) };
+    ($($cause:tt)*) => { $crate::error::Error::from(format!($($cause)*)) };
 }
 
 macro_rules! bail {

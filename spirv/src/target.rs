@@ -3,9 +3,9 @@
 
 use spirv::Scope;
 
-use crate::Options;
 use crate::error::Result;
 use crate::llvm::{Convention, Machine, amdgpu, architecture};
+use crate::options::Options;
 
 /// OpenCL's address spaces, numbered as SPIR numbers them.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -198,8 +198,8 @@ unsafe extern "C" fn run_on_function(
         Run::Function(stages) if function.is_optimizable() => {
             let mut change = Change::Nothing;
             for stage in stages {
-                change =
-                    change.greater(unsafe { run(pass, analyses, |editor| stage(function, editor, &pass.settings)) });
+                let by_stage = unsafe { run(pass, analyses, |editor| stage(function, editor, &pass.settings)) };
+                change = change.greater(by_stage);
             }
             change
         }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, LinkageType};
 
-use super::{Instruction, Operands};
+use super::binary::{Instruction, Operands};
 use crate::error::Result;
 use crate::limits::DECORATIONS_PER_ID;
 

@@ -1,8 +1,8 @@
 //! The extensions that are read.
 
-use super::Module;
-use crate::Options;
+use super::module::Module;
 use crate::error::Result;
+use crate::options::Options;
 
 const SUPPORTED: &[&str] = &[
     "SPV_EXT_image_raw10_raw12",

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, Op};
 
-use super::{Instruction, Module};
-use crate::ScalarType;
+use super::binary::Instruction;
+use super::module::Module;
 use crate::error::Result;
+use crate::options::ScalarType;
 
 pub fn specialization_constants(module: &Module) -> Result<Vec<(u32, ScalarType)>> {
     let (mut types, mut constants) = (FxHashMap::default(), Vec::new());

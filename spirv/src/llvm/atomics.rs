@@ -11,10 +11,13 @@ use llvm_sys::LLVMOpcode::*;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
-use super::memory::address;
-use super::value::wrap;
+use super::builder::Builder;
+use super::enums::{AtomicOperation, Convention, IntPredicate, Linkage, Ordering};
+use super::memory::{Access, address};
+use super::strings::UNNAMED;
+use super::types::Type;
+use super::value::{Value, wrap};
 use super::version::{LLVM_VERSION, nvptx};
-use super::{Access, AtomicOperation, Builder, Convention, IntPredicate, Linkage, Ordering, Type, UNNAMED, Value};
 use crate::error::Result;
 
 unsafe extern "C" {

@@ -9,8 +9,12 @@ use llvm_sys::prelude::*;
 use llvm_sys::*;
 use smallvec::SmallVec;
 
-use super::value::{list, wrap};
-use super::{Attribute, FloatPredicate, Function, IntPredicate, Module, Opcode, Slot, Type, UNNAMED, Value, types};
+use super::enums::{FloatPredicate, IntPredicate, Opcode};
+use super::global::{Attribute, Function, Slot};
+use super::module::Module;
+use super::strings::UNNAMED;
+use super::types::{self, Type};
+use super::value::{Value, list, wrap};
 use crate::error::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

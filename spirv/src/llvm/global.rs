@@ -7,8 +7,13 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::{LLVMAttributeFunctionIndex, LLVMAttributeReturnIndex};
 
-use super::value::{align, wrap};
-use super::{Convention, Linkage, Module, Type, Value, c_string, types, version};
+use super::enums::{Convention, Linkage};
+use super::machine::Machine;
+use super::module::Module;
+use super::strings::c_string;
+use super::types::{self, Type};
+use super::value::{Value, align, wrap};
+use super::version;
 use crate::error::Result;
 
 unsafe extern "C" {
@@ -120,6 +125,13 @@ impl Module {
             ty.expect_sized()?;
         }
         Ok(Variable(wrap(unsafe { LLVMAddGlobalInAddressSpace(self.raw, ty.0, c_string(name).as_ptr(), space) })))
+    }
+
+    pub fn set_cpu(&mut self, machine: &Machine) {
+        let Some(cpu) = &machine.cpu else { return };
+        for function in self.functions().filter(|function| function.is_defined()) {
+            function.add(Slot::Function, &Attribute::Text("target-cpu", cpu.clone()));
+        }
     }
 }
 

@@ -4,9 +4,12 @@ use std::ffi::c_char;
 
 use llvm_sys::core::*;
 
-use super::global::walk;
+use super::enums::{Linkage, Opcode};
+use super::global::{Attribute, Function, Slot, walk};
 use super::link::architecture;
-use super::{Attribute, Function, Linkage, Module, Opcode, Slot, Value, take_message};
+use super::module::Module;
+use super::strings::take_message;
+use super::value::Value;
 use crate::error::Result;
 
 unsafe extern "C" {

@@ -8,7 +8,10 @@ use llvm_sys::core::*;
 use llvm_sys::debuginfo::*;
 use llvm_sys::prelude::*;
 
-use super::{Builder, Function, Module, UNNAMED};
+use super::builder::Builder;
+use super::global::Function;
+use super::module::Module;
+use super::strings::UNNAMED;
 
 /// Complete once it is dropped.
 pub struct LineTables<'m> {

@@ -11,8 +11,12 @@ use llvm_sys::target::LLVMGetModuleDataLayout;
 use llvm_sys::{LLVMDiagnosticSeverity, LLVMVisibility};
 use rustc_hash::FxHashSet;
 
-use super::global::walk;
-use super::{Linkage, Module, Slot, UNNAMED, Value, take_message, version};
+use super::enums::Linkage;
+use super::global::{Slot, walk};
+use super::module::Module;
+use super::strings::{UNNAMED, take_message};
+use super::value::Value;
+use super::version;
 use crate::error::Result;
 
 /// Without a handler, LLVM ends the process at an error.
@@ -26,7 +30,7 @@ extern "C" fn keep_error(diagnostic: LLVMDiagnosticInfoRef, first_error: *mut c_
 }
 
 /// Functions, variables and aliases.
-pub(super) fn symbols<'m>(module: LLVMModuleRef) -> impl Iterator<Item = Value<'m>> {
+fn symbols<'m>(module: LLVMModuleRef) -> impl Iterator<Item = Value<'m>> {
     let variables = walk(unsafe { LLVMGetFirstGlobal(module) }, LLVMGetNextGlobal);
     let aliases = walk(unsafe { LLVMGetFirstGlobalAlias(module) }, LLVMGetNextGlobalAlias);
     walk(unsafe { LLVMGetFirstFunction(module) }, LLVMGetNextFunction).chain(variables).chain(aliases)
@@ -77,6 +81,11 @@ pub(super) fn architecture(module: LLVMModuleRef) -> String {
 }
 
 impl Module {
+    pub fn unresolved(&self) -> Vec<String> {
+        let needed = symbols(self.raw).filter(|symbol| !symbol.is_defined() && symbol.is_used());
+        needed.map(Value::name).filter(|name| !name.starts_with("llvm.")).collect()
+    }
+
     pub fn link(&mut self, libraries: &[PathBuf]) -> Result<()> {
         let own: FxHashSet<_> = exports(self.raw).map(Value::name).collect();
         let mut first_error = None::<String>;

@@ -4,8 +4,8 @@ use std::ffi::c_char;
 
 use llvm_sys::target_machine::{LLVMGetDefaultTargetTriple, LLVMNormalizeTargetTriple};
 
+use super::strings::{c_string, take_message};
 use super::version::{LLVM_VERSION, architecture};
-use super::{c_string, take_message};
 use crate::error::Result;
 
 unsafe extern "C" {

@@ -4,10 +4,11 @@ use llvm_sys::LLVMGEPFlagInBounds;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
-use super::builder::expect_index;
-use super::value::{align, list, wrap};
+use super::builder::{Builder, expect_index};
+use super::strings::UNNAMED;
+use super::types::Type;
+use super::value::{Value, align, list, wrap};
 use super::version::LIFETIME_MARKERS_TAKE_A_SIZE;
-use super::{Builder, Type, UNNAMED, Value};
 use crate::error::Result;
 
 #[derive(Clone, Copy, Default)]

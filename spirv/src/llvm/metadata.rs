@@ -6,8 +6,11 @@ use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMMetadataReplaceAllUsesWith, LLVMTemporaryMDNode};
 use llvm_sys::prelude::*;
 
+use super::global::{Attribute, Function, Slot};
+use super::module::Module;
+use super::strings::c_string;
+use super::value::Value;
 use super::version::nvptx;
-use super::{Attribute, Function, Module, Slot, Value, c_string};
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]

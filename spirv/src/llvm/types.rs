@@ -8,8 +8,9 @@ use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::target::*;
 
+use super::module::Module;
+use super::strings::{c_string, take_message};
 use super::version::type_kind_number;
-use super::{Module, c_string, take_message};
 use crate::error::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

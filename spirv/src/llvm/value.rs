@@ -5,8 +5,10 @@ use std::marker::PhantomData;
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 
+use super::enums::Opcode;
+use super::module::Module;
+use super::types::{self, Type};
 use super::version::opcode_number;
-use super::{Module, Opcode, Type, types};
 use crate::error::Result;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,6 +29,13 @@ pub(super) fn align(value: Value<'_>, alignment: u32) -> Result<Value<'_>> {
     ensure!(alignment.is_power_of_two(), "the alignment {alignment} is not a power of two");
     unsafe { LLVMSetAlignment(value.raw(), alignment) };
     Ok(value)
+}
+
+impl Module {
+    /// Marks an instruction or function for `tidy`. It is freed only if nothing uses it by then.
+    pub fn discard(&self, value: Value<'_>) {
+        self.discarded.borrow_mut().push(value.raw());
+    }
 }
 
 impl<'m> Value<'m> {

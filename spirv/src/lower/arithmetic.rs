@@ -2,9 +2,9 @@
 
 use spirv::{Decoration, FPFastMathMode, Op};
 
-use super::Lowering;
 use super::builtins::{Argument, Effects, Sign};
 use super::handler::{Choice, Operation};
+use super::lowering::Lowering;
 use crate::error::Result;
 use crate::llvm::FloatPredicate::{self, *};
 use crate::llvm::IntPredicate::{self, *};

@@ -2,16 +2,16 @@
 
 use spirv::{Op, Scope};
 
-use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign, number_type};
 use super::handler::Operation;
 use super::ids::Object;
+use super::lowering::Lowering;
 use super::ordering::{Order, is_within_work_group, says_volatile};
-use crate::Environment;
 use crate::error::Result;
 use crate::llvm::AtomicOperation::{self, *};
 use crate::llvm::{Access, IntPredicate, Synchronization, Value};
 use crate::mangle::CType;
+use crate::options::Environment;
 use crate::target::Space;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -2,14 +2,14 @@
 
 use spirv::Scope;
 
-use super::Lowering;
 use super::builtins::{Argument, Effects, Sign};
 use super::handler::Operation;
+use super::lowering::Lowering;
 use super::ordering::{Order, is_within_work_group};
-use crate::Environment;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Opcode, Value};
+use crate::options::Environment;
 
 impl<'a> Lowering<'a> {
     /// The `cl_mem_fence_flags` of the kinds of memory that the semantics name.

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 use spirv::AccessQualifier;
 
-use super::Lowering;
-use super::calls::{Callee, Role, Signature};
 use super::ids::Object;
 use super::kinds::Kind;
+use super::lowering::Lowering;
+use super::signatures::{Callee, Role, Signature};
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Attribute, IntPredicate, Slot, Type, Value};

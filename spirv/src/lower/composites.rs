@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 use spirv::Op;
 
-use super::Lowering;
 use super::handler::Operation;
+use super::lowering::Lowering;
 use crate::error::Result;
 use crate::limits::{LANES, REPACKED_PARTS};
 use crate::llvm::{Access, Type, Value};

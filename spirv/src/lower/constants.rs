@@ -1,25 +1,16 @@
 //! Constants and specialization constants.
 
-use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::{Decoration, Op, SamplerAddressingMode, SamplerFilterMode};
 
-use super::Lowering;
 use super::builtins::Effects;
 use super::handler::Operation;
 use super::ids::{Entry, Object, Origin};
+use super::lowering::Lowering;
 use crate::decode::{self, Instruction, Operands};
 use crate::error::Result;
 use crate::limits::{CONSTANT_PARTS, NESTING};
 use crate::llvm::Value;
 use crate::target::Space;
-
-#[derive(Default)]
-pub struct Constants {
-    /// The depth and the number of parts of each constant that is made of others.
-    sizes: FxHashMap<u32, (u32, u64)>,
-    /// Each `OpUndef`, and each composite of nothing else.
-    pub undefined: FxHashSet<u32>,
-}
 
 /// Whether an `OpSpecConstantOp` may perform it.
 fn is_constant_operation(op: Op) -> bool {

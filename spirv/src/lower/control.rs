@@ -4,47 +4,17 @@
 //! them. Blocks that nothing reaches are left empty.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{LoopControl, Op};
 
-use super::calls::Callee;
+use super::body::{Block, Body};
 use super::handler::Operation;
-use super::ids::Object;
-use super::work_items::Query;
-use super::{Lowering, lines};
+use super::lowering::Lowering;
+use super::signatures::Callee;
 use crate::decode::{self, Instruction, Operands};
 use crate::error::Result;
 use crate::llvm::{self, Node, Value};
-
-/// The function that is being lowered.
-#[derive(Default)]
-pub struct Body<'a> {
-    blocks: Vec<Block<'a>>,
-    positions: FxHashMap<u32, usize>,
-    pending: BinaryHeap<Reverse<usize>>,
-    current: usize,
-    /// Each with its block, and its instruction.
-    phis: Vec<(Value<'a>, usize, Instruction<'a>)>,
-    pub materialized: FxHashMap<u32, Object<'a>>,
-    /// The pointers to one dimension of a builtin variable.
-    pub builtin_parts: FxHashMap<u32, (&'static Query, Value<'a>)>,
-    pub lifetime_markers: Vec<Value<'a>>,
-    /// A marker that is left out could make an object dead where it is not, so then all of them go.
-    pub lifetimes_are_inexact: bool,
-    pub callees: Vec<usize>,
-    pub is_convergent: bool,
-    pub scope: Option<lines::Scope<'a>>,
-}
-
-struct Block<'a> {
-    llvm: llvm::Block<'a>,
-    /// One for each edge.
-    predecessors: SmallVec<[usize; 2]>,
-    loop_hints: Option<Node<'a>>,
-}
 
 impl<'a> Lowering<'a> {
     pub(super) fn begin_body(&mut self, function: &decode::Function<'a>, callee: &Callee<'a>) -> Result<()> {

@@ -2,9 +2,9 @@
 
 use spirv::{Decoration, FPRoundingMode, Op};
 
-use super::Lowering;
 use super::builtins::{Argument, Effects, Sign, opencl_name};
 use super::handler::Operation;
+use super::lowering::Lowering;
 use super::types::storage_space;
 use crate::error::Result;
 use crate::llvm::FloatPredicate::*;

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 use spirv::Op;
 
-use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign, number_type};
-use super::calls::Signature;
 use super::handler::{Choice, Operation};
+use super::lowering::Lowering;
+use super::signatures::Signature;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Access, Attribute, Slot, Value};

@@ -3,12 +3,12 @@
 use spirv::{Op, StorageClass};
 
 use super::builtins::{Argument, Arguments, Effects, Sign, opencl_name};
-use super::groups;
 use super::handler::Operation;
 use super::ids::Entry;
 use super::images::image_mask;
 use super::kinds::Kind;
-use super::{Lowering, pipes};
+use super::lowering::Lowering;
+use super::{groups, pipes};
 use crate::error::Result;
 use crate::llvm::Value;
 use crate::mangle::CType;

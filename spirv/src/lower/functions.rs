@@ -2,29 +2,17 @@
 
 use spirv::{Decoration, FunctionControl, FunctionParameterAttribute, LinkageType};
 
-use super::Lowering;
-use super::calls::{Callee, Role, Signature};
-use super::control::Body;
+use super::body::Body;
 use super::handler::Operation;
 use super::ids::{Entry, Object, Origin};
 use super::kinds::{Kind, Ty};
+use super::lowering::Lowering;
+use super::signatures::{Callee, Declared, Parameters, Role, Signature};
 use super::symbols::unreserved;
 use crate::decode;
 use crate::error::Result;
 use crate::llvm::{Attribute, Slot, Value};
 use crate::target::Family;
-
-/// The id and the type of each.
-type Parameters = Vec<(u32, u32)>;
-
-pub struct Declared<'a> {
-    pub callee: Callee<'a>,
-    pub parameters: Parameters,
-    /// The function itself if it is a kernel, or else the kernels that call it.
-    pub kernels: Vec<Callee<'a>>,
-    pub callees: Vec<usize>,
-    is_convergent: bool,
-}
 
 impl<'a> Lowering<'a> {
     /// The attributes of a parameter, or of a function's result. One that does not suit the type is left out.

@@ -2,10 +2,10 @@
 
 use spirv::{GroupOperation, Op, Scope};
 
-use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign, number_type};
 use super::handler::Operation;
 use super::kinds::Kind;
+use super::lowering::Lowering;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Opcode, Value};

@@ -2,9 +2,9 @@
 
 use spirv::Op::{self, *};
 
-use super::Lowering;
 use super::ids::Origin;
 use super::kinds::Ty;
+use super::lowering::Lowering;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::Value;

@@ -2,11 +2,11 @@
 
 use spirv::{Dim, ImageOperands, Op};
 
-use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign};
 use super::handler::Operation;
 use super::ids::{Entry, Object};
 use super::kinds::{Image, Kind};
+use super::lowering::Lowering;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Opcode, Type, Value};

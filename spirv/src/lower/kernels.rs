@@ -5,10 +5,10 @@ use std::ops::Bound;
 
 use spirv::{AccessQualifier, Decoration, ExecutionMode, FunctionParameterAttribute, Op, SourceLanguage};
 
-use super::Lowering;
 use super::builtins::{Sign, opencl_name};
-use super::functions::Declared;
 use super::kinds::Kind;
+use super::lowering::Lowering;
+use super::signatures::Declared;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::limits::{LANES, NESTING};

@@ -1,12 +1,9 @@
 //! `OpLine`.
 
-use super::Lowering;
+use super::lowering::Lowering;
 use crate::decode::{self, Operands};
 use crate::error::Result;
-use crate::llvm::{Function, LineScope, LineTables};
-
-/// The scope of the function that is being lowered, and the id of its file's name.
-pub type Scope<'a> = (LineScope<'a>, u32);
+use crate::llvm::{Function, LineTables};
 
 impl<'a> Lowering<'a> {
     fn place(&self, operands: &mut Operands) -> Result<(u32, &'a str, u32, u32)> {

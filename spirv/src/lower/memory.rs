@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 use spirv::{MemoryAccess, Op};
 
-use super::Lowering;
 use super::handler::Operation;
 use super::ids::Object;
 use super::kinds::{Kind, Ty};
+use super::lowering::Lowering;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Access, IntPredicate, Lifetime, Opcode, Value};

@@ -1,8 +1,10 @@
-//! From a decoded module to LLVM IR, in one walk. Each file adds one subject to [`Lowering`].
+//! From a decoded module to LLVM IR, in one walk. Most files add one subject to [`Lowering`]; the
+//! others define the types that it holds.
 
 mod arithmetic;
 mod atomics;
 mod barriers;
+mod body;
 mod builtins;
 mod calls;
 mod composites;
@@ -12,6 +14,7 @@ mod conversions;
 mod enqueue;
 mod friendly;
 mod functions;
+mod globals;
 mod groups;
 mod handler;
 mod ids;
@@ -19,11 +22,15 @@ mod images;
 mod kernels;
 mod kinds;
 mod lines;
+mod lookup;
+mod lowering;
 mod memory;
 mod opencl_std;
 mod operations;
 mod ordering;
 mod pipes;
+mod queries;
+mod signatures;
 mod symbols;
 mod types;
 mod undefined;
@@ -31,35 +38,18 @@ mod variables;
 mod volatility;
 mod work_items;
 
+use body::Body;
+use globals::Constants;
+use ids::Ids;
+use lowering::Lowering;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 
 use crate::decode;
 use crate::error::Result;
-use crate::llvm::{self, Builder, Convention, Value};
-use crate::target::{Family, Space, Target};
-use crate::{Environment, Options};
-
-struct Lowering<'a> {
-    source: &'a decode::Module<'a>,
-    options: &'a Options,
-    target: &'a Target,
-    module: &'a llvm::Module,
-    build: Builder<'a>,
-    ids: ids::Ids<'a>,
-    constants: constants::Constants,
-    initializers: Vec<variables::Initializer<'a>>,
-    functions: Vec<functions::Declared<'a>>,
-    builtins: FxHashMap<String, calls::Callee<'a>>,
-    /// The position in `functions` of each that other modules see, by its name.
-    symbols: FxHashMap<String, usize>,
-    /// The names of the entry points, which no other symbol may take.
-    kernel_names: FxHashSet<&'a str>,
-    /// The ids that may point into volatile memory.
-    volatile: FxHashSet<u32>,
-    body: control::Body<'a>,
-    lines: Option<llvm::LineTables<'a>>,
-}
+use crate::llvm::{self, Builder, Convention};
+use crate::options::Options;
+use crate::target::Target;
 
 /// Gives the name that each of the source's functions has in the IR.
 pub fn lower<'a>(
@@ -77,15 +67,15 @@ pub fn lower<'a>(
         target,
         module,
         build: Builder::new(module, scratch.add_block()),
-        ids: ids::Ids::new(source.id_bound),
-        constants: constants::Constants::default(),
+        ids: Ids::new(source.id_bound),
+        constants: Constants::default(),
         initializers: Vec::new(),
         functions: Vec::new(),
         builtins: FxHashMap::default(),
         symbols: FxHashMap::default(),
         kernel_names: source.kernel_names.values().flatten().map(String::as_str).collect(),
         volatile: FxHashSet::default(),
-        body: control::Body::default(),
+        body: Body::default(),
         lines: None,
     };
     lowering.check_specializations()?;
@@ -104,7 +94,7 @@ pub fn lower<'a>(
     Ok(names.collect())
 }
 
-impl<'a> Lowering<'a> {
+impl Lowering<'_> {
     fn define_globals(&mut self) -> Result<()> {
         for &instruction in &self.source.globals {
             instruction.read(|operands| match instruction.op {
@@ -114,47 +104,5 @@ impl<'a> Lowering<'a> {
             })?;
         }
         self.initialize_variables()
-    }
-
-    fn family(&self) -> Family {
-        self.target.family
-    }
-
-    /// Whether the IR is for a code generator, and so uses LLVM's own instructions where it can.
-    fn is_native(&self) -> bool {
-        self.family() != Family::Spir
-    }
-
-    fn is_friendly(&self) -> bool {
-        self.options.environment == Environment::SpirvFriendly
-    }
-
-    fn word(&self, number: u32) -> Value<'a> {
-        self.module.int(32).with_bits(number.into()).expect("it is a number")
-    }
-
-    fn size_type(&self) -> llvm::Type<'a> {
-        self.module.int(self.target.pointer_bits)
-    }
-
-    fn pointer_type(&self, space: Space) -> llvm::Type<'a> {
-        self.module.pointer(self.family().space_number(space))
-    }
-
-    fn to_space(&self, pointer: Value<'a>, space: Space) -> Result<Value<'a>> {
-        self.build.cast(llvm::Opcode::LLVMAddrSpaceCast, pointer, self.pointer_type(space))
-    }
-
-    fn in_prologue<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {
-        let place = self.build.enter_prologue();
-        let outcome = emit(self);
-        self.build.resume(place);
-        outcome
-    }
-
-    fn name(&self, value: Value<'a>, id: u32) {
-        if let Some(name) = self.source.names.get(&id) {
-            value.suggest_name(name);
-        }
     }
 }

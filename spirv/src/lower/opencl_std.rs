@@ -3,12 +3,12 @@
 use spirv::FPRoundingMode;
 use spirv::OpenclStd100Op as Std;
 
-use super::Lowering;
 use super::builtins::{Argument, Arguments, Effects, Sign, number_type, opencl_name};
-use super::calls::Signature;
 use super::conversions::rounding_suffix;
 use super::handler::Operation;
 use super::ids::Object;
+use super::lowering::Lowering;
+use super::signatures::Signature;
 use crate::error::Result;
 use crate::llvm::{Access, Opcode, Type, Value};
 use crate::target::Space;

@@ -2,10 +2,10 @@
 
 use spirv::Op::{self, *};
 
-use super::Lowering;
 use super::handler::{Handler, Operation, has_result};
 use super::ids::{Entry, Object, Origin};
 use super::kinds::{Kind, Ty};
+use super::lowering::Lowering;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::Value;

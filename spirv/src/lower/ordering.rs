@@ -2,8 +2,8 @@
 
 use spirv::{MemorySemantics, Scope};
 
-use super::Lowering;
 use super::builtins::Argument;
+use super::lowering::Lowering;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::Ordering::{self, *};

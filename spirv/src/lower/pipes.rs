@@ -2,10 +2,10 @@
 
 use spirv::{AccessQualifier, Op};
 
-use super::Lowering;
 use super::builtins::Effects;
 use super::handler::Operation;
 use super::kinds::Kind;
+use super::lowering::Lowering;
 use crate::error::Result;
 use crate::llvm::Value;
 use crate::target::Space;

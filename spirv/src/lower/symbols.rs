@@ -2,7 +2,7 @@
 
 use spirv::LinkageType;
 
-use super::Lowering;
+use super::lowering::Lowering;
 use crate::error::Result;
 use crate::llvm::{Linkage, Value};
 use crate::mangle;

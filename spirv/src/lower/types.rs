@@ -2,9 +2,9 @@
 
 use spirv::{AccessQualifier, Decoration, Dim, Op, StorageClass};
 
-use super::Lowering;
 use super::ids::{Entry, Object};
 use super::kinds::{HANDLES, Image, Kind, Ty};
+use super::lowering::Lowering;
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::limits::{ARRAY_LENGTH, LANES, TYPE_BYTES};

@@ -1,7 +1,7 @@
 //! Operations to which SPIR-V or OpenCL gives some value where LLVM's instruction gives poison, or may trap.
 
-use super::Lowering;
 use super::handler::Operation;
+use super::lowering::Lowering;
 use crate::error::Result;
 use crate::llvm::IntPredicate::{LLVMIntEQ, LLVMIntULE};
 use crate::llvm::Opcode::{self, *};

@@ -2,21 +2,15 @@
 
 use spirv::{Decoration, LinkageType};
 
-use super::Lowering;
+use super::globals::Initializer;
 use super::handler::Operation;
 use super::ids::{Entry, Object, Origin};
+use super::lowering::Lowering;
 use super::types::storage_space;
 use crate::decode::{Instruction, Operands};
 use crate::error::Result;
-use crate::llvm::{Access, Value, Variable};
+use crate::llvm::{Access, Value};
 use crate::target::Space;
-
-pub struct Initializer<'a> {
-    instruction: Instruction<'a>,
-    variable: Variable<'a>,
-    space: Space,
-    value: u32,
-}
 
 impl<'a> Lowering<'a> {
     pub(super) fn alignment(&self, id: u32) -> Result<Option<u32>> {

@@ -8,10 +8,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use spirv::Op;
 
-use super::Lowering;
 use super::handler::has_result;
 use super::ids::Object;
 use super::kinds::{Kind, Ty};
+use super::lowering::Lowering;
 use crate::decode::{self, Instruction};
 
 #[derive(Clone, Copy)]

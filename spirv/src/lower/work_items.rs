@@ -2,48 +2,13 @@
 
 use spirv::{BuiltIn, Decoration};
 
-use super::Lowering;
 use super::builtins::{Argument, Effects, Sign};
 use super::ids::{Entry, Object, Origin};
+use super::lowering::Lowering;
+use super::queries::{QUERIES, Query, Shape};
 use crate::decode::Operands;
 use crate::error::Result;
 use crate::llvm::{Type, Value};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Shape {
-    /// One `size_t` for each dimension.
-    Sizes,
-    Size,
-    Word,
-    FourWords,
-}
-
-pub struct Query(BuiltIn, &'static str, Shape);
-
-const QUERIES: &[Query] = &[
-    Query(BuiltIn::GlobalInvocationId, "get_global_id", Shape::Sizes),
-    Query(BuiltIn::LocalInvocationId, "get_local_id", Shape::Sizes),
-    Query(BuiltIn::WorkgroupId, "get_group_id", Shape::Sizes),
-    Query(BuiltIn::WorkgroupSize, "get_local_size", Shape::Sizes),
-    Query(BuiltIn::EnqueuedWorkgroupSize, "get_enqueued_local_size", Shape::Sizes),
-    Query(BuiltIn::NumWorkgroups, "get_num_groups", Shape::Sizes),
-    Query(BuiltIn::GlobalSize, "get_global_size", Shape::Sizes),
-    Query(BuiltIn::GlobalOffset, "get_global_offset", Shape::Sizes),
-    Query(BuiltIn::GlobalLinearId, "get_global_linear_id", Shape::Size),
-    Query(BuiltIn::LocalInvocationIndex, "get_local_linear_id", Shape::Size),
-    Query(BuiltIn::WorkDim, "get_work_dim", Shape::Word),
-    Query(BuiltIn::SubgroupSize, "get_sub_group_size", Shape::Word),
-    Query(BuiltIn::SubgroupMaxSize, "get_max_sub_group_size", Shape::Word),
-    Query(BuiltIn::NumSubgroups, "get_num_sub_groups", Shape::Word),
-    Query(BuiltIn::NumEnqueuedSubgroups, "get_enqueued_num_sub_groups", Shape::Word),
-    Query(BuiltIn::SubgroupId, "get_sub_group_id", Shape::Word),
-    Query(BuiltIn::SubgroupLocalInvocationId, "get_sub_group_local_id", Shape::Word),
-    Query(BuiltIn::SubgroupEqMask, "get_sub_group_eq_mask", Shape::FourWords),
-    Query(BuiltIn::SubgroupGeMask, "get_sub_group_ge_mask", Shape::FourWords),
-    Query(BuiltIn::SubgroupGtMask, "get_sub_group_gt_mask", Shape::FourWords),
-    Query(BuiltIn::SubgroupLeMask, "get_sub_group_le_mask", Shape::FourWords),
-    Query(BuiltIn::SubgroupLtMask, "get_sub_group_lt_mask", Shape::FourWords),
-];
 
 impl<'a> Lowering<'a> {
     pub(super) fn builtin_of(&self, variable: u32) -> Result<Option<&'static Query>> {

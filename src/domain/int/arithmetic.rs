@@ -1,7 +1,9 @@
 //! From operands to results.
 
-use super::Sign::{self, Signed, Unsigned};
-use super::{Bits, Int, Interval, low_mask};
+use super::bits::{Bits, low_mask};
+use super::fact::Int;
+use super::interval::Interval;
+use super::sign::Sign::{self, Signed, Unsigned};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Binary {

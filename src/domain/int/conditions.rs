@@ -1,7 +1,10 @@
 //! Comparisons, and the way back from a result to what its operand must have been.
 
-use super::Sign::{self, Signed, Unsigned};
-use super::{Binary, Bits, Cast, Congruence, Flags, Int, Interval, low_mask};
+use super::arithmetic::{Binary, Cast, Flags};
+use super::bits::{Bits, low_mask};
+use super::fact::Int;
+use super::interval::{Congruence, Interval};
+use super::sign::Sign::{self, Signed, Unsigned};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Predicate {

@@ -3,6 +3,8 @@
 use proptest::prelude::*;
 
 use super::Predicate::*;
+use super::Sign::{Signed, Unsigned};
+use super::interval::Interval;
 use super::*;
 
 const PREDICATES: [Predicate; 10] = [Eq, Ne, Ugt, Uge, Ult, Ule, Sgt, Sge, Slt, Sle];
@@ -117,7 +119,9 @@ impl Lattice {
                 (0..1 << width).map(|value| fact.join(&Int::constant(value, width))).filter(|&larger| larger != fact)
             {
                 let place = facts.iter().position(|&known| known == larger).unwrap_or(facts.len());
-                facts.extend((place == facts.len()).then_some(larger));
+                if place == facts.len() {
+                    facts.push(larger);
+                }
                 steps.push((next, place));
             }
             next += 1;
