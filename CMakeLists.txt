@@ -1,18 +1,23 @@
 cmake_minimum_required(VERSION 3.20)
-project(Ferrule VERSION 0.1.0 DESCRIPTION "An LLVM 22 pass plugin and SPIR-V reader for GPU and DSP code" LANGUAGES C CXX)
+project(Ferrule VERSION 0.1.0 DESCRIPTION "An LLVM pass plugin and SPIR-V reader for GPU and DSP code" LANGUAGES C CXX)
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 # The same LLVM that the build scripts would choose, unless LLVM_DIR names one.
-find_program(FERRULE_LLVM_CONFIG NAMES $ENV{LLVM_CONFIG} $ENV{LLVM_SYS_221_PREFIX}/bin/llvm-config llvm-config-22)
+execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/llvm-bindir" OUTPUT_VARIABLE default_tools
+                OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+find_program(FERRULE_LLVM_CONFIG llvm-config PATHS "${default_tools}" NO_DEFAULT_PATH)
 mark_as_advanced(FERRULE_LLVM_CONFIG)
 if(FERRULE_LLVM_CONFIG)
   execute_process(COMMAND "${FERRULE_LLVM_CONFIG}" --cmakedir OUTPUT_VARIABLE llvm_hint OUTPUT_STRIP_TRAILING_WHITESPACE)
+  find_package(LLVM CONFIG QUIET PATHS "${llvm_hint}" NO_DEFAULT_PATH)
+else()
+  find_package(LLVM CONFIG QUIET)
 endif()
-find_package(LLVM 22.1 CONFIG QUIET HINTS "${llvm_hint}")
-if(NOT LLVM_FOUND)
-  message(FATAL_ERROR "Ferrule needs LLVM 22.1. On Debian or Ubuntu, run scripts/install-deps test. "
-                      "For an LLVM elsewhere, set LLVM_DIR to its lib/cmake/llvm folder.")
+set(FERRULE_LLVM_VERSION "${LLVM_VERSION_MAJOR}.${LLVM_VERSION_MINOR}" CACHE INTERNAL "")
+if(NOT LLVM_FOUND OR NOT FERRULE_LLVM_VERSION MATCHES "^(19|20|21|22|23)\\.1$")
+  message(FATAL_ERROR "Ferrule needs one of LLVM 19.1, 20.1, 21.1, 22.1, 23.1. On Debian or Ubuntu, run "
+                      "scripts/install-deps test. For an LLVM elsewhere, set LLVM_DIR to its lib/cmake/llvm folder.")
 endif()
 
 find_program(FERRULE_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin")
@@ -27,7 +32,7 @@ set(FERRULE_SPIRV "${FERRULE_CARGO_TARGET_DIR}/release/ferrule-spirv" CACHE INTE
 # A changed variable makes cargo build again, so it is set only where the build scripts would find another LLVM.
 set(environment "${CMAKE_COMMAND}" -E env "CARGO_TARGET_DIR=${FERRULE_CARGO_TARGET_DIR}")
 file(REAL_PATH "${LLVM_TOOLS_BINARY_DIR}/llvm-config" found_config)
-file(REAL_PATH "${FERRULE_LLVM_CONFIG}" default_config)
+file(REAL_PATH "${default_tools}/llvm-config" default_config)
 if(NOT found_config STREQUAL default_config)
   list(APPEND environment "LLVM_CONFIG=${found_config}")
 endif()
@@ -39,7 +44,7 @@ add_custom_target(ferrule ALL
   USES_TERMINAL VERBATIM)
 include(cmake/FerruleEnable.cmake)
 
-find_program(FERRULE_LIT NAMES lit llvm-lit HINTS "${LLVM_TOOLS_BINARY_DIR}")
+find_program(FERRULE_LIT NAMES lit llvm-lit lit.py HINTS "${LLVM_TOOLS_BINARY_DIR}" "${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit")
 if(FERRULE_LIT)
   add_custom_target(check-ferrule
     COMMAND ${environment} "${FERRULE_CARGO}" test --release --locked
@@ -75,6 +80,6 @@ endif()
 set(CPACK_PACKAGE_NAME ferrule)
 set(CPACK_PACKAGE_CONTACT "The Ferrule project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libgcc-s1, libstdc++6, libllvm22 (>= 1:22.1)")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-22, lld-22")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6, libgcc-s1, libstdc++6, libllvm${LLVM_VERSION_MAJOR} (>= 1:${FERRULE_LLVM_VERSION})")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "clang-${LLVM_VERSION_MAJOR}, lld-${LLVM_VERSION_MAJOR}")
 include(CPack)

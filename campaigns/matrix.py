@@ -17,12 +17,18 @@ from pathlib import Path
 from gpu_body import Target
 from matrix_assembly import Behaviour, behaviours
 from matrix_operations import Effect, Operation, operations
-from tools import BIN, IN_OPT, PTXAS, ToolFailed, run
+from tools import BIN, IN_OPT, LLVM_MAJOR, PTXAS, ToolFailed, run
 
-PROCESSORS = [
-    *"gfx803 gfx900 gfx908 gfx90a gfx942 gfx950 gfx1010 gfx1030 gfx1100 gfx1150 gfx1200 gfx1250".split(),
-    *"sm_52 sm_60 sm_70 sm_75 sm_80 sm_89 sm_90 sm_100 sm_120".split(),
-]
+# By the first version of LLVM that compiles for them.
+PROCESSORS_SINCE = {
+    19: """gfx803 gfx900 gfx908 gfx90a gfx942 gfx1010 gfx1030 gfx1100 gfx1150 gfx1200
+        sm_52 sm_60 sm_70 sm_75 sm_80 sm_89 sm_90""",
+    20: "gfx950 sm_100 sm_120",
+    22: "gfx1250",
+    23: "gfx1310",
+}
+PROCESSORS = [name for since, names in PROCESSORS_SINCE.items() if since <= LLVM_MAJOR for name in names.split()]
+PTX = "+ptx87" if LLVM_MAJOR >= 20 else "+ptx85"
 BATCH = 200
 
 # The arguments of each run of opt.
@@ -76,7 +82,8 @@ class Case:
 class MatrixTarget(Target):
     @property
     def spaces(self) -> list[str]:
-        has_clusters = not self.is_amdgpu and not self.is_before_sm(90)
+        # Before 21, a cluster's shared memory has no address space of its own.
+        has_clusters = not self.is_amdgpu and not self.is_before_sm(90) and LLVM_MAJOR >= 21
         return ["global", "shared", "stack", "constant", *["cluster"] * has_clusters]
 
     def cases_of(self, operation: Operation) -> Iterator[Case]:
@@ -114,7 +121,7 @@ class MatrixTarget(Target):
         return "\n".join([f'target triple = "{self.triple}"', *functions, kernel])
 
     def compile(self, cases: list[Case], route: Route) -> str:
-        target = [f"-mcpu={self.processor}", *["-mattr=+ptx87"] * (not self.is_amdgpu)]
+        target = [f"-mcpu={self.processor}", *[f"-mattr={PTX}"] * (not self.is_amdgpu)]
         module = self.module(cases, is_linked=len(route) > 1).encode()
         for arguments in route:
             module = run("opt", *target, *arguments, stdin=module).output
@@ -153,6 +160,8 @@ def lost_effects(case: Case, ours: Behaviour, stock: Behaviour, is_amdgpu: bool)
     operation = case.operation
     is_undefined = case.spaces[0] == "constant" and operation.effects[0] != Effect.READ
     if is_undefined or (operation.only_in and case.spaces[0] not in operation.only_in):
+        return
+    if stock.calls_library and ours.calls_library:
         return
     for effect, space in zip(operation.effects, case.spaces, strict=True):
         # No other thread sees the stack, and an atomic store may be an exchange.

@@ -11,6 +11,8 @@ class Behaviour:
     accesses: set[tuple[Effect, str]] = field(default_factory=set)
     # The fences, cache operations and qualifiers that order its accesses.
     orderings: set[str] = field(default_factory=set)
+    # An older back end leaves the atomics that it has no instructions for to a library.
+    calls_library: bool = False
 
 
 PTX_EFFECTS = {
@@ -58,6 +60,8 @@ def behaviours(assembly: str, is_amdgpu: bool) -> dict[str, Behaviour]:
     for line in assembly.splitlines():
         if start := re.search(r"-- Begin function (\S+)", line):
             current = found[start[1]] = Behaviour()
+        elif re.search(r"\b__atomic_\w+@", line):
+            current.calls_library = True
         elif (instruction := re.match(r"[\s{]+(?:@!?%\w+\s+)?([a-z][\w.:]*)", line)) and "Folded" not in line:
             (note_amdgpu if is_amdgpu else note_ptx)(instruction[1], current)
     return found

@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 
+from tools import LLVM_MAJOR
+
 
 class Effect(Enum):
     READ = "read"
@@ -34,8 +36,10 @@ READS, WRITES, UPDATES = (Effect.READ,), (Effect.WRITE,), (Effect.ATOMIC,)
 SCALAR_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "ptr": 64}
 INTEGERS = ["i8", "i16", "i32", "i64", "i128"]
 FLOATS = ["half", "bfloat", "float", "double", "<2 x half>", "<2 x bfloat>"]
-INTEGER_UPDATES = "xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap usub_cond usub_sat".split()
-FLOAT_UPDATES = "fadd fsub fmax fmin fmaximum fminimum".split()
+INTEGER_UPDATES = "xchg add sub and nand or xor max min umax umin uinc_wrap udec_wrap".split()
+INTEGER_UPDATES += ["usub_cond", "usub_sat"] * (LLVM_MAJOR >= 20)
+FLOAT_UPDATES = ["fadd", "fsub", "fmax", "fmin"]
+FLOAT_UPDATES += ["fmaximum", "fminimum"] * (LLVM_MAJOR >= 21) + ["fmaximumnum", "fminimumnum"] * (LLVM_MAJOR >= 23)
 ORDERS = ["monotonic", "acquire", "release", "acq_rel", "seq_cst"]
 AMDGPU_SCOPES = ["", "agent", "workgroup", "wavefront", "singlethread", "one-as", "agent-one-as"]
 NVPTX_SCOPES = ["", "device", "block", "cluster", "singlethread"]
@@ -127,11 +131,14 @@ def blocks() -> Iterator[Operation]:
 
 
 def masked_accesses() -> Iterator[Operation]:
-    ty, lanes = "<8 x i32>", "<8 x ptr> align 4 %each"
+    def aligned(ty: str, address: str, alignment: int) -> str:
+        return f"{ty} align {alignment} {address}" if LLVM_MAJOR >= 22 else f"{ty} {address}, i32 {alignment}"
+
+    ty, adjacent, lanes = "<8 x i32>", aligned("ptr", "%p", 32), aligned("<8 x ptr>", "%each", 4)
     start = value(ty) + "%low = trunc i64 %n to i8\n%mask = bitcast i8 %low to <8 x i1>\n"
     start += f"%each = getelementptr inbounds i32, ptr %p, {ty} %v\n"
     for mask in ["<8 x i1> %mask", "<8 x i1> <i1 1, i1 0, i1 1, i1 1, i1 0, i1 0, i1 1, i1 0>"]:
-        for read, write, address in [("load", "store", "ptr align 32 %p"), ("gather", "scatter", lanes)]:
+        for read, write, address in [("load", "store", adjacent), ("gather", "scatter", lanes)]:
             yield Operation(f"{start}%r = call {ty} @llvm.masked.{read}({address}, {mask}, {ty} poison)", ty, READS)
             yield Operation(f"{start}call void @llvm.masked.{write}({ty} %v, {address}, {mask})", effects=WRITES)
 
@@ -139,21 +146,26 @@ def masked_accesses() -> Iterator[Operation]:
 def amdgpu_intrinsics() -> Iterator[Operation]:
     for space in ["shared", "private"]:
         yield Operation(f"%r = call i1 @llvm.amdgcn.is.{space}(ptr %p)", "i1")
-    for extreme in ["fmin", "fmax"]:
-        line = f"%r = call float @llvm.amdgcn.flat.atomic.{extreme}.num(ptr %p, float %v)"
-        yield Operation(value("float") + line, "float", UPDATES)
-    buffer = "ptr addrspace(8)"
-    yield Operation(f"%r = call {buffer} @llvm.amdgcn.make.buffer.rsrc(ptr %p, i16 0, i64 %n, i32 0)", buffer)
-    yield Operation("call void @llvm.amdgcn.load.to.lds(ptr %p, ptr addrspace(3) null, i32 4, i32 0, i32 0)")
+    # Since 20 the last three are read as atomicrmw.
+    updates = {"fmin.num": "float", "fmax.num": "float"}
+    updates |= {"fadd": "float", "fmin": "double", "fmax": "double"} if LLVM_MAJOR < 20 else {}
+    for update, ty in updates.items():
+        yield Operation(f"{value(ty)}%r = call {ty} @llvm.amdgcn.flat.atomic.{update}(ptr %p, {ty} %v)", ty, UPDATES)
+    buffer, records = "ptr addrspace(8)", "i64 %n" if LLVM_MAJOR >= 22 else "i32 64"
+    yield Operation(f"%r = call {buffer} @llvm.amdgcn.make.buffer.rsrc(ptr %p, i16 0, {records}, i32 0)", buffer)
+    if LLVM_MAJOR >= 21:
+        yield Operation("call void @llvm.amdgcn.load.to.lds(ptr %p, ptr addrspace(3) null, i32 4, i32 0, i32 0)")
 
 
 def nvptx_intrinsics() -> Iterator[Operation]:
     for space in ["global", "shared", "shared.cluster", "local", "const"]:
         yield Operation(f"%r = call i1 @llvm.nvvm.isspacep.{space}(ptr %p)", "i1")
-    yield Operation("call void @llvm.nvvm.prefetch.tensormap(ptr %p)")
+    if LLVM_MAJOR >= 22:
+        yield Operation("call void @llvm.nvvm.prefetch.tensormap(ptr %p)")
     word, matrix, fragments = value("i32"), "sync.aligned.m8n8.x1.b16", ("global", "shared")
     yield Operation(f"%r = call i32 @llvm.nvvm.ldmatrix.{matrix}(ptr %p)", "i32", READS, ("shared",))
-    yield Operation(f"{word}call void @llvm.nvvm.stmatrix.{matrix}(ptr %p, i32 %v)", "void", WRITES, ("shared",))
+    if LLVM_MAJOR >= 21:
+        yield Operation(f"{word}call void @llvm.nvvm.stmatrix.{matrix}(ptr %p, i32 %v)", "void", WRITES, ("shared",))
     load = "%r = call i32 @llvm.nvvm.wmma.m8n8k32.load.a.row.stride.s4(ptr %p, i32 %v)"
     store = "call void @llvm.nvvm.wmma.m8n8k32.store.d.row.s32(ptr %p, i32 %v, i32 %v)"
     yield Operation(word + load, "i32", READS, fragments)

@@ -2,14 +2,19 @@
 
 include_guard(GLOBAL)
 set_property(GLOBAL PROPERTY _ferrule_plugin "${FERRULE_PLUGIN}")
+set_property(GLOBAL PROPERTY _ferrule_llvm_version "${FERRULE_LLVM_VERSION}")
 
 # The compiler's folder holds the lld of its own version, which may not be the first on the path.
 function(_ferrule_check_compiler language found_linker)
   set(id "${CMAKE_${language}_COMPILER_ID}")
   set(version "${CMAKE_${language}_COMPILER_VERSION}")
-  if(NOT id STREQUAL "Clang" OR NOT version MATCHES "^22\\.1\\.")
-    message(FATAL_ERROR "Ferrule needs clang 22.1, but the ${language} compiler is ${id} ${version}. "
-                        "Configure with -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22.")
+  get_property(needed GLOBAL PROPERTY _ferrule_llvm_version)
+  string(REGEX MATCH "^[0-9]+\\.[0-9]+" release "${version}")
+  if(NOT id STREQUAL "Clang" OR NOT release STREQUAL needed)
+    string(REGEX MATCH "^[0-9]+" major "${needed}")
+    message(FATAL_ERROR "Ferrule needs clang ${needed}, but the ${language} compiler is ${id} ${version}. "
+                        "Configure with -DCMAKE_C_COMPILER=clang-${major} -DCMAKE_CXX_COMPILER=clang++-${major}, "
+                        "or build Ferrule for another LLVM with LLVM_CONFIG.")
   endif()
   file(REAL_PATH "${CMAKE_${language}_COMPILER}" compiler)
   cmake_path(REPLACE_FILENAME compiler ld.lld OUTPUT_VARIABLE linker)

@@ -42,6 +42,7 @@ config.substitutions += [
     ("%reader", reader),
     ("%clang", f"clang -fpass-plugin={quoted}"),
     ("%plugin", quoted),
+    ("%llvm", f"{major}.1"),
     ("%python", shlex.quote(sys.executable)),
     ("%root", shlex.quote(str(root))),
 ]

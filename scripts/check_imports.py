@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fails where Rust files import each other, directly or by way of others. Usage: scripts/check_imports.py SOURCE_FOLDER...
 
-A file imports the deepest module that a path in it names, if the path starts with `crate`, `super` or a child's name.
+A file imports the deepest module that a path in it names, if the path starts with `crate`, `super`, `self` or a child's name.
 Unit tests may import whatever they test.
 """
 
@@ -30,12 +30,14 @@ def paths_in(file: Path) -> Iterator[list[str]]:
 
 
 def imported(path: list[str], importer: Module, modules: dict[Module, Path]) -> Module | None:
-    if path[0] not in ("crate", "super") and (*importer, path[0]) not in modules:
+    if path[0] not in ("crate", "super", "self") and (*importer, path[0]) not in modules:
         return None
     found = importer
     for name in path:
         if name == "crate":
             found = ()
+        elif name == "self":
+            continue
         elif name == "super":
             found = found[:-1]
         elif (*found, name) in modules:

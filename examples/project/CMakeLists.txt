@@ -18,8 +18,9 @@ ferrule_enable(checksum)
 
 file(REAL_PATH "${CMAKE_C_COMPILER}" compiler)
 cmake_path(GET compiler PARENT_PATH tools)
+find_program(LIT NAMES lit lit.py HINTS "${tools}" "${tools}/../build/utils/lit")
 add_custom_target(check
-  COMMAND "${tools}/lit" -v "-Dtools=${tools}" "-Dplugin=${FERRULE_PLUGIN}" "-Dprogram=$<TARGET_FILE:checksum>"
+  COMMAND "${LIT}" -v "-Dtools=${tools}" "-Dplugin=${FERRULE_PLUGIN}" "-Dprogram=$<TARGET_FILE:checksum>"
           "${PROJECT_SOURCE_DIR}/tests"
   DEPENDS checksum
   VERBATIM)

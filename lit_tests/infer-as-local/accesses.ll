@@ -10,8 +10,8 @@
 ; AMD: @llvm.memmove.p0.p3.i64(ptr nonnull %unknown, ptr addrspace(3) %a,
 ; PTX: @llvm.memmove.p0.p0.i64(ptr nonnull %unknown, ptr %f,
 ; CHECK: @llvm.memset.p3.i64(ptr addrspace(3) %a,
-; CHECK: @llvm.masked.load.v2i32.p3(ptr addrspace(3) align 4 %a,
-; CHECK: @llvm.masked.store.v2i32.p1(<2 x i32> %v, ptr addrspace(1) align 4 %b,
+; CHECK: @llvm.masked.load.v2i32.p3(ptr addrspace(3) {{align 4 %a|%a, i32 4}},
+; CHECK: @llvm.masked.store.v2i32.p1(<2 x i32> %v, ptr addrspace(1) {{align 4 %b|%b, i32 4}},
 ; CHECK: @llvm.prefetch.p1(ptr addrspace(1) %b,
 define void @kinds(ptr addrspace(3) %a, ptr addrspace(1) %b, ptr %unknown, i64 %n, <2 x i1> %mask) {
   %f = addrspacecast ptr addrspace(3) %a to ptr
@@ -21,8 +21,8 @@ define void @kinds(ptr addrspace(3) %a, ptr addrspace(1) %b, ptr %unknown, i64 %
   call void @llvm.memcpy(ptr nonnull align 8 %f, ptr %g, i64 %n, i1 false)
   call void @llvm.memmove(ptr nonnull %unknown, ptr %f, i64 %n, i1 false)
   call void @llvm.memset(ptr %f, i8 0, i64 %n, i1 false)
-  %v = call <2 x i32> @llvm.masked.load(ptr align 4 %f, <2 x i1> %mask, <2 x i32> poison)
-  call void @llvm.masked.store(<2 x i32> %v, ptr align 4 %g, <2 x i1> %mask)
+  %v = call <2 x i32> @llvm.masked.load.v2i32.p0(ptr %f, i32 4, <2 x i1> %mask, <2 x i32> poison)
+  call void @llvm.masked.store.v2i32.p0(<2 x i32> %v, ptr %g, i32 4, <2 x i1> %mask)
   call void @llvm.prefetch(ptr %g, i32 0, i32 0, i32 1)
   ret void
 }

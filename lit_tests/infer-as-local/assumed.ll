@@ -3,12 +3,12 @@
 target triple = "nvptx64-nvidia-cuda"
 
 ; CHECK-LABEL: @kernel(
-; CHECK: @llvm.lifetime.start.p0(ptr %cell)
+; CHECK: @llvm.lifetime.start.p0({{(i64 4, )?}}ptr %cell)
 ; CHECK: store i32 0, ptr addrspace(5)
 ; CHECK: store i32 1, ptr addrspace(1)
 define ptx_kernel void @kernel(ptr %out) {
   %cell = alloca i32
-  call void @llvm.lifetime.start(ptr %cell)
+  call void @llvm.lifetime.start.p0(i64 4, ptr %cell)
   store i32 0, ptr %cell
   store i32 1, ptr %out
   ret void

@@ -1,6 +1,7 @@
 ; A comparison is narrowed only where it gives the same answer.
-; RUN: %opt -mtriple=amdgcn-amd-amdhsa -passes=ferrule-infer-as-local -S %s | FileCheck %s -check-prefixes=CHECK,AMD
-; RUN: %opt -mtriple=nvptx64 -passes=ferrule-infer-as-local -S %s | FileCheck %s -check-prefixes=CHECK,PTX
+; RUN: sed %if llvm-since-20 %{ '' %} %else %{ 's/ samesign//' %} %s > %t.ll
+; RUN: %opt -mtriple=amdgcn-amd-amdhsa -passes=ferrule-infer-as-local -S %t.ll | FileCheck %t.ll -check-prefixes=CHECK,AMD
+; RUN: %opt -mtriple=nvptx64 -passes=ferrule-infer-as-local -S %t.ll | FileCheck %t.ll -check-prefixes=CHECK,PTX
 @tile = addrspace(3) global [64 x i8] poison
 
 ; CHECK-LABEL: @with_null(

@@ -1,5 +1,6 @@
 ; The flat space is the target's, or the one that the user names.
-; RUN: %opt -mtriple=spirv64 -passes=ferrule-infer-as-local -S %s | FileCheck %s
+; Before 21, the SPIR-V target has no flat space.
+; RUN: %if llvm-since-21 %{ %opt -mtriple=spirv64 -passes=ferrule-infer-as-local -S %s | FileCheck %s %}
 ; RUN: %opt -mtriple=x86_64 -passes='ferrule-infer-as-local<flat=4>' -S %s | FileCheck %s
 ; RUN: %opt -mtriple=x86_64 -passes=ferrule-infer-as-local -S %s | FileCheck %s -check-prefix=NONE
 

@@ -1,6 +1,7 @@
 ; A compare or a mask stays flat where the narrow form would have other bits, or another order.
-; RUN: %opt -mtriple=nvptx64 -passes=ferrule-infer-as-local -S %s | FileCheck %s -check-prefixes=CHECK,PTX
-; RUN: %opt -passes='ferrule-infer-as-local<flat=0>' -S %s | FileCheck %s -check-prefixes=CHECK,OTHER
+; RUN: sed %if llvm-since-20 %{ '' %} %else %{ 's/ samesign//' %} %s > %t.ll
+; RUN: %opt -mtriple=nvptx64 -passes=ferrule-infer-as-local -S %t.ll | FileCheck %t.ll -check-prefixes=CHECK,PTX
+; RUN: %opt -passes='ferrule-infer-as-local<flat=0>' -S %t.ll | FileCheck %t.ll -check-prefixes=CHECK,OTHER
 @tile = addrspace(3) global [64 x i32] poison
 
 ; CHECK-LABEL: @with_null(

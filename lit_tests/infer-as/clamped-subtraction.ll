@@ -1,4 +1,5 @@
 ; From gfx1030 to gfx115x, llc neither expands nor selects usub_sat on LDS.
+; REQUIRES: llvm-since-20
 ; RUN: %opt -O2 -mcpu=gfx1100 %s | llc -mcpu=gfx1100 | FileCheck %s -check-prefix=GENERIC
 ; RUN: %opt -O2 -mcpu=gfx1200 %s | llc -mcpu=gfx1200 | FileCheck %s -check-prefix=NARROW
 ; GENERIC: flat_atomic_cmpswap

@@ -41,10 +41,10 @@ define void @copy(ptr addrspace(4) %table, ptr %unknown, i64 %n) {
 ; CHECK: [[SECOND:%.*]] = extractelement <2 x ptr> %p, i32 1
 ; CHECK: [[B:%.*]] = call ptr asm "", "=[[R]],0"(ptr [[SECOND]])
 ; CHECK: [[BOTH:%.*]] = insertelement <2 x ptr> [[HALF]], ptr [[B]], i32 1
-; CHECK: @llvm.masked.scatter.v2i32.v2p0(<2 x i32> zeroinitializer, <2 x ptr> align 4 [[BOTH]],
+; CHECK: @llvm.masked.scatter.v2i32.v2p0(<2 x i32> zeroinitializer, <2 x ptr> {{(align 4 )?}}[[BOTH]],
 define void @lanes(<2 x ptr addrspace(4)> %table, <2 x i1> %mask) {
   %p = addrspacecast <2 x ptr addrspace(4)> %table to <2 x ptr>
-  call void @llvm.masked.scatter(<2 x i32> zeroinitializer, <2 x ptr> align 4 %p, <2 x i1> %mask)
+  call void @llvm.masked.scatter.v2i32.v2p0(<2 x i32> zeroinitializer, <2 x ptr> %p, i32 4, <2 x i1> %mask)
   ret void
 }
 

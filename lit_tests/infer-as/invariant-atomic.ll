@@ -1,4 +1,6 @@
 ; NVPTX selects every invariant load from global memory as ld.global.nc, and crashes if it is atomic.
+; Before 20 it has no ordered load at all.
+; REQUIRES: llvm-since-20
 ; RUN: %opt -O3 -mcpu=sm_80 %s | llc -mcpu=sm_80 | FileCheck %s
 ; CHECK: ld.acquire
 target triple = "nvptx64-nvidia-cuda"

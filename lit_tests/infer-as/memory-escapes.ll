@@ -59,7 +59,7 @@ define void @variables(ptr %any, <2 x ptr> %two, i1 %choice) {
   %a = load ptr, ptr addrspace(3) @written_unseen
   store i16 1, ptr %a
   store ptr %shared, ptr addrspace(3) @scattered
-  call void @llvm.masked.scatter(<2 x ptr> %two, <2 x ptr addrspace(3)> getelementptr (ptr, ptr addrspace(3) @scattered, <2 x i64> <i64 0, i64 1>), <2 x i1> splat (i1 true))
+  call void @llvm.masked.scatter.v2p0.v2p3(<2 x ptr> %two, <2 x ptr addrspace(3)> getelementptr (ptr, ptr addrspace(3) @scattered, <2 x i64> <i64 0, i64 1>), i32 1, <2 x i1> splat (i1 true))
   %b = load ptr, ptr addrspace(3) @scattered
   store i16 1, ptr %b
   ; Zero is an address in shared memory.
@@ -131,7 +131,7 @@ define void @by_lanes(<2 x ptr> %two) {
   store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr %slots
   %each = getelementptr inbounds ptr, ptr %slots, <2 x i64> <i64 0, i64 1>
   %rounded = call <2 x ptr> @llvm.ptrmask(<2 x ptr> %each, <2 x i64> splat (i64 -8))
-  call void @llvm.masked.scatter(<2 x ptr> %two, <2 x ptr> %rounded, <2 x i1> splat (i1 true))
+  call void @llvm.masked.scatter.v2p0.v2p0(<2 x ptr> %two, <2 x ptr> %rounded, i32 1, <2 x i1> splat (i1 true))
   %p = load ptr, ptr %slots
   store i16 1, ptr %p
   ret void

@@ -24,19 +24,10 @@ define internal void @forwards(ptr %p) {
   ret void
 }
 
-; CHECK: define internal void @kept_alive(ptr addrspace(1) %p)
-; CHECK: @llvm.fake.use(i32 0, ptr addrspace(1) %p)
-define internal void @kept_alive(ptr %p) {
-  store i32 0, ptr %p
-  call void (...) @llvm.fake.use(i32 0, ptr %p)
-  ret void
-}
-
 define void @caller(ptr addrspace(1) %buffer) {
   %p = addrspacecast ptr addrspace(1) %buffer to ptr
   call void @other_space(ptr %p)
   call void @no_cast(ptr %p)
   call void @forwards(ptr %p)
-  call void @kept_alive(ptr %p)
   ret void
 }

@@ -28,7 +28,7 @@ mod view;
 pub use crate::domain::int::Predicate;
 pub use crate::sys::{
     FerruleArch as Arch, FerruleAttribute as Attribute, FerruleChange as Change, FerruleIntrinsic as Intrinsic,
-    FerrulePhase as Phase,
+    FerrulePhase as Phase, LLVM_VERSION_MAJOR as LLVM_MAJOR,
 };
 pub use block_numbers::{BlockMap, BlockNumbers};
 pub use counter::Counter;

@@ -96,8 +96,8 @@ unsafe extern "C" fn before_codegen(
 ) -> bool {
     let chosen =
         chosen_pipeline().filter(|text| !text.trim().is_empty() && !HOST_HAS_A_PIPELINE.load(Ordering::Relaxed));
-    if let Some(text) = chosen.as_deref().and_then(|chosen| pipeline::appended(Some(chosen), false)) {
-        with_pipeline(text, FerrulePhase::None, |text| unsafe {
+    if let Some(text) = chosen.as_deref().and_then(|chosen| pipeline::appended(Some(chosen), FerrulePhase::None)) {
+        with_pipeline(&text, FerrulePhase::None, |text| unsafe {
             ferrule_run_pipeline(module, machine, &CALLBACKS, text)
         });
     }
@@ -119,10 +119,10 @@ fn chosen_pipeline() -> Option<String> {
 
 unsafe extern "C" fn extend_pipeline(passes: *mut FerrulePipeline, phase: FerrulePhase, optimizing: bool) {
     let chosen = chosen_pipeline();
-    let Some(text) = pipeline::appended(chosen.as_deref(), phase.precedes_link()).filter(|_| optimizing) else {
+    let Some(text) = pipeline::appended(chosen.as_deref(), phase).filter(|_| optimizing) else {
         return;
     };
-    with_pipeline(text, phase, |text| unsafe { ferrule_append_pipeline(passes, text) });
+    with_pipeline(&text, phase, |text| unsafe { ferrule_append_pipeline(passes, text) });
 }
 
 thread_local! {

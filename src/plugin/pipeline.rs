@@ -3,15 +3,22 @@
 //! The target is not known when a pipeline is built. Every pass is added, and returns at once on a target that it
 //! does not suit.
 
+use crate::ir::{LLVM_MAJOR, Phase};
+
+const ACROSS_CALLS: &str = "ferrule-ipsccp,ferrule-infer-as";
+/// A link's optimiser would undo these.
+const BEFORE_CODE_GENERATION: &str = "function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)";
+
 /// The pipeline to append, if any. `chosen` is the user's own, from `-ferrule-passes` or `FERRULE_PASSES`.
-pub fn appended(chosen: Option<&str>, before_link: bool) -> Option<&str> {
-    match chosen.map(str::trim) {
-        Some("none") => None,
-        // The other passes prepare for code generation, and a link's optimiser would undo them.
-        None | Some("") if before_link => Some("ferrule-ipsccp,ferrule-infer-as"),
-        None | Some("") => {
-            Some("ferrule-ipsccp,ferrule-infer-as,function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)")
-        }
-        chosen => chosen,
-    }
+pub fn appended(chosen: Option<&str>, phase: Phase) -> Option<String> {
+    let passes = match chosen.map(str::trim) {
+        Some("none") => return None,
+        None | Some("") if phase.precedes_link() => ACROSS_CALLS.to_owned(),
+        None | Some("") => format!("{ACROSS_CALLS},{BEFORE_CODE_GENERATION}"),
+        Some(chosen) => return Some(chosen.to_owned()),
+    };
+    // Removing a call may leave an internal function unused, at which AMDGPU's code generator crashes before 20. Only
+    // in a full link does no pass come after ours to delete it.
+    let must_tidy = LLVM_MAJOR < 20 && phase == Phase::FullLTOPostLink;
+    Some(if must_tidy { passes + ",globaldce" } else { passes })
 }

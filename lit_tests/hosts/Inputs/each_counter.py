@@ -8,9 +8,9 @@ from pathlib import Path
 plugin, folder = sys.argv[1], Path(sys.argv[2])
 
 
-def opt(*arguments):
+def opt(*arguments, check=True):
     return subprocess.run(
-        ["opt", f"-load-pass-plugin={plugin}", *arguments], capture_output=True, text=True, check=True
+        ["opt", f"-load-pass-plugin={plugin}", *arguments], capture_output=True, text=True, check=check
     )
 
 
@@ -19,7 +19,8 @@ assert untested
 for test in sorted(folder.glob("*/*.ll")):
     for options in re.findall(r"RUN: %opt (-.*?) -S (?:< )?%s ", test.read_text())[:1]:
         command = [*options.replace("'", "").split(), "-S", test]
-        whole = opt(*command, "-print-debug-counter")
+        # An input may be for a later LLVM.
+        whole = opt(*command, "-print-debug-counter", check=False)
         for counter in sorted(untested & set(re.findall(r"(ferrule-[\w-]+) *: \{[1-9]", whole.stderr))):
             if opt(*command, f"-debug-counter={counter}=1000000").stdout != whole.stdout:
                 opt(*command, f"-debug-counter={counter}=1:3")

@@ -17,7 +17,7 @@ pub enum Fact<'ir> {
     /// It is one of these or undefined. Each use of undef may see another value, so this serves only a user that it
     /// makes a constant, or that would be undefined behaviour on undef.
     IntOrUndef(Int),
-    /// Any constant but an integer of at most 64 bits.
+    /// Any constant but an integer literal of at most 64 bits.
     Constant(Value<'ir>),
     Int(Int),
     /// Never makes a pointer a constant: equal addresses need not reach the same objects.
@@ -73,7 +73,7 @@ impl<'ir> Fact<'ir> {
 
     /// The fact as users will find it once constants have been put in.
     #[inline]
-    pub fn settled(self) -> Self {
+    pub fn once_replaced(self) -> Self {
         if let OrUndef(constant) = self { Self::of_constant(constant) } else { self }
     }
 
@@ -82,7 +82,7 @@ impl<'ir> Fact<'ir> {
         match self {
             Undef => Nothing,
             IntOrUndef(int) => Int(int),
-            _ => self.settled(),
+            _ => self.once_replaced(),
         }
     }
 
@@ -111,7 +111,7 @@ impl<'ir> Fact<'ir> {
     /// `None` if it has no value but poison.
     #[inline]
     pub fn as_int(&self, width: u32) -> Option<Int> {
-        match self.settled() {
+        match self.once_replaced() {
             Nothing => None,
             Int(int) => Some(int),
             _ => Some(Int::full(width)),
@@ -149,7 +149,7 @@ impl<'ir> Fact<'ir> {
         }
     }
 
-    /// Both hold. Constants and undefined values stay as they are.
+    /// Both hold. Unless that leaves nothing, a `Constant` or a value that may be undef stays as it is.
     pub fn meet(&self, other: &Self) -> Self {
         match (self, other) {
             (_, Nothing) => Nothing,

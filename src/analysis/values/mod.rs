@@ -3,6 +3,11 @@
 //! `build` copies functions into the graph of `graph.rs`. There a condition gives the values that it tests new nodes,
 //! which stand for them wherever it holds. `solve` then finds a [`Fact`] for each node, and which blocks and edges can
 //! run. Passes read the outcome through [`Values`], or through [`Ranges`] if they put no constants in.
+//!
+//! - A *region* is a block or an edge of the control flow. It *runs* once a way into it is found to be open, and only
+//!   then do its nodes count.
+//! - A *merge* is a node that many may give a value to: a phi, an argument, a function's result or a variable.
+//! - A *feed* gives one value to a merge, if its region runs. Every cycle in the graph goes through one.
 
 mod analyse;
 pub mod back_ends;

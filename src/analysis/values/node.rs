@@ -48,7 +48,8 @@ pub enum Kind {
         predicate: Predicate,
         other: Source,
     },
-    /// The node's value is an instruction whose `result` has been narrowed. The fact is of its source or left operand.
+    /// The node's value is an instruction whose `result` has been narrowed. The fact is of its source or left operand:
+    /// for `%y = add %x, 3`, the value is `%y` and the fact is that of `%x`.
     Implied {
         before: Source,
         result: NodeId,

@@ -76,7 +76,7 @@ const READS: &[Method] = methods! { module, editor;
         (a.as_branch(), a.as_switch(), a.as_return(), a.as_phi(), a.as_load(), a.as_store(), a.as_compare()),
         (a.as_binary(), a.as_binary_of(Opcode::Add), a.as_cast(), a.as_cast_of(Opcode::ZExt)),
         a.operator().map(|opcode| (opcode.is_binary(), opcode.is_cast())),
-        a.operand_uses().map(|operand| (operand.value(), operand.inst(), operand.block())).count(),
+        a.operand_uses().map(|operand| (operand.value(), operand.inst(), operand.block())).collect::<Vec<_>>(),
         a.operand_uses().next()?.attribute_slot(), module.stated_range(a), editor.wants_remarks(a);
     (a) => (a.ty().is_pointer(), a.ty().is_struct(), a.ty().is_aggregate(), a.ty().is_vector(), a.ty().is_data()),
         (a.ty().int_width(), a.ty().lanes(), a.ty().bits(), a.ty().array_length(), a.ty().address_space()),

@@ -1,4 +1,4 @@
-//! What a rewrite gains, in packets plus the second trip to memory that each `vmemu`, or unaligned access, makes.
+//! What a rewrite gains. The unit is a packet, and an unaligned access (`vmemu`) adds one for its second trip to memory.
 //!
 //! A `vmemu` shares its packet with no other access and no shift, so it costs two. An aligned load, a shift and an
 //! aligned store fit in one packet, so aligned code costs about the most numerous of those.
@@ -81,7 +81,7 @@ pub fn carried_vectors(stream: &Stream<'_, '_>, hvx: Hvx<'_>) -> i64 {
 
 pub fn stream_pays(stream: &Stream<'_, '_>, trips: i64, hvx: Hvx<'_>) -> bool {
     let run = &stream.run;
-    // A partial access that is not part of a stream costs a run of its own.
+    // A partial access that is not part of a stream costs a run of its own: for a load too, two masks.
     let partial_members = run.members.iter().filter(|member| member.is_partial).count() as i64;
     let trip_before = as_written(run, hvx) + partial_members * STORE_SETUP;
 

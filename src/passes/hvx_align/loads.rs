@@ -13,7 +13,7 @@
 //!
 //! So the blocks are those that each iteration would load as a run, less those that it has already. Only the masks
 //! differ. An iteration reads its last block to the end (`h` and `i`), since the next one needs those bytes; the
-//! source reads them there too, as the stride is at least a block. The last iteration has no next, and keeps its mask.
+//! source reads them in that next iteration, as the stride is at least a block. The last has no next, and keeps its mask.
 
 use super::emitter::Emitter;
 use super::frame::Frame;

@@ -2,7 +2,8 @@
 //!
 //! # The words
 //!
-//! The *width* is the number of bytes in a register: 64 or 128, but 4 in the pictures.
+//! The *source* is the program as it was before this pass. The *width* is the number of bytes in a register: 64 or
+//! 128, but 4 in the pictures.
 //!
 //! - A *block* is a width of memory at an aligned address: what one aligned access touches. Its bytes, and a
 //!   register's, are *lanes*. (A block of the control flow is always called a basic block, or a loop's body.)
@@ -12,16 +13,16 @@
 //!   each block. Mostly it is not, and blocks and shifts are worked out at run time.
 //! - An access's *key* is its family, its direction and its alias tags. Only accesses of one key share blocks.
 //! - An access is *dense* if it has no mask, or a constant one that enables one stretch of bytes. It is *partial* if it
-//!   has a mask or an odd size, which the code generator would widen; those are always rewritten.
+//!   has a mask or an odd size, which the code generator would widen; those are rewritten even where that does not pay.
 //! - A *run* is some dense accesses of one key in one basic block, its *members*, that leave no gap between them.
 //! - A *window* is a width of bytes at a constant offset, aligned or not. A run's *grid* is the row of adjacent windows
 //!   that just covers it. Between members and windows all shifts are constant; between windows and blocks there is one
 //!   shift, the same for the whole run.
-//! - A *stream* is a run in a loop, which each iteration continues a *stride* further on. What two iterations share is
-//!   *carried* in phis, so that a vector costs one aligned access. Streams of loads are the loop's *inputs*, and those
-//!   of stores its *outputs*.
+//! - A *stream* is a run in a loop of one basic block, which each iteration continues a *stride* further on. What two
+//!   iterations share is *carried* in phis, so that a vector costs one aligned access. Streams of loads are the loop's
+//!   *inputs*, and those of stores its *outputs*.
 //! - A *peeled* loop computes vectors that start a few bytes before the source's, so that they are the blocks of its
-//!   output. That distance is the *lag*.
+//!   output. That distance is the *lag*. No iteration is split off.
 //!
 //! Here two loads, of `abcd` and `defg`, form a run. A dot is a byte that the source does not access.
 //!
@@ -43,12 +44,14 @@
 //!    more is written, and the IR reads nothing outside the object.
 //! 3. **No empty mask.** The code generator drops a load's mask, and a store with an empty one is reported to fault.
 //! 4. **No change of order that shows.** Loads move only earlier and stores only later, and never across anything that
-//!    depends on their bytes, or that may not return.
+//!    depends on their bytes, or that may not return. A peeled loop repeats some loads after its end, of bytes that it
+//!    does not write.
 //!
 //! # The steps
 //!
 //! | Step | Files |
 //! |---|---|
+//! | Unroll loops for their streams' sake, as a run of its own | [`streams`], [`cost`] |
 //! | Describe the accesses | [`survey`], [`access`] |
 //! | Find what may be rewritten together (rule 4) | [`runs`], [`grouping`], [`streams`], [`peeling`] |
 //! | Choose, and say why | [`cost`], [`plan`], [`explain`] |

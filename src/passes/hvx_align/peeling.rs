@@ -14,8 +14,9 @@
 //! The loop runs as often as before, so it ends short by the lag, and the source's last vector makes up for that. It
 //! writes some bytes a second time, with the same values, since the loop changes none of its inputs.
 //!
-//! Three things must hold: the loop does nothing else to memory ([`is_only_streams`]), each operation gives the same
-//! bytes wherever its vector starts ([`may_lag`]), and all vectors of an iteration are computed alike ([`is_alike`]).
+//! The loop must have one output, whose stores tile it, and do nothing else to memory ([`is_only_streams`]). Each
+//! operation and each invariant vector must give the same bytes wherever its vector starts ([`may_lag`]). And all
+//! vectors of an iteration must be computed alike ([`is_alike`]), by a chain that is short enough to repeat.
 
 use rustc_hash::FxHashMap;
 

@@ -66,7 +66,8 @@ struct Footprint {
 }
 
 /// Whether an iteration may touch what another one writes through the same family. LLVM's software pipeliner can miss
-/// that for HVX accesses, with or without us; but it is our code that it might now overlap.
+/// that for HVX accesses, and overlap the two iterations. It does so without this pass too, but a rewritten loop
+/// may be pipelined where the source's was not.
 pub fn revisits_written_bytes(survey: &Survey<'_>) -> bool {
     if !survey.basic_block.is_loop() {
         return false;

@@ -263,8 +263,8 @@ fn gather_windows<'ir>(
     debug_assert_eq!(next_window, grid.count);
 }
 
-/// Stores the bytes of a whole window that spill into the next block, which is named by the window's `last_byte`. An
-/// aligned window has none, and is written a second time instead, so that no mask is empty.
+/// Stores the bytes of a whole window that spill into the next block, which is named by the window's `last_byte`. A
+/// window that turns out to be aligned has none, and is written a second time instead, so that no mask is empty.
 fn store_tail<'ir>(
     window: Value<'ir>,
     last_byte: Value<'ir>,

@@ -48,7 +48,7 @@ pub fn find<'a, 'ir>(survey: &'a Survey<'ir>, hvx: Hvx<'ir>, policy: Policy, edi
 }
 
 /// How many times to unroll the loop for its streams' sake. Trips that do not fill an unrolled iteration run in a copy
-/// of the loop, which keeps the cheaper start.
+/// of the loop, whose streams are then set up for one vector at a time.
 pub fn unroll_factor<'ir>(survey: &Survey<'ir>, hvx: Hvx<'ir>, editor: &Editor<'ir>) -> Option<u32> {
     let body = survey.basic_block;
     if !body.instructions().all(is_plain_operation) {
@@ -136,6 +136,7 @@ impl<'a, 'ir> Search<'a, 'ir> {
 
         self.candidates += 1;
         let carried = cost::carried_vectors(&stream, self.hvx);
+        // A loop with so many candidates has run out of registers too, so the remark need not tell the two apart.
         if self.admitted == MOST_STREAMS || self.candidates > MOST_CANDIDATES || carried > self.spare_registers {
             return Err(Obstacle::Registers);
         }

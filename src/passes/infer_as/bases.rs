@@ -18,14 +18,19 @@ pub fn strip_inbounds_offsets(mut pointer: Value<'_>) -> Value<'_> {
 
 /// Whether a pointer is evidently not one that arithmetic has moved to another object. An integer made from such a
 /// pointer is based on both objects, and the pointer itself on only one.
-pub fn is_in_own_object(mut pointer: Value<'_>) -> bool {
+pub fn is_in_own_object(pointer: Value<'_>) -> bool {
+    harmless_root(pointer).is_some_and(|root| !may_hide_arithmetic(root))
+}
+
+/// Where a pointer's chain of casts, inbounds offsets and constant offsets starts, unless the chain is too long.
+pub fn harmless_root(mut pointer: Value<'_>) -> Option<Value<'_>> {
     for _ in 0..MOST_STEPS {
         match harmless_base(pointer) {
             Some(base) => pointer = base,
-            None => return !may_hide_arithmetic(pointer),
+            None => return Some(pointer),
         }
     }
-    false
+    None
 }
 
 /// What a pointer is made from, by a step in which no other object's address can have a part.

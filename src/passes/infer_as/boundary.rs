@@ -31,7 +31,7 @@ pub struct Returned {
 
 pub type Results<'ir> = FxHashMap<Function<'ir>, Returned>;
 
-/// The loads of pointers that can only give what was stored in one space.
+/// The loads of pointers that can only give what was stored in one space, or null, or nothing.
 pub type Loaded<'ir> = FxHashMap<Inst<'ir>, Pointer>;
 
 /// Whatever is not named here may be any pointer.

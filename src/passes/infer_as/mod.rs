@@ -1,15 +1,16 @@
 //! Address-space inference.
 //!
-//! An access is defined only inside the object that its pointer is based on. So where every object that a flat pointer
-//! can be based on lies in one space, the access may name that space, and the pointer's arithmetic may be done there.
-//! To *narrow* a pointer is to use that form of it; to *widen* one is to cast it to the flat space.
+//! A *flat* pointer may address any space; each specific space is a *window* among the flat addresses. An access is
+//! defined only inside the object that its pointer is based on. So where every object that a flat pointer can be based
+//! on lies in one space, the access may name that space, and the pointer's arithmetic may be done there. To *narrow* a
+//! pointer is to use that form of it; to *widen* one is to cast it to the flat space.
 //!
 //! In one function, [`flow`] finds the space of each pointer, [`planner`] decides what to narrow, and [`rewrite`] does
 //! it. The module pass first works out what crosses each function's [`boundary`]:
 //!
 //! 1. [`memory`] finds what loads of pointers can give.
 //! 2. [`summary`] solves each function for symbolic inputs. That works because every step from object to pointer is a
-//!    join.
+//!    join. The one that is not, arithmetic on an integer, is followed only from a pointer that depends on no input.
 //! 3. [`versions`] chooses from the summaries which callers can share a body, and [`copies`] makes the bodies.
 
 mod bases;

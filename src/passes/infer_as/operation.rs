@@ -38,8 +38,8 @@ pub enum Operation {
     PrefetchTensorMap,
     MakeBuffer,
     LoadToLds,
-    /// `flat.atomic.fmin.num` and its twin for the maximum.
-    FloatExtreme,
+    /// `flat.atomic.fmin.num` and the other intrinsics of that family.
+    FloatUpdate,
 }
 
 impl Operation {
@@ -94,7 +94,7 @@ impl Operation {
             ["nvvm", "prefetch", "tensormap", ..] => Self::PrefetchTensorMap,
             ["amdgcn", "make", "buffer", "rsrc", ..] => Self::MakeBuffer,
             ["amdgcn", "load", "to", "lds", ..] => Self::LoadToLds,
-            ["amdgcn", "flat", "atomic", "fmin" | "fmax", "num", ..] => Self::FloatExtreme,
+            ["amdgcn", "flat", "atomic", "fmin" | "fmax" | "fadd", ..] => Self::FloatUpdate,
             _ => return None,
         })
     }

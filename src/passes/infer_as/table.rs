@@ -79,7 +79,7 @@ const AMDGPU: &[Row] = &[
     access(&[SpaceTest], AMDGPU_READABLE),
     // These take the pointer's bits for a global address.
     access(&[Prefetch, MakeBuffer], &[GLOBAL, CONSTANT]),
-    access(&[LoadToLds, FloatExtreme], &[GLOBAL]),
+    access(&[LoadToLds, FloatUpdate], &[GLOBAL]),
     copy(&[Copy], &[FLAT, GLOBAL, SHARED, STACK], AMDGPU_READABLE),
     // A move compares its two pointers, and casts the destination to the source's space to do so.
     copy(&[Move], &[FLAT, GLOBAL], &[FLAT, GLOBAL, SHARED, STACK, CONSTANT]),
@@ -127,7 +127,7 @@ const AMDGPU_TRAPS: &[Row] = &[
     access(ATOMICS, &[STACK]).on(On::OpenStacks(Feature::Present)),
     access(&[ClampedSubtraction], &[SHARED]).on(On::GlobalOnlyClamp(Feature::Present)),
     access(&[MakeBuffer, LoadToLds], AMDGPU_WINDOWS),
-    access(&[LoadToLds, FloatExtreme], &[CONSTANT, AMDGPU_CONSTANT_32]),
+    access(&[LoadToLds, FloatUpdate], &[CONSTANT, AMDGPU_CONSTANT_32]),
     access(&[Copy, Move], &[CONSTANT, AMDGPU_CONSTANT_32]),
     access(&[Move], AMDGPU_WINDOWS).on(On::WindowRegisters(Feature::Absent)),
 ];

@@ -1,6 +1,7 @@
 //! Gives new nodes to the values that a branch, a switch, an assumption or an access says something of.
 //!
-//! A branch on an undefined value is undefined behaviour, so a condition holds for every use of what it tests.
+//! A branch on an undefined value is undefined behaviour, so a condition holds for every use of what it tests. A fact
+//! that says "or undef" is not narrowed all the same, since other facts may rest on its being replaced.
 
 use rustc_hash::FxHashMap;
 
@@ -208,7 +209,7 @@ impl<'ir> Builder<'_, 'ir> {
                 continue;
             }
             self.learn_relation(relation);
-            // With `samesign`, the signed and the unsigned order agree.
+            // On a comparison, `strict` is `samesign`. With that, the signed and the unsigned order agree.
             if compare.flags().strict && !relation.predicate.is_equality() {
                 self.learn_relation(Relation { predicate: relation.predicate.with_other_sign(), ..relation });
             }

@@ -94,7 +94,7 @@ impl<'ir> Computation<'_, 'ir> {
     fn has_symbolic_operand(&self) -> bool {
         let callee = self.inst.as_call().map(|call| call.callee_use());
         let mut operands = self.inst.operand_uses().filter(|&operand| Some(operand) != callee);
-        operands.any(|operand| matches!(self.fact(operand).settled(), Constant(_)))
+        operands.any(|operand| matches!(self.fact(operand).once_replaced(), Constant(_)))
     }
 
     fn select(&self, select: Select<'ir>, id: NodeId) -> Fact<'ir> {
@@ -107,9 +107,9 @@ impl<'ir> Computation<'_, 'ir> {
 
     /// The operand's fact says nothing of frozen poison. That may be any one constant, if it is then replaced by it.
     fn freeze(&self, freeze: Freeze<'ir>, id: NodeId) -> Fact<'ir> {
-        let source = self.fact(freeze.source_use()).settled();
+        let source = self.fact(freeze.source_use()).once_replaced();
         let so_far = self.values.fact(id);
-        // Once its users have been told of some values, it cannot choose another.
+        // Once its users have been told of some values, it cannot choose another. Those of `Anything` rely on none.
         let is_free_to_choose = matches!(so_far, Nothing | Anything) || so_far == source;
         match source.constant(freeze.ty()) {
             Some(constant) if constant.is_well_defined() && is_free_to_choose => source,

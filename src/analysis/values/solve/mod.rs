@@ -9,6 +9,9 @@
 //! after a few changes and given up after a few more; the other facts have short chains. A node is visited once for
 //! each sweep in which an input changes, so the time is about linear in the graph.
 //!
+//! A merge that is undef so far may yet become a constant, and what is computed from undef is anything, which could not
+//! be taken back. So its users are left *waiting* until nothing else is pending, and raising then goes on with them.
+//!
 //! **Lowering.** Whatever follows from true facts is true, so two more sweeps take back some of what widening gave
 //! away, and close the edges that this rules out. They could stop anywhere.
 //!

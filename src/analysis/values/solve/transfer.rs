@@ -33,7 +33,7 @@ pub fn evaluate<'ir>(values: &Values<'ir>, id: NodeId, editor: &Editor<'ir>) -> 
 
 /// `None` where the address says nothing of what is loaded.
 fn loaded<'ir>(values: &Values<'ir>, load: Inst<'ir>, address: Source, editor: &Editor<'ir>) -> Option<Fact<'ir>> {
-    match values.fact(address).settled() {
+    match values.fact(address).once_replaced() {
         Nothing => Some(Nothing),
         Constant(address) => Some(values.after_moving(Fact::of_constant(editor.fold(load, &[address])?))),
         _ => None,

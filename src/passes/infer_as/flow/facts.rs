@@ -125,7 +125,8 @@ impl<'ir> Flow<'ir> {
 
     pub(super) fn fact_without_node(&self, value: Value<'ir>, leaf: Leaf) -> Pointer {
         if value.ty().address_space().is_some_and(|space| space != self.rules.flat) {
-            // The argument of a narrowed parameter, which may have strayed before it was cast.
+            // A call passes this to a parameter that has been narrowed since the callee's summary was made. It may have
+            // strayed before it was cast.
             return self.rules.widened(value).or(Pointer::STRAY).or(Pointer::NULL);
         }
         if !value.is_constant() {

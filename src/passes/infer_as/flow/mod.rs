@@ -4,6 +4,11 @@
 //! aggregate. Its fact is the join of what its instruction adds and of the facts of its *sources*, the pointers that it
 //! passes on. Constants have no nodes, since their facts depend on nothing.
 //!
+//! A fact is a [`Pointer`](crate::domain::space::Pointer): a space; the *inputs*, or arguments of the function, that it
+//! may also be; and *flags* for what stands between its flat and narrow bits, such as that it may have *strayed* outside
+//! its object, or is *foreign*, which means known by more than LLVM's own inference would find. Where a test of a
+//! pointer's space dominates a use, that [guard](super::guards) takes the place of the operand's fact.
+//!
 //! [`survey`] makes the nodes, and [`solver`] visits each once, in layout order. A visited node is *settled* if its fact
 //! is final. Most sources are settled by the time they are used, and are then joined in on the spot. Only from one that
 //! is not does an *edge* go to the node, which is then unsettled too, unless it may already be anything. So between
@@ -19,7 +24,7 @@
 //! ```
 //!
 //! The edges leave both `%p` and `%next` "shared, and may stray". The store may then be narrowed, which needs only the
-//! space. A comparison of `%p` may not, since it needs the very bits.
+//! space. A comparison of `%p` may not, since it needs the very bits, unless the cast to that space changes none.
 
 mod facts;
 mod solver;

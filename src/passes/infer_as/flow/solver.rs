@@ -5,7 +5,7 @@ use crate::analysis::graph::Graph;
 use crate::analysis::values::Ranges;
 use crate::domain::space::Pointer;
 use crate::ir::{Call, Cast, Editor, ExtractValue, Gep, InsertValue, Inst, Intrinsic, Opcode, Use, Value, View};
-use crate::passes::infer_as::bases::{is_in_own_object, strip_inbounds_offsets};
+use crate::passes::infer_as::bases::{harmless_root, is_in_own_object, strip_inbounds_offsets};
 use crate::passes::infer_as::boundary::Boundary;
 use crate::passes::infer_as::integers::{self, Reach};
 use crate::passes::infer_as::leaves::Leaf;
@@ -160,9 +160,16 @@ impl<'ir> Solver<'_, 'ir> {
         }
         // The source is evidently in its own object. But what is evident here says nothing of what was done to an
         // argument or a loaded pointer, so the space is lost if that turns out to have strayed.
-        if strip_inbounds_offsets(source).as_gep().is_none() {
+        if !self.strays_only_by_constants(source) {
             self.add(node, Pointer::BY_ADDRESS);
         }
+    }
+
+    /// Whether the pointer "may stray" for the sole reason that constants are added here, to a pointer whose space is
+    /// known outright. No constant comes from another object.
+    fn strays_only_by_constants(&self, pointer: Value<'ir>) -> bool {
+        let is_known_outright = |root| !self.flow.rules.is_flat(root) || self.assumed(root).is_some();
+        strip_inbounds_offsets(pointer).as_gep().is_some() && harmless_root(pointer).is_some_and(is_known_outright)
     }
 
     /// An `inttoptr` keeps the space of a pointer if the arithmetic in between stays near that pointer.
@@ -188,6 +195,7 @@ impl<'ir> Solver<'_, 'ir> {
         if !is_settled || fact.inputs != 0 {
             return false;
         }
+        // Unless it is foreign, all the arithmetic that made it stray is in this function, where the walk can see it.
         let starts_at_its_object = !fact.may_stray || (!fact.is_foreign && is_in_own_object(pointer));
         starts_at_its_object && reach.stays_in(fact.single_space(), &self.flow.rules)
     }

@@ -82,6 +82,7 @@ fn add_nodes<'ir>(
     first.into()
 }
 
+/// A test of a space is an intrinsic of the target that gives one bit.
 fn may_test_a_space(site: &Site<'_>) -> bool {
     site.purpose == Purpose::Offer && site.inst().ty().int_width() == Some(1)
 }

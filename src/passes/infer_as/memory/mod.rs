@@ -4,7 +4,8 @@
 //! *edge* says that one pointer may be passed on as another. Objects that one pointer may point into become one
 //! [class](objects). A class is cut into pointer-sized *slots*, which are nodes too: a store is an edge into each slot
 //! that it may touch, and a load is an edge out of each. Order plays no part, so a load gives whatever is stored there
-//! at any time, and other threads need no special care.
+//! at any time, by any thread. But a narrow stack or shared pointer may name other bytes for other threads, its
+//! *strangers*. One that is stored where they can load it is *given away*: it leaks, and its slot holds anything.
 //!
 //! That is right only if every write to the class is seen. A pointer *leaks* where it is used in a way that is not
 //! followed, and the class that it points into has then *escaped*: its slots hold anything, and the pointers that were
@@ -39,7 +40,7 @@ use model::Model;
 pub struct Memory<'ir>(Model<'ir>);
 
 impl<'ir> Memory<'ir> {
-    /// `None` if pointers to pointers go too deep, or there is no function.
+    /// `None` if the facts do not settle in time, or there is no function.
     pub fn solve(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Option<Self> {
         let model = build::build(graph, mode, editor)?;
         solve::solve(model).map(Self)

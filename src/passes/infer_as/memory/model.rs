@@ -91,7 +91,7 @@ pub struct CopiedSlot {
 }
 
 pub struct Model<'ir> {
-    /// Those of the function on whose processor a narrow pointer holds for the fewest threads.
+    /// Of the rules of all the functions, those under which a narrow pointer is the same for the fewest threads.
     pub strictest_rules: Rules<'ir>,
     /// The bytes of a flat pointer, and so of a slot.
     pub slot_size: u64,

@@ -3,7 +3,7 @@
 use super::builder::{Builder, is_pointer};
 use crate::domain::offsets::Shift;
 use crate::domain::space::Pointer;
-use crate::ir::{Attribute, Call, Function, Intrinsic, IntrinsicView};
+use crate::ir::{Argument, Attribute, Call, Function, Intrinsic, IntrinsicView};
 use crate::passes::infer_as::memory::fact::{Fact, Origin};
 use crate::passes::infer_as::memory::model::{Access, Action, Leak};
 
@@ -22,7 +22,7 @@ pub fn add<'ir>(builder: &mut Builder<'_, 'ir>, call: Call<'ir>) {
         // These neither access memory nor keep the pointer.
         IntrinsicView::Other(Intrinsic::LifetimeStart | Intrinsic::LifetimeEnd) => {}
         IntrinsicView::Other(Intrinsic::Other) if builder.rules.target.predicated_space(**call).is_some() => {}
-        // An earlier round has hidden this pointer from LLVM.
+        // An earlier round of the whole pass has hidden this pointer from LLVM.
         IntrinsicView::None if call.opaquely_copied().is_some_and(is_pointer) => {
             builder.derive(*call, call.arguments(), Pointer::NOWHERE, None);
         }
@@ -45,12 +45,16 @@ fn follow<'ir>(builder: &mut Builder<'_, 'ir>, call: Call<'ir>, callee: Function
         if !is_pointer(*parameter) {
             continue;
         }
-        if call.has_attribute(argument.attribute_slot(), Attribute::ByVal) {
+        if parameter.has_attribute(Attribute::ByVal) {
             // The parameter is an object of its own, which the call fills.
             let source = builder.operand(argument);
             let address = builder.node(*parameter);
             let length = builder.rules.module.object_size(*parameter).into();
             builder.model.accesses.push(Access { at: **call, address, length, action: Action::CopyFrom(source) });
+        } else if call.has_attribute(argument.attribute_slot(), Attribute::ByVal) {
+            // Only the call says that it is copied, so the parameter points to a copy that is no object here.
+            pass_anything(builder, call, parameter);
+            builder.leak(argument);
         } else {
             builder.pass_on(argument, *parameter);
         }
@@ -68,10 +72,14 @@ fn follow<'ir>(builder: &mut Builder<'_, 'ir>, call: Call<'ir>, callee: Function
 /// The call is not followed, but may run this body all the same. So to the callee it is an unknown caller.
 fn expect_anything<'ir>(builder: &mut Builder<'_, 'ir>, call: Call<'ir>, callee: Function<'ir>) {
     for parameter in callee.arguments().filter(|parameter| is_pointer(**parameter)) {
-        let unknown = builder.model.add_node(Fact::unknown(Origin::Opaque(*call)));
-        let parameter = builder.node(*parameter);
-        builder.model.edges.push((unknown, parameter));
+        pass_anything(builder, call, parameter);
     }
     let returned = builder.node(*callee);
     builder.model.leaks.push(Leak { pointer: returned, at: **call });
+}
+
+fn pass_anything<'ir>(builder: &mut Builder<'_, 'ir>, call: Call<'ir>, parameter: Argument<'ir>) {
+    let unknown = builder.model.add_node(Fact::unknown(Origin::Opaque(*call)));
+    let parameter = builder.node(*parameter);
+    builder.model.edges.push((unknown, parameter));
 }

@@ -6,8 +6,8 @@ use crate::ir::{Global, Opcode, Value, ValueKind};
 use crate::passes::infer_as::memory::fact::{Fact, Origin, Place};
 use crate::passes::infer_as::memory::model::{Access, Action};
 
-/// Past this many parts, the rest of an initializer counts as data of no known kind. Any variable that it names has
-/// escaped already, by being used there.
+/// Past this many parts, the rest of an initializer counts as data of no known kind. That loses no pointer, since a variable
+/// that is named in any initializer has escaped.
 const MOST_INITIAL_PARTS: usize = 4096;
 
 pub fn add_all(builder: &mut Builder<'_, '_>) {

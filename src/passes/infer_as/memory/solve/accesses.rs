@@ -132,7 +132,8 @@ fn copy<'ir>(round: &mut Round<'_, 'ir>, access: Access<'ir>, source: NodeId) {
         let carried = round.model.add_node(Fact::NOTHING);
         let [from, to] = [from, to].map(|address| Bytes::new(round, at, address, Extent::Bytes(slot_size)));
         load_pointer(round, from, carried);
-        // What the slot carries is not known until the round ends, so an earlier round has to say where it may not go.
+        // Unlike a stored pointer's node, this one is new in each round and empty until its end. So only an earlier
+        // round can say whether the copy gives it away.
         let copied = CopiedSlot { destination, source, slot };
         if round.model.given_away.contains(&copied) {
             give_away(round, to, carried);

@@ -10,8 +10,8 @@
 //! If no such round comes in time, nothing is known.
 //!
 //! Within a round a fact changes a bounded number of times: spaces and flags have a finite height, the bounds of
-//! offsets are widened, and their step can only shrink to a factor. An access touches at most 128 slots. So a round
-//! takes time about linear in the model.
+//! offsets are widened, and their step can only shrink to a factor. A class has at most 128 slot nodes, since slots
+//! that lie 128 apart share one. So a round takes time about linear in the model.
 
 mod accesses;
 mod round;
@@ -19,7 +19,8 @@ mod round;
 use super::model::Model;
 use round::Round;
 
-/// Each round sees through one more level of pointers to pointers.
+/// Each level of pointers to pointers takes a round. So may a merge, an escape, a copy that gives a pointer away, and
+/// the last look that finds nothing changed.
 const MOST_ROUNDS: usize = 16;
 
 /// `None` if the facts have not settled.
