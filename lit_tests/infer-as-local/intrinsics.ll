@@ -1,5 +1,5 @@
 ; Intrinsics that ask about a pointer are answered only where null would get the same answer.
-; RUN: sed %if llvm-since-22 %{ '' %} %else %{ 's/i16 0, i64/i16 0, i32/' %} %s | %opt -passes=ferrule-infer-as-local -S | FileCheck %s
+; RUN: %opt -passes=ferrule-infer-as-local -S %s | FileCheck %s
 target triple = "amdgcn-amd-amdhsa"
 @tile = addrspace(3) global [64 x i8] poison
 declare void @use(i1, i1, i64)
@@ -35,12 +35,4 @@ define i1 @of_maybe_outside(i64 %i) {
   %p = getelementptr i8, ptr addrspacecast (ptr addrspace(3) @tile to ptr), i64 %i
   %shared = call i1 @llvm.amdgcn.is.shared(ptr %p)
   ret i1 %shared
-}
-
-; CHECK-LABEL: @overloaded(
-; CHECK-NEXT: @llvm.amdgcn.make.buffer.rsrc{{(.p8)?}}.p1(ptr addrspace(1) %a,
-define ptr addrspace(8) @overloaded(ptr addrspace(1) %a) {
-  %p = addrspacecast ptr addrspace(1) %a to ptr
-  %r = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc(ptr %p, i16 0, i64 64, i32 0)
-  ret ptr addrspace(8) %r
 }

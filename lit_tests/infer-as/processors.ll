@@ -98,3 +98,12 @@ define void @masked(ptr addrspace(5) %cell) {
   store i8 0, ptr %rounded
   ret void
 }
+
+; It takes a pointer's bits for a global address.
+; CHECK-LABEL: @prefetch(
+; CHECK: @llvm.prefetch.p0(ptr %p,
+define void @prefetch(ptr addrspace(3) %tile) {
+  %p = addrspacecast ptr addrspace(3) %tile to ptr
+  call void @llvm.prefetch(ptr %p, i32 0, i32 0, i32 1)
+  ret void
+}
