@@ -120,7 +120,7 @@ def atomics(scopes: list[str]) -> Iterator[Operation]:
 
 def blocks() -> Iterator[Operation]:
     shapes = [("", length, alignment, "false") for length, alignment in zip(LENGTHS, itertools.cycle([1, 16]))]
-    shapes += [("", "%n", 16, "false"), ("", "40", 4, "true"), ("", "%n", 4, "true"), (".inline", "160", 16, "false")]
+    shapes += [("", "35", 4, "false"), ("", "%n", 16, "false"), ("", "40", 4, "true"), ("", "%n", 4, "true"), (".inline", "160", 16, "false")]
     for suffix, length, alignment, volatile in shapes:
         rest = f"i64 {length}, i1 {volatile})"
         fill = f"call void @llvm.memset{suffix}(ptr align {alignment} %p, i8 %v, {rest}"
@@ -164,7 +164,7 @@ def nvptx_intrinsics() -> Iterator[Operation]:
         yield Operation("call void @llvm.nvvm.prefetch.tensormap(ptr %p)")
     word, matrix, fragments = value("i32"), "sync.aligned.m8n8.x1.b16", ("global", "shared")
     yield Operation(f"%r = call i32 @llvm.nvvm.ldmatrix.{matrix}(ptr %p)", "i32", READS, ("shared",))
-    if LLVM_MAJOR >= 21:
+    if LLVM_MAJOR >= 22:
         yield Operation(f"{word}call void @llvm.nvvm.stmatrix.{matrix}(ptr %p, i32 %v)", "void", WRITES, ("shared",))
     load = "%r = call i32 @llvm.nvvm.wmma.m8n8k32.load.a.row.stride.s4(ptr %p, i32 %v)"
     store = "call void @llvm.nvvm.wmma.m8n8k32.store.d.row.s32(ptr %p, i32 %v, i32 %v)"

@@ -1,14 +1,15 @@
 ; Every kind of access is narrowed, unless the target lacks it in that space.
-; RUN: %opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -passes=ferrule-infer-as-local -S %s | FileCheck %s -check-prefixes=CHECK,AMD
-; RUN: %opt -mtriple=nvptx64 -passes=ferrule-infer-as-local -S %s | FileCheck %s -check-prefixes=CHECK,PTX
+; RUN: %opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -passes=ferrule-infer-as-local -S %s | FileCheck %s \
+; RUN:   -check-prefixes=CHECK,AMD,%if llvm-since-23 %{FLAT-MOVE%} %else %{MOVE%}
+; RUN: %opt -mtriple=nvptx64 -passes=ferrule-infer-as-local -S %s | FileCheck %s -check-prefixes=CHECK,PTX,FLAT-MOVE
 
 ; Address 0 is valid in shared memory, so nonnull must go.
 ; CHECK-LABEL: @kinds(
 ; CHECK: atomicrmw add ptr addrspace(3) %a
 ; CHECK: cmpxchg ptr addrspace(3) %a, ptr %f, ptr %f
 ; CHECK: @llvm.memcpy.p3.p1.i64(ptr addrspace(3) align 8 %a, ptr addrspace(1) %b,
-; AMD: @llvm.memmove.p0.p3.i64(ptr nonnull %unknown, ptr addrspace(3) %a,
-; PTX: @llvm.memmove.p0.p0.i64(ptr nonnull %unknown, ptr %f,
+; MOVE: @llvm.memmove.p0.p3.i64(ptr nonnull %unknown, ptr addrspace(3) %a,
+; FLAT-MOVE: @llvm.memmove.p0.p0.i64(ptr nonnull %unknown, ptr %f,
 ; CHECK: @llvm.memset.p3.i64(ptr addrspace(3) %a,
 ; CHECK: @llvm.masked.load.v2i32.p3(ptr addrspace(3) {{align 4 %a|%a, i32 4}},
 ; CHECK: @llvm.masked.store.v2i32.p1(<2 x i32> %v, ptr addrspace(1) {{align 4 %b|%b, i32 4}},

@@ -1,7 +1,7 @@
 ; AMDGPU's constant spaces take plain reads only, and what is read from them points to global memory.
 ; RUN: %opt -passes=ferrule-infer-as-local -S %s -o %t && FileCheck %s < %t
-; llc 19 narrows the atomic load by itself, and then fails on it.
-; RUN: %if llvm-since-20 %{ llc -mcpu=gfx90a %t -o /dev/null %}
+; Before 21, llc narrows the atomic load by itself, and then fails on it.
+; RUN: %if llvm-since-21 %{ llc -mcpu=gfx90a %t -o /dev/null %}
 target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: @table(

@@ -1,5 +1,7 @@
 ; A vector of pointers has a space if all its lanes do.
-; RUN: %opt -passes=ferrule-infer-as-local -S %s | FileCheck %s
+; RUN: %opt -mtriple=nvptx64 -passes=ferrule-infer-as-local -S %s | FileCheck %s
+; AMDGPU cannot cast one before 20.
+; RUN: %if llvm-since-20 %{ %opt -passes=ferrule-infer-as-local -S %s | FileCheck %s %}
 target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: @one_space(

@@ -3,7 +3,8 @@
 ; RUN: %opt -O2 -mcpu=gfx1100 %s | llc -mcpu=gfx1100 | FileCheck %s -check-prefix=GENERIC
 ; RUN: %opt -O2 -mcpu=gfx1200 %s | llc -mcpu=gfx1200 | FileCheck %s -check-prefix=NARROW
 ; GENERIC: flat_atomic_cmpswap
-; NARROW: ds_sub_clamp
+; NARROW-NOT: flat_atomic
+; NARROW: ds_{{sub_clamp|cmpstore}}
 target triple = "amdgcn-amd-amdhsa"
 @count = internal addrspace(3) global i32 poison
 

@@ -1,7 +1,8 @@
 ; An access that stays generic because the target lacks it is hidden from LLVM's own inference, which would make it.
-; RUN: %opt -mtriple=nvptx64 -mcpu=sm_80 -passes=ferrule-infer-as -S %s | FileCheck %s -check-prefixes=CHECK,PTX -DR=l
-; RUN: %opt -mtriple=nvptx -mcpu=sm_80 -passes=ferrule-infer-as -S %s | FileCheck %s -check-prefixes=CHECK,PTX -DR=r
-; RUN: %opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -passes=ferrule-infer-as -S %s | FileCheck %s -check-prefixes=CHECK,AMD -DR=v
+; RUN: %opt -mtriple=nvptx64 -mcpu=sm_80 -passes=ferrule-infer-as -S %s | FileCheck %s -check-prefixes=CHECK,PTX,LANES -DR=l
+; RUN: %opt -mtriple=nvptx -mcpu=sm_80 -passes=ferrule-infer-as -S %s | FileCheck %s -check-prefixes=CHECK,PTX,LANES -DR=r
+; RUN: %opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -passes=ferrule-infer-as -S %s | FileCheck %s \
+; RUN:   -check-prefixes=CHECK,AMD%if llvm-since-20 %{,LANES%} -DR=v
 ; RUN: %opt -mtriple=nvptx64 -passes=ferrule-infer-as -S < %s > %t
 ; RUN: %opt -mtriple=nvptx64 -passes=ferrule-infer-as,ferrule-infer-as -S < %s | diff %t -
 ; RUN: %opt -mtriple=nvptx64 -passes=ferrule-infer-as -pass-remarks-missed=ferrule -disable-output %s 2>&1 | FileCheck %s -check-prefix=WHY
@@ -34,14 +35,15 @@ define void @copy(ptr addrspace(4) %table, ptr %unknown, i64 %n) {
   ret void
 }
 
+; On AMDGPU, vectors are not followed before 20.
 ; CHECK-LABEL: @lanes(
-; CHECK: [[FIRST:%.*]] = extractelement <2 x ptr> %p, i32 0
-; CHECK: [[A:%.*]] = call ptr asm "", "=[[R]],0"(ptr [[FIRST]])
-; CHECK: [[HALF:%.*]] = insertelement <2 x ptr> poison, ptr [[A]], i32 0
-; CHECK: [[SECOND:%.*]] = extractelement <2 x ptr> %p, i32 1
-; CHECK: [[B:%.*]] = call ptr asm "", "=[[R]],0"(ptr [[SECOND]])
-; CHECK: [[BOTH:%.*]] = insertelement <2 x ptr> [[HALF]], ptr [[B]], i32 1
-; CHECK: @llvm.masked.scatter.v2i32.v2p0(<2 x i32> zeroinitializer, <2 x ptr> {{(align 4 )?}}[[BOTH]],
+; LANES: [[FIRST:%.*]] = extractelement <2 x ptr> %p, i32 0
+; LANES: [[A:%.*]] = call ptr asm "", "=[[R]],0"(ptr [[FIRST]])
+; LANES: [[HALF:%.*]] = insertelement <2 x ptr> poison, ptr [[A]], i32 0
+; LANES: [[SECOND:%.*]] = extractelement <2 x ptr> %p, i32 1
+; LANES: [[B:%.*]] = call ptr asm "", "=[[R]],0"(ptr [[SECOND]])
+; LANES: [[BOTH:%.*]] = insertelement <2 x ptr> [[HALF]], ptr [[B]], i32 1
+; LANES: @llvm.masked.scatter.v2i32.v2p0(<2 x i32> zeroinitializer, <2 x ptr> {{(align 4 )?}}[[BOTH]],
 define void @lanes(<2 x ptr addrspace(4)> %table, <2 x i1> %mask) {
   %p = addrspacecast <2 x ptr addrspace(4)> %table to <2 x ptr>
   call void @llvm.masked.scatter.v2i32.v2p0(<2 x i32> zeroinitializer, <2 x ptr> %p, i32 4, <2 x i1> %mask)

@@ -10,12 +10,12 @@ target triple = "amdgcn-amd-amdhsa"
 
 ; The code generator casts the destination to the source's space, and gfx8 may have no window base to do it with.
 ; CHECK-LABEL: @move(
-; MOVE: @llvm.memmove.p3.p0.i64(
+; MOVE: @llvm.memmove.p5.p0.i64(
 ; HIDDEN-MOVE: @llvm.memmove.p0.p0.i64(ptr %hidden,
 ; ANY: @llvm.memmove.p0.p0.i64(ptr %p,
-; CHECK: @llvm.memmove.p0.p3.i64(
-define void @move(ptr addrspace(3) %tile, ptr %unknown, i64 %n) {
-  %p = addrspacecast ptr addrspace(3) %tile to ptr
+; CHECK: @llvm.memmove.p0.p5.i64(
+define void @move(ptr addrspace(5) %cell, ptr %unknown, i64 %n) {
+  %p = addrspacecast ptr addrspace(5) %cell to ptr
   call void @llvm.memmove(ptr %p, ptr %unknown, i64 %n, i1 false)
   call void @llvm.memmove(ptr %unknown, ptr %p, i64 %n, i1 false)
   ret void

@@ -1,4 +1,6 @@
 ; A link with a sanitized kernel moves this module's LDS too, so before a link nothing is cast to LDS.
+; LLVM 20 crashes in such a link by itself.
+; UNSUPPORTED: llvm-since-20 && !llvm-since-21
 ; RUN: split-file %s %t && %opt -p 'lto-pre-link<O3>' -mcpu=gfx90a -mattr=+xnack %t/a.ll -o %t/a.bc && %opt -p 'lto-pre-link<O3>' -mcpu=gfx90a -mattr=+xnack %t/b.ll -o %t/b.bc
 ; RUN: llvm-link %t/a.bc %t/b.bc | %opt -p 'internalize,lto<O3>' -internalize-public-api-list=k -mcpu=gfx90a | llc -mcpu=gfx90a -mattr=+xnack | FileCheck %s
 ; CHECK-LABEL: {{^}}fill:

@@ -118,11 +118,9 @@ fn chosen_pipeline() -> Option<String> {
 }
 
 unsafe extern "C" fn extend_pipeline(passes: *mut FerrulePipeline, phase: FerrulePhase, optimizing: bool) {
-    let chosen = chosen_pipeline();
-    let Some(text) = pipeline::appended(chosen.as_deref(), phase).filter(|_| optimizing) else {
-        return;
-    };
-    with_pipeline(&text, phase, |text| unsafe { ferrule_append_pipeline(passes, text) });
+    if optimizing && let Some(text) = pipeline::appended(chosen_pipeline().as_deref(), phase) {
+        with_pipeline(&text, phase, |text| unsafe { ferrule_append_pipeline(passes, text) });
+    }
 }
 
 thread_local! {

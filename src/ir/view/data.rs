@@ -80,6 +80,17 @@ impl<'ir> Value<'ir> {
     }
 }
 
+impl<'ir> Inst<'ir> {
+    /// The number of the lane that an `extractelement` or an `insertelement` works on.
+    pub fn lane_index(self) -> Option<Value<'ir>> {
+        match self.opcode() {
+            Opcode::ExtractElement => Some(self.operand_at(1)),
+            Opcode::InsertElement => Some(self.operand_at(2)),
+            _ => None,
+        }
+    }
+}
+
 impl<'ir> Gep<'ir> {
     pub fn indices(self) -> impl Iterator<Item = Use<'ir>> + use<'ir> {
         self.operand_uses().skip(1)

@@ -67,11 +67,9 @@ impl<'ir> Rules<'ir> {
     /// For an operand that stays flat: the constraint with which assembly must hide it from LLVM, if it must.
     pub fn hiding_register(&self, operand: Use<'ir>, space: u32) -> Option<char> {
         let access = operand.inst();
-        // A copy's traps are all in its destination.
-        if access.as_transfer().is_some_and(|copy| operand == copy.source_use()) {
-            return None;
-        }
-        if !table::is_trap(self.arch, self.processor, Operation::of(access)?, space) {
+        let is_source = access.as_transfer().is_some_and(|copy| operand == copy.source_use());
+        let spaces = if is_source { Spaces::Two { to: self.flat, from: space } } else { Spaces::One(space) };
+        if !table::is_trap(self.arch, self.processor, Operation::of(access)?, spaces) {
             return None;
         }
         Some(match self.arch {

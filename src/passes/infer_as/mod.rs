@@ -20,6 +20,7 @@ mod constants;
 mod copies;
 mod counters;
 mod explain;
+mod faults;
 mod flow;
 mod guards;
 mod integers;
@@ -64,6 +65,7 @@ pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, f
     let mode = Mode::of_function(function, flat, editor);
     if let Some(rules) = Rules::new(function, editor, mode) {
         narrow(function, rules, Boundary::UNKNOWN, editor);
+        shield::keep_stack_objects_in_place(function.module(), std::iter::once(function), editor);
     }
 }
 
@@ -79,6 +81,7 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: O
             break;
         }
     }
+    shield::keep_stack_objects_in_place(module, module.functions(), editor);
     if module.functions().next().is_some_and(|function| editor.wants_remarks(*function)) {
         explain::remark_on_generic_accesses(&with_flat_space(module, editor, mode), mode, editor);
     }

@@ -1,11 +1,20 @@
 //! What an instruction does through a pointer, in the terms that the [table](super::table) lists.
 
-use crate::ir::{Atomic, AtomicKind, Call, Inst, Intrinsic, View};
+use super::faults::Fault;
+use crate::ir::{Access, Atomic, AtomicKind, Call, Inst, Intrinsic, Opcode, Store, Value, View};
+
+/// How many casts, freezes and phis are looked through between a vector's access and the choice of a lane.
+const MOST_STEPS: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operation {
     Load,
     Store,
+    /// A plain access of a vector, of which a lane is chosen at run time. It is told apart only where that matters.
+    IndexedLoad,
+    IndexedStore,
+    /// A plain store of less than a word, aligned enough to be merged with the next. It too is told apart only there.
+    MergeableStore,
     AtomicLoad,
     /// An atomic or volatile load that is marked `!invariant.load`.
     OrderedInvariantLoad,
@@ -14,6 +23,8 @@ pub enum Operation {
     Exchange,
     /// `atomicrmw usub_sat`.
     ClampedSubtraction,
+    /// Any other `atomicrmw` of one byte.
+    ByteUpdate,
     /// Any other `atomicrmw`.
     AtomicUpdate,
     /// `cmpxchg` of a word.
@@ -50,8 +61,15 @@ impl Operation {
                 Self::OrderedInvariantLoad
             }
             View::Load(_) if inst.is_atomic() => Self::AtomicLoad,
+            View::Load(_) if Fault::IndexedLane.is_present() && is_indexed_later(*inst, MOST_STEPS) => {
+                Self::IndexedLoad
+            }
             View::Load(_) => Self::Load,
             View::Store(_) if inst.is_atomic() => Self::AtomicStore,
+            View::Store(store) if Fault::IndexedLane.is_present() && was_indexed(store.stored(), MOST_STEPS) => {
+                Self::IndexedStore
+            }
+            View::Store(store) if Fault::MergedStores.is_present() && may_start_a_merge(store) => Self::MergeableStore,
             View::Store(_) => Self::Store,
             View::Atomic(atomic) => Self::of_atomic(atomic),
             View::Call(call) => Self::of_call(call)?,
@@ -66,6 +84,7 @@ impl Operation {
             AtomicKind::CompareExchange => Self::OddCompareExchange,
             AtomicKind::Exchange if is_on_word() => Self::Exchange,
             AtomicKind::ClampedSubtraction => Self::ClampedSubtraction,
+            AtomicKind::OtherUpdate if atomic.ty().int_width() == Some(8) => Self::ByteUpdate,
             AtomicKind::Exchange | AtomicKind::OtherUpdate => Self::AtomicUpdate,
         }
     }
@@ -98,4 +117,38 @@ impl Operation {
             _ => return None,
         })
     }
+}
+
+/// NVPTX has no misaligned store, so the first of two that are merged must be aligned for both.
+fn may_start_a_merge(store: Store<'_>) -> bool {
+    let size = store.module().store_size(store.stored().ty());
+    size.is_some_and(|size| size < 4 && Access::from(store).alignment() > size)
+}
+
+fn chooses_lane_at_run_time(inst: Inst<'_>) -> bool {
+    inst.lane_index().is_some_and(|index| !index.is_constant())
+}
+
+/// Whether the code generator may see through it to the vector.
+fn passes_vector_on(inst: Inst<'_>) -> bool {
+    match inst.opcode() {
+        Opcode::BitCast => true,
+        // One with several operands stays, and hides the vector from the selection of its block.
+        Opcode::Freeze | Opcode::PHI => inst.ty().is_vector() && inst.operand_count() == 1,
+        _ => false,
+    }
+}
+
+fn is_indexed_later(value: Value<'_>, steps: u32) -> bool {
+    value.users().filter_map(Value::as_inst).any(|user| {
+        (value.ty().is_vector() && chooses_lane_at_run_time(user))
+            || (steps > 0 && passes_vector_on(user) && is_indexed_later(*user, steps - 1))
+    })
+}
+
+fn was_indexed(value: Value<'_>, steps: u32) -> bool {
+    value.as_inst().is_some_and(|inst| {
+        (inst.ty().is_vector() && chooses_lane_at_run_time(inst))
+            || (steps > 0 && passes_vector_on(inst) && inst.operands().any(|source| was_indexed(source, steps - 1)))
+    })
 }

@@ -47,7 +47,13 @@ impl<'ir> Planner<'_, 'ir> {
             if OPERAND.allows() {
                 self.add_step(site, space, fact);
             }
-        } else if let Some(register) = self.flow.rules.hiding_register(site.operand, space) {
+        } else {
+            self.leave_flat(site, space);
+        }
+    }
+
+    fn leave_flat(&mut self, site: Site<'ir>, space: u32) {
+        if let Some(register) = self.flow.rules.hiding_register(site.operand, space) {
             self.plan.exposed.push(Exposed { operand: site.operand, register });
         }
     }
@@ -96,6 +102,8 @@ impl<'ir> Planner<'_, 'ir> {
         self.consider(destination);
         if self.plan.steps.len() == steps_before {
             self.consider(source);
+        } else if let Some(from) = from_fact.single_space() {
+            self.leave_flat(source, from);
         }
     }
 

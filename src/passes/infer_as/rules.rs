@@ -1,6 +1,7 @@
 //! What each target's addresses mean. LLVM's hooks answer where there is one; the rest is stated here.
 
 use super::bases::{is_in_own_object, strip_inbounds_offsets};
+use super::faults::Fault;
 use super::mode::Mode;
 use crate::domain::gpu::*;
 use crate::domain::space::{Pointer, Space};
@@ -100,9 +101,13 @@ impl<'ir> Rules<'ir> {
         }
     }
 
-    /// NVPTX cannot cast a vector of pointers to a space whose pointers are shorter.
+    /// Whether a vector of pointers can be cast. NVPTX cannot do that to a space whose pointers are shorter.
     pub fn follows_vectors(&self) -> bool {
-        self.arch != Arch::Nvptx || self.module.pointer_width(SHARED) == self.module.pointer_width(self.flat)
+        match self.arch {
+            Arch::Nvptx => self.module.pointer_width(SHARED) == self.module.pointer_width(self.flat),
+            Arch::Amdgpu => !Fault::VectorCast.is_present(),
+            _ => true,
+        }
     }
 
     /// Whether an address that a test finds in the space can be cast to it. A private pointer names only this lane's

@@ -3,10 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::counters::HIDE;
+use super::faults::Fault;
 use super::plan::Exposed;
 use super::rules::Rules;
-use crate::domain::gpu::SHARED;
-use crate::ir::{Arch, Block, BlockNumbers, Editor, Function};
+use crate::domain::gpu::{FLAT, SHARED, STACK};
+use crate::ir::{Arch, Block, BlockNumbers, Cast, Editor, Function, Module, Opcode};
 
 /// Puts the operands where no later optimiser can find their space. It could, by inlining a function that has been
 /// copied or by following its one caller's argument, or where constant propagation has left one way to an access.
@@ -55,6 +56,41 @@ pub fn delay_lds_lookups<'ir>(function: Function<'ir>, rules: &Rules<'ir>, edito
                 let frozen = *delayed.entry(variable).or_insert_with(freeze);
                 editor.set_operand(operand, frozen);
             }
+        }
+    }
+}
+
+fn casts_between<'ir>(function: Function<'ir>, from: u32, to: u32) -> impl Iterator<Item = Cast<'ir>> {
+    let casts = function.instructions().filter_map(|inst| inst.as_cast_of(Opcode::AddrSpaceCast));
+    casts.filter(move |cast| {
+        cast.ty().is_pointer()
+            && cast.source().ty().address_space() == Some(from)
+            && cast.ty().address_space() == Some(to)
+    })
+}
+
+/// The code generator may move an alloca to LDS if it can see all that is done with it, and takes a cast to flat to be
+/// harmless. It is not, once any of `functions` casts a flat pointer to the stack. So then it is shown no such cast.
+pub fn keep_stack_objects_in_place<'ir>(
+    module: Module<'ir>,
+    functions: impl Iterator<Item = Function<'ir>>,
+    editor: &mut Editor<'ir>,
+) {
+    if !Fault::StackMovesUnderCast.is_present() || module.arch() != Arch::Amdgpu {
+        return;
+    }
+    let functions: Vec<_> = functions.filter(|function| function.is_optimizable()).collect();
+    if functions.iter().all(|&function| casts_between(function, FLAT, STACK).next().is_none()) {
+        return;
+    }
+    let casts: Vec<_> = functions.iter().flat_map(|&function| casts_between(function, STACK, FLAT)).collect();
+    for cast in casts {
+        let source = cast.source();
+        let is_hidden = source.as_inst().and_then(|inst| inst.as_call()?.opaquely_copied()).is_some();
+        if !is_hidden && !source.is_constant() {
+            let operand = cast.source_use();
+            let hidden = editor.build_before(operand.inst()).opaque_copy(source, 'v');
+            editor.set_operand(operand, hidden);
         }
     }
 }

@@ -1,8 +1,10 @@
-//! Which operation may name which spaces, on which processor. What is not listed stays generic.
+//! Which operation may name which spaces, on which processor and version of LLVM. What is not listed stays
+//! generic.
 //!
 //! `scripts/matrix` checks the AMDGPU and NVPTX rows by compiling them. It leaves out AMDGPU's 32-bit constant space
 //! and NVPTX's parameter space.
 
+use super::faults::Fault;
 use super::operation::Operation::{self, *};
 use crate::domain::gpu::*;
 use crate::ir::Arch;
@@ -14,13 +16,14 @@ pub enum Spaces {
     Two { to: u32, from: u32 },
 }
 
-/// The processors for which a row holds.
+/// The processors, or the versions of LLVM, for which a row holds.
 #[derive(Clone, Copy)]
 enum On {
     All,
     WindowRegisters(Feature),
     OpenStacks(Feature),
     GlobalOnlyClamp(Feature),
+    Fault(Fault),
 }
 
 struct Row {
@@ -45,24 +48,33 @@ impl Row {
     }
 
     fn covers(&self, operation: Operation, spaces: Spaces, processor: Processor) -> bool {
-        let names_spaces = match spaces {
-            Spaces::One(space) => self.spaces.contains(&space),
-            Spaces::Two { to, from } => self.spaces.contains(&to) && self.sources.contains(&from),
-        };
-        let names_processor = match self.on {
+        let holds = match self.on {
             On::All => true,
             On::WindowRegisters(wanted) => processor.window_registers == wanted,
             On::OpenStacks(wanted) => processor.open_stacks == wanted,
             On::GlobalOnlyClamp(wanted) => processor.global_only_clamp == wanted,
+            On::Fault(fault) => fault.is_present(),
         };
-        self.operations.contains(&operation) && names_spaces && names_processor
+        let names_spaces = || match spaces {
+            Spaces::One(space) => self.spaces.contains(&space),
+            Spaces::Two { to, from } => self.spaces.contains(&to) && self.sources.contains(&from),
+        };
+        holds && self.operations.contains(&operation) && names_spaces()
     }
 }
 
-const READS: &[Operation] = &[Load, MaskedLoad];
-const WRITES: &[Operation] = &[Store, MaskedStore, Fill];
-const ATOMICS: &[Operation] =
-    &[AtomicLoad, AtomicStore, Exchange, AtomicUpdate, CompareExchange, OddCompareExchange, ClampedSubtraction];
+const READS: &[Operation] = &[Load, IndexedLoad, MaskedLoad];
+const WRITES: &[Operation] = &[Store, IndexedStore, MergeableStore, MaskedStore, Fill];
+const ATOMICS: &[Operation] = &[
+    AtomicLoad,
+    AtomicStore,
+    Exchange,
+    AtomicUpdate,
+    ByteUpdate,
+    CompareExchange,
+    OddCompareExchange,
+    ClampedSubtraction,
+];
 
 const AMDGPU_READABLE: &[u32] = &[FLAT, GLOBAL, SHARED, STACK, CONSTANT, AMDGPU_CONSTANT_32];
 const AMDGPU_WINDOWS: &[u32] = &[SHARED, STACK];
@@ -71,7 +83,10 @@ const AMDGPU: &[Row] = &[
     access(READS, AMDGPU_READABLE),
     access(WRITES, &[GLOBAL, SHARED, STACK]),
     access(ATOMICS, &[GLOBAL]),
-    access(&[AtomicLoad, AtomicStore, Exchange, AtomicUpdate, CompareExchange, OddCompareExchange], &[SHARED]),
+    access(
+        &[AtomicLoad, AtomicStore, Exchange, AtomicUpdate, ByteUpdate, CompareExchange, OddCompareExchange],
+        &[SHARED],
+    ),
     access(&[ClampedSubtraction], &[SHARED]).on(On::GlobalOnlyClamp(Feature::Absent)),
     // With open stacks these are made flat again, too late to expand those that have no instruction.
     access(ATOMICS, &[STACK]).on(On::OpenStacks(Feature::Absent)),
@@ -111,12 +126,28 @@ const SPIRV_GENERIC: u32 = 4;
 const SPIRV_SPACES: &[u32] = &[SPIRV_GENERIC, SPIRV_FUNCTION, GLOBAL, SHARED];
 
 const SPIRV: &[Row] = &[
-    access(&[Load, Store, MaskedLoad, MaskedStore, Fill, Prefetch], SPIRV_SPACES),
+    access(READS, SPIRV_SPACES),
+    access(WRITES, SPIRV_SPACES),
+    access(&[Prefetch], SPIRV_SPACES),
     access(ATOMICS, &[GLOBAL, SHARED]),
     copy(&[Copy], SPIRV_SPACES, SPIRV_SPACES),
     copy(&[Move], &[SPIRV_FUNCTION], &[SPIRV_FUNCTION]),
     copy(&[Move], &[GLOBAL], &[GLOBAL]),
     copy(&[Move], &[SHARED], &[SHARED]),
+];
+
+/// What the rows above list, but some versions get wrong.
+const AMDGPU_GAPS: &[Row] = &[
+    access(&[ByteUpdate], &[GLOBAL, SHARED]).on(On::Fault(Fault::UniformByteUpdate)),
+    copy(&[Move], &[GLOBAL], &[CONSTANT]).on(On::Fault(Fault::MoveFromConstant)),
+    copy(&[Move], &[SHARED], AMDGPU_READABLE).on(On::Fault(Fault::OddMove)),
+    copy(&[Move], AMDGPU_READABLE, &[SHARED]).on(On::Fault(Fault::OddMove)),
+];
+
+/// A global address is its own generic form, so there it does no harm to forget the space.
+const NVPTX_GAPS: &[Row] = &[
+    access(&[IndexedLoad, IndexedStore], &[SHARED, STACK, CONSTANT, NVPTX_PARAMETER]).on(On::Fault(Fault::IndexedLane)),
+    access(&[MergeableStore], &[SHARED, STACK]).on(On::Fault(Fault::MergedStores)),
 ];
 
 /// What LLVM's own inference narrows if it can see the space, though the code generator or the assembler then fails.
@@ -146,22 +177,29 @@ pub fn lists(arch: Arch, processor: Processor, operation: Operation, spaces: Spa
         (Arch::Amdgpu, Spaces::One(space)) if space > *AMDGPU_BUFFERS.end() => Spaces::One(GLOBAL),
         _ => spaces,
     };
-    let rows = match arch {
-        Arch::Amdgpu => AMDGPU,
-        Arch::Nvptx => NVPTX,
-        Arch::Spirv => SPIRV,
+    let (rows, gaps) = match arch {
+        Arch::Amdgpu => (AMDGPU, AMDGPU_GAPS),
+        Arch::Nvptx => (NVPTX, NVPTX_GAPS),
+        Arch::Spirv => (SPIRV, &[][..]),
         // The user has named the flat space, and so vouches for the others.
         Arch::Hexagon | Arch::Other => return true,
     };
-    rows.iter().any(|row| row.covers(operation, spaces, processor))
+    let covers = |row: &Row| row.covers(operation, spaces, processor);
+    rows.iter().any(covers) && !gaps.iter().any(covers)
 }
 
-/// Whether a pointer into `space` must be hidden from LLVM where it stays flat. For a copy, that is its destination.
-pub fn is_trap(arch: Arch, processor: Processor, operation: Operation, space: u32) -> bool {
-    let rows = match arch {
-        Arch::Amdgpu => AMDGPU_TRAPS,
-        Arch::Nvptx => NVPTX_TRAPS,
+/// Whether a pointer must be hidden from LLVM where it stays flat. A gap is a trap too. For a copy, the spaces are
+/// `One` for its destination, and `Two` with a flat destination for its source.
+pub fn is_trap(arch: Arch, processor: Processor, operation: Operation, spaces: Spaces) -> bool {
+    let (traps, gaps) = match arch {
+        Arch::Amdgpu => (AMDGPU_TRAPS, AMDGPU_GAPS),
+        Arch::Nvptx => (NVPTX_TRAPS, NVPTX_GAPS),
         _ => return false,
     };
-    rows.iter().any(|row| row.covers(operation, Spaces::One(space), processor))
+    let with_flat_source = match spaces {
+        Spaces::One(to) if matches!(operation, Copy | Move) => Spaces::Two { to, from: FLAT },
+        _ => spaces,
+    };
+    traps.iter().any(|row| row.covers(operation, spaces, processor))
+        || gaps.iter().any(|row| row.covers(operation, with_flat_source, processor))
 }

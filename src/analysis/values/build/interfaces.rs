@@ -45,8 +45,10 @@ impl<'ir> Links<'ir> {
                     && call.callee() == Some(function)
             })
         };
-        // The host may launch even an internal kernel, and a prologue may change the arguments.
+        // The host may launch even an internal kernel, and a prologue may change the arguments. What is internal
+        // is interposable only by `noipa`.
         function.is_local()
+            && !function.is_interposable()
             && !function.is_entry_point()
             && !function.has_prefix_or_prologue()
             && function.uses().into_iter().all(is_known_call)

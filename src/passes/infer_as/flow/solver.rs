@@ -66,8 +66,9 @@ impl<'ir> Solver<'_, 'ir> {
             View::Cast(cast) => match inst.opcode() {
                 Opcode::AddrSpaceCast => self.widen(node, cast.source()),
                 Opcode::IntToPtr => self.visit_int_to_pointer(node, inst, cast),
-                // The only other cast to a pointer is a `bitcast`.
-                _ => self.derive(node, inst, Pointer::NOWHERE),
+                // The only other cast to a pointer is a `bitcast`: of a pointer, or of a value of the byte type.
+                _ if self.flow.rules.is_flat(cast.source()) => self.derive(node, inst, Pointer::NOWHERE),
+                _ => self.add(node, Pointer::ANY),
             },
             View::Call(call) if call.intrinsic() == Intrinsic::PtrMask => self.derive(node, inst, Pointer::MASKED),
 
