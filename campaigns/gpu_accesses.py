@@ -1,6 +1,7 @@
 """Random accesses that a code generator expands, splits or lacks: transfers, atomics, vectors and constant memory."""
 
 from gpu_body import Body, Target
+from gpu_versions import available
 
 # A transfer starts less than this far past its pointer.
 SLACK = 32
@@ -33,12 +34,13 @@ def transfer(body: Body) -> None:
         source = f"i8 {rng.choice(['0', '90', body.resize(body.sum, 32, 8)])}"
     else:
         source = f"ptr align {alignment} {body.offset(body.source(), 'i8', from_start)}"
-    body.emit(f"call void @llvm.{kind}({destination}, {source}, {length}, i1 {int(body.chance(0.1))})")
+    types = f"{'p0' if kind == 'memset' else 'p0.p0'}.{length.split()[0]}"
+    body.emit(f"call void @llvm.{kind}.{types}({destination}, {source}, {length}, i1 {int(body.chance(0.1))})")
 
 
 def shift_table(body: Body) -> None:
     destination, source = (body.offset(body.rng.choice(body.tables), "ptr", body.index(1)) for _ in range(2))
-    body.emit(f"call void @llvm.memmove(ptr align 8 {destination}, ptr align 8 {source}, i64 24, i1 false)")
+    body.emit(f"call void @llvm.memmove.p0.p0.i64(ptr align 8 {destination}, ptr align 8 {source}, i64 24, i1 0)")
 
 
 def scopes(target: Target) -> list[str]:
@@ -60,7 +62,7 @@ def float_atomic(body: Body, address: str, bits: int) -> None:
     )
     body.emit(f"store i{bits} {body.let(f'or i{bits} {fraction}, {one}')}, ptr {address}")
     order = ordering(body, "acq_rel")
-    old = body.let(f"atomicrmw {body.rng.choice(FLOAT_ATOMICS)} ptr {address}, {ty} 1.5 {order}")
+    old = body.let(f"atomicrmw {body.rng.choice(available(FLOAT_ATOMICS))} ptr {address}, {ty} 1.5 {order}")
     body.mix(body.let(f"bitcast {ty} {old} to i{bits}"), bits)
 
 
@@ -86,7 +88,8 @@ def unguarded_atomic(body: Body, pointer: str) -> None:
             float_atomic(body, address, bits)
         case _:
             order = ordering(body, "acquire", "release", "acq_rel")
-            old = body.let(f"atomicrmw {volatile} {rng.choice(INTEGER_ATOMICS)} {place}, {ty} {operand} {order}")
+            operation = rng.choice(available(INTEGER_ATOMICS))
+            old = body.let(f"atomicrmw {volatile} {operation} {place}, {ty} {operand} {order}")
             if body.chance(0.7):
                 body.mix(old, bits)
 
@@ -112,11 +115,12 @@ def data_vector(body: Body) -> None:
         body.offset(one, "i8", body.index(32 - alignment)) for one in (body.source(), body.pointer())
     )
     if body.chance(0.25) and lanes <= 4:
-        mask = lane_mask(body, lanes)
+        mask, types = lane_mask(body, lanes), f"v{lanes}i{bits}.p0"
         vector = body.let(
-            f"call {ty} @llvm.masked.load(ptr align {alignment} {source}, {mask}, {ty} splat (i{bits} 5))"
+            f"call {ty} @llvm.masked.load.{types}(ptr {source}, i32 {alignment}, {mask}, {ty} splat (i{bits} 5))"
         )
-        body.emit(f"call void @llvm.masked.store({ty} {vector}, ptr align 4 {destination}, {lane_mask(body, lanes)})")
+        mask = lane_mask(body, lanes)
+        body.emit(f"call void @llvm.masked.store.{types}({ty} {vector}, ptr {destination}, i32 4, {mask})")
     else:
         vector = body.let(f"load {'volatile' * body.chance(0.1)} {ty}, ptr {source}, align {alignment}")
         changed = body.let(f"add {ty} {vector}, splat (i{bits} 3)")
@@ -137,12 +141,13 @@ def pointer_vector(body: Body) -> None:
     if body.chance(0.3):
         body.emit(f"store {ty} {vector}, ptr {rng.choice(body.tables)}, align 8")
     if body.chance(0.5):
-        places = f"{ty} align 4 {body.let(f'getelementptr inbounds i32, {ty} {vector}, <2 x i32> <i32 1, i32 2>')}"
+        places = f"{ty} {body.let(f'getelementptr inbounds i32, {ty} {vector}, <2 x i32> <i32 1, i32 2>')}, i32 4"
         numbers = body.let(
-            f"call <2 x i32> @llvm.masked.gather({places}, {lane_mask(body, 2)}, <2 x i32> splat (i32 5))"
+            f"call <2 x i32> @llvm.masked.gather.v2i32.v2p0({places}, {lane_mask(body, 2)}, <2 x i32> splat (i32 5))"
         )
         body.mix(body.let(f"bitcast <2 x i32> {numbers} to i64"), 64)
-        body.emit(f"call void @llvm.masked.scatter(<2 x i32> <i32 8, i32 9>, {places}, {lane_mask(body, 2)})")
+        mask = lane_mask(body, 2)
+        body.emit(f"call void @llvm.masked.scatter.v2i32.v2p0(<2 x i32> <i32 8, i32 9>, {places}, {mask})")
     body.data.append(body.let(f"extractelement {ty} {vector}, i32 {body.index(1)}"))
 
 

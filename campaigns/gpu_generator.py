@@ -9,6 +9,7 @@ import random
 from gpu_accesses import ACCESSES
 from gpu_body import Body, Family, Target
 from gpu_launch import BUFFER_BYTES, INTEGER_ARGUMENT
+from gpu_versions import KERNELS_MAY_BE_ANNOTATED
 
 PAIR = "{ ptr, i32, ptr }"
 # Past its threshold a back end makes a loop of a transfer: NVPTX's are 64 and 128 bytes, and AMDGPU's is 1,024.
@@ -104,7 +105,8 @@ def new_table(body: Body) -> None:
     table = body.stack("[4 x ptr]")
     if not body.tables or body.chance(0.6):
         return fill(body, table)
-    body.emit(f"call void @llvm.memcpy(ptr align 8 {table}, ptr align 8 {body.rng.choice(body.tables)}, i64 32, i1 0)")
+    source = body.rng.choice(body.tables)
+    body.emit(f"call void @llvm.memcpy.p0.p0.i64(ptr align 8 {table}, ptr align 8 {source}, i64 32, i1 0)")
     body.tables.append(table)
 
 
@@ -205,6 +207,12 @@ def carve(body: Body, base: str) -> str:
     return body.let(f"call ptr {body.family.define('carve', text)}(ptr {base})")
 
 
+def annotate_kernel(family: Family) -> None:
+    """Metadata has no names, so the kernel's name serves as a number that no other node has."""
+    node = f"!{int(family.name, 36)}"
+    family.define("annotation", f'!nvvm.annotations = !{{{node}}}\n{node} = !{{ptr @{family.name}, !"kernel", i32 1}}')
+
+
 def kernel(family: Family, carved: list[str]) -> str:
     """Each object starts as a copy of its own part of the buffer, and is copied back at the end."""
     body, is_amdgpu, size = Body(family), family.target.is_amdgpu, family.reach + MARGIN
@@ -229,6 +237,9 @@ def kernel(family: Family, carved: list[str]) -> str:
         copy_object(body, mirror, base)
     body.emit(f"store i32 {body.sum}, ptr {body.offset(out, 'i8', BUFFER_BYTES - 4)}\nret void")
     convention, pointer = ("amdgpu_kernel", "ptr addrspace(1)") if is_amdgpu else ("ptx_kernel", "ptr")
+    if not is_amdgpu and KERNELS_MAY_BE_ANNOTATED and body.chance(0.7):
+        convention = ""
+        annotate_kernel(family)
     return body.text(f"define protected {convention} void @{family.name}({pointer} %out, i32 %n)")
 
 

@@ -16,7 +16,8 @@ from gpu_decoder import POINTER, Decoder, Instruction, Type
 from gpu_launch import DYNAMIC_BYTES, INTEGER_ARGUMENT, MOST_STEPS, checksum, new_buffer, print_outcomes
 from gpu_memory import CONSTANT, FLAT, GLOBAL, SHARED, STACK, Memory, Trap
 from gpu_values import evaluator, lanewise
-from llvm_api import LLVM, byval_type, chain, name_of, parse
+from gpu_versions import MASKED_ALIGNMENT_IS_OPERAND
+from llvm_api import LLVM, annotated_kernels, byval_type, chain, name_of, parse, switch_case
 
 KERNEL_CONVENTIONS = (71, 91)
 ATOMIC_OPERATIONS = """xchg add sub and nand or xor smax smin umax umin fadd fsub maxnum minnum uinc_wrap udec_wrap
@@ -173,7 +174,9 @@ class Machine:
 
     def masked(self, name: str, call: Instruction, given: list[Any]) -> Any:
         is_read = name in ("masked.load", "masked.gather")
-        pointer_at, data_at, mask_at = (0, 2, 1) if is_read else (1, 0, 2)
+        pointer_at = 0 if is_read else 1
+        mask_at = pointer_at + 1 + MASKED_ALIGNMENT_IS_OPERAND
+        data_at = mask_at + 1 if is_read else 0
         addresses, space = given[pointer_at], call.operand_types[pointer_at].space
         lanes = list(given[data_at])
         for i, (ty, offset) in enumerate(call.operand_types[data_at].parts):
@@ -262,8 +265,8 @@ class Machine:
             raise Trap("unreachable code")
         if terminator.opcode == "br":
             return 0 if len(operands) == 1 or self.value(operands[0], frame) else 1
-        for way in range(1, len(operands) - 1):
-            if self.value(LLVM.GetSwitchCaseValue(terminator.handle, way), frame) == self.value(operands[0], frame):
+        for way in range(1, LLVM.GetNumSuccessors(terminator.handle)):
+            if self.value(switch_case(terminator.handle, way), frame) == self.value(operands[0], frame):
                 return way
         return 0
 
@@ -291,8 +294,9 @@ def outcomes(data: bytes, thread_count: int = 1, machine_type: type[Machine] = M
     """The checksum or the trap of each kernel of a module, in text or bitcode."""
     context, results = LLVM.ContextCreate(), {}
     machine = machine_type(parse(context, data))
+    annotated = annotated_kernels(machine.module)
     for function in chain(LLVM.GetFirstFunction(machine.module), LLVM.GetNextFunction):
-        if LLVM.GetFunctionCallConv(function) in KERNEL_CONVENTIONS:
+        if LLVM.GetFunctionCallConv(function) in KERNEL_CONVENTIONS or function in annotated:
             try:
                 results[name_of(function)] = machine.launch(function, thread_count)
             except Trap as trap:

@@ -4,13 +4,15 @@ import ctypes
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from gpu_versions import SWITCH_CASES_ARE_OPERANDS
 from tools import BIN
 
 P, U, WIDE = ctypes.c_void_p, ctypes.c_uint, ctypes.c_ulonglong
 FUNCTION_INDEX = 0xFFFFFFFF
 COUNTS = """GetInstructionOpcode GetConstOpcode GetTypeKind GetPointerAddressSpace GetIntTypeWidth GetNumOperands
     GetICmpPredicate GetFCmpPredicate GetAtomicRMWBinOp CountParams GetNumIndices CountStructElementTypes GetAlignment
-    IsNull IsUndef GetArrayLength GetVectorSize GetFunctionCallConv GetNumMaskElements GetIntrinsicID"""
+    IsNull IsUndef GetArrayLength GetVectorSize GetFunctionCallConv GetNumMaskElements GetIntrinsicID
+    GetNumSuccessors"""
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "ContextCreate": (P,),
     "ContextDispose": (None, P),
@@ -33,6 +35,9 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "GetMaskValue": (ctypes.c_int, P, U),
     "GetMDKindIDInContext": (U, P, ctypes.c_char_p, U),
     "GetModuleFlag": (P, P, ctypes.c_char_p, ctypes.c_size_t),
+    "GetNamedMetadataNumOperands": (U, P, ctypes.c_char_p),
+    "GetNamedMetadataOperands": (None, P, ctypes.c_char_p, P),
+    "GetMDString": (ctypes.c_char_p, P, P),
     "GlobalCopyAllMetadata": (P, P, P),
     "ValueMetadataEntriesGetKind": (U, P, U),
     "ValueMetadataEntriesGetMetadata": (P, P, U),
@@ -80,6 +85,22 @@ def function_attribute(function: int, name: str) -> str | None:
 def byval_type(function: int, position: int) -> int | None:
     attribute = LLVM.GetEnumAttributeAtIndex(function, position + 1, LLVM.GetEnumAttributeKindForName(b"byval", 5))
     return int(LLVM.GetTypeAttributeValue(attribute)) if attribute else None
+
+
+def switch_case(switch: int, successor: int) -> int:
+    if SWITCH_CASES_ARE_OPERANDS:
+        return int(LLVM.GetOperand(switch, 2 * successor))
+    return int(LLVM.GetSwitchCaseValue(switch, successor))
+
+
+def annotated_kernels(module: int) -> set[int]:
+    entries = (P * LLVM.GetNamedMetadataNumOperands(module, b"nvvm.annotations"))()
+    LLVM.GetNamedMetadataOperands(module, b"nvvm.annotations", entries)
+    return {
+        LLVM.GetOperand(entry, 0)
+        for entry in entries
+        if LLVM.GetMDString(LLVM.GetOperand(entry, 1), ctypes.byref(U())) == b"kernel"
+    }
 
 
 def first_number(context: int, metadata: int) -> int:

@@ -11,6 +11,7 @@ from functools import cache
 from gpu_arithmetic import ones
 from gpu_launch import DYNAMIC_BYTES, INTEGER_ARGUMENT, MOST_STEPS, checksum, new_buffer, print_outcomes
 from gpu_memory import CONSTANT, FLAT, SHARED, STACK, Memory, Trap
+from gpu_versions import PTX_MARKS_POINTERS
 from ptx_arithmetic import extended, operation, split_type
 from ptx_parser import SPACES, Function, Instruction, Program, Variable, items, parse
 
@@ -62,6 +63,10 @@ def call_operands(call: Instruction) -> tuple[list[str], str, list[str]]:
     """The results, the callee and the arguments."""
     *results, callee, arguments = call.operands
     return items("".join(results)), callee, items(arguments)
+
+
+def is_buffer(parameter: Variable) -> bool:
+    return parameter.is_pointer if PTX_MARKS_POINTERS else parameter.size == 8
 
 
 class Machine:
@@ -183,7 +188,7 @@ class Machine:
     def launch(self, name: str) -> str:
         self.check_accesses(name, set())
         kernel = self.program.functions[name]
-        buffers = {one: new_buffer(self.memory) for one in kernel.parameters if one.is_pointer}
+        buffers = {one: new_buffer(self.memory) for one in kernel.parameters if is_buffer(one)}
         names = {parameter.name: self.place(parameter) for parameter in kernel.parameters}
         for parameter in kernel.parameters:
             argument = buffers.get(parameter, INTEGER_ARGUMENT)
