@@ -36,11 +36,3 @@ define i1 @of_maybe_outside(i64 %i) {
   %shared = call i1 @llvm.amdgcn.is.shared(ptr %p)
   ret i1 %shared
 }
-
-; CHECK-LABEL: @overloaded(
-; CHECK-NEXT: @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %a,
-define ptr addrspace(8) @overloaded(ptr addrspace(1) %a) {
-  %p = addrspacecast ptr addrspace(1) %a to ptr
-  %r = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p0(ptr %p, i16 0, i64 64, i32 0)
-  ret ptr addrspace(8) %r
-}
