@@ -1,7 +1,7 @@
 """Random accesses that a code generator expands, splits or lacks: transfers, atomics, vectors and constant memory."""
 
 from gpu_body import Body, Target
-from gpu_versions import available
+from gpu_versions import PTX_ORDERS_LOADS_AND_STORES, nearest
 
 # A transfer starts less than this far past its pointer.
 SLACK = 32
@@ -54,6 +54,11 @@ def ordering(body: Body, *stronger: str) -> str:
     return f'syncscope("{body.rng.choice(scopes(body.target))}") {order}'
 
 
+def load_or_store_ordering(body: Body, stronger: str) -> str:
+    scope, order = ordering(body, stronger).split()
+    return f"{scope} {order if body.target.is_amdgpu or PTX_ORDERS_LOADS_AND_STORES else 'monotonic'}"
+
+
 def float_atomic(body: Body, address: str, bits: int) -> None:
     """Both operands are small multiples of 1/256, so that nothing is rounded or flushed, or is not a number."""
     ty, one, fraction_bits = FLOATS[bits]
@@ -62,7 +67,7 @@ def float_atomic(body: Body, address: str, bits: int) -> None:
     )
     body.emit(f"store i{bits} {body.let(f'or i{bits} {fraction}, {one}')}, ptr {address}")
     order = ordering(body, "acq_rel")
-    old = body.let(f"atomicrmw {body.rng.choice(available(FLOAT_ATOMICS))} ptr {address}, {ty} 1.5 {order}")
+    old = body.let(f"atomicrmw {nearest(body.rng.choice(FLOAT_ATOMICS))} ptr {address}, {ty} 1.5 {order}")
     body.mix(body.let(f"bitcast {ty} {old} to i{bits}"), bits)
 
 
@@ -75,9 +80,11 @@ def unguarded_atomic(body: Body, pointer: str) -> None:
     place, volatile = f"ptr {address}", "volatile" * body.chance(0.1)
     match rng.randrange(8):
         case 0:
-            body.mix(body.let(f"load atomic {volatile} {ty}, {place} {ordering(body, 'acquire')}, {alignment}"), bits)
+            order = load_or_store_ordering(body, "acquire")
+            body.mix(body.let(f"load atomic {volatile} {ty}, {place} {order}, {alignment}"), bits)
         case 1:
-            body.emit(f"store atomic {volatile} {ty} {operand}, {place} {ordering(body, 'release')}, {alignment}")
+            order = load_or_store_ordering(body, "release")
+            body.emit(f"store atomic {volatile} {ty} {operand}, {place} {order}, {alignment}")
         case 2:
             expected = body.let(f"load {ty}, {place}") if body.chance(0.7) else "7"
             orders = f"{ordering(body, 'acquire', 'release', 'acq_rel')} monotonic"
@@ -88,7 +95,7 @@ def unguarded_atomic(body: Body, pointer: str) -> None:
             float_atomic(body, address, bits)
         case _:
             order = ordering(body, "acquire", "release", "acq_rel")
-            operation = rng.choice(available(INTEGER_ATOMICS))
+            operation = nearest(rng.choice(INTEGER_ATOMICS))
             old = body.let(f"atomicrmw {volatile} {operation} {place}, {ty} {operand} {order}")
             if body.chance(0.7):
                 body.mix(old, bits)

@@ -13,7 +13,7 @@ import gpu_selector
 import ptx_machine
 from gpu_body import Target
 from gpu_generator import family_text, module_header
-from gpu_versions import available
+from gpu_versions import nearest
 from seeds import run_campaign
 from tools import IN_OPT, ToolFailed, run
 
@@ -82,7 +82,7 @@ class Campaign:
 
     def compare(self, seed: int, folder: Path) -> str | None:
         rng = random.Random(seed)
-        target, passes = Target(rng.choice(available(rng.choice(PROCESSORS)))), rng.choice(ALONE + WHOLE)
+        target, passes = Target(nearest(rng.choice(rng.choice(PROCESSORS)))), rng.choice(ALONE + WHOLE)
         header, families = module_header(rng, target), {name: family_text(rng, target, name) for name in KERNELS}
         stock_options = [f"-passes={passes if passes in WHOLE else 'verify'}"]
         our_options = [*IN_OPT, f"-passes={passes}", *["-verify-analysis-invalidation"] * (passes in ALONE)]

@@ -237,7 +237,8 @@ def kernel(family: Family, carved: list[str]) -> str:
         copy_object(body, mirror, base)
     body.emit(f"store i32 {body.sum}, ptr {body.offset(out, 'i8', BUFFER_BYTES - 4)}\nret void")
     convention, pointer = ("amdgpu_kernel", "ptr addrspace(1)") if is_amdgpu else ("ptx_kernel", "ptr")
-    if not is_amdgpu and KERNELS_MAY_BE_ANNOTATED and body.chance(0.7):
+    # Most kernels are annotated where they can be. Drawing for that would change all that the seed gives afterwards.
+    if KERNELS_MAY_BE_ANNOTATED and not is_amdgpu and body.count % 4:
         convention = ""
         annotate_kernel(family)
     return body.text(f"define protected {convention} void @{family.name}({pointer} %out, i32 %n)")
