@@ -216,6 +216,16 @@ template <typename Info> unsigned assumedSpace(const Info &Target, const Value *
   return Target.getAssumedAddrSpace(V);
 }
 
+template <typename Info> std::pair<const Value *, unsigned> predicatedSpace(const Info &Target, const Value *Test) {
+#if LLVM_VERSION_MAJOR < 21
+  // A cluster has no space of its own yet, and the hook takes its memory for this block's.
+  if (auto *Call = dyn_cast<IntrinsicInst>(Test))
+    if (Call->getIntrinsicID() == Intrinsic::nvvm_isspacep_shared_cluster)
+      return {nullptr, Unknown};
+#endif
+  return Target.getPredicatedAddrSpace(Test);
+}
+
 #if LLVM_VERSION_MAJOR < 20
 // NVPTX's hooks do not yet take its tests of a pointer's space.
 inline unsigned spaceTestedBy(Intrinsic::ID Id) {

@@ -35,7 +35,7 @@ unsigned ferrule_assumed_space(const FerruleTarget *Target, LLVMValueRef V) {
 }
 
 unsigned ferrule_predicated_space(const FerruleTarget *Target, LLVMValueRef Condition, LLVMValueRef *Pointer) {
-  auto [Tested, Space] = info(Target).getPredicatedAddrSpace(unwrap(Condition));
+  auto [Tested, Space] = compat::predicatedSpace(info(Target), unwrap(Condition));
   *Pointer = wrap(Tested);
   return Space;
 }
