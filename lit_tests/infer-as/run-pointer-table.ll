@@ -26,7 +26,7 @@ define ptx_kernel void @swizzle_planes(ptr %pixels, i32 %to, i32 %from) #0 {
   %w = load ptr, ptr %ws, align 8
   %wp = getelementptr inbounds float, ptr %w, i32 %tid
   store float %v, ptr %wp, align 4
-  call void @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
+  call void @llvm.nvvm.barrier0()
   %rs = getelementptr inbounds ptr, ptr %planes, i32 %from
   %r = load ptr, ptr %rs, align 8
   %k = xor i32 %tid, 127
@@ -37,6 +37,6 @@ define ptx_kernel void @swizzle_planes(ptr %pixels, i32 %to, i32 %from) #0 {
 }
 
 declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
-declare void @llvm.nvvm.barrier.cta.sync.aligned.all(i32)
+declare void @llvm.nvvm.barrier0()
 
 attributes #0 = { nounwind "target-cpu"="sm_80" }
