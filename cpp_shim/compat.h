@@ -43,26 +43,26 @@ inline decltype(auto) tripleOf(const Module &M) {
 
 #if LLVM_VERSION_MAJOR < 21
 // The entry of !nvvm.annotations is {function, "kernel", 1}. Going from the function to it spares a walk of them all.
-inline bool isAnnotatedKernel(const Function &F) {
+inline std::optional<bool> annotatedAsKernel(const Function &F) {
   if (!F.isUsedByMetadata())
-    return false;
+    return std::nullopt;
   for (const auto &[Place, Owner] : ValueAsMetadata::getIfExists(const_cast<Function *>(&F))->UseMap) {
     auto *Entry = dyn_cast_or_null<MDTuple>(dyn_cast_if_present<Metadata *>(Owner.first));
     for (unsigned Key = 1; Entry && Key + 1 < Entry->getNumOperands(); Key += 2) {
       auto *Name = dyn_cast_or_null<MDString>(Entry->getOperand(Key));
       auto *Setting = mdconst::dyn_extract_or_null<ConstantInt>(Entry->getOperand(Key + 1));
-      if (Name && Name->getString() == "kernel" && Setting && Setting->isOne())
-        return true;
+      if (Name && Name->getString() == "kernel" && Setting)
+        return Setting->isOne();
     }
   }
-  return false;
+  return std::nullopt;
 }
 #endif
 
 inline bool isPtxKernel(const Function &F) {
 #if LLVM_VERSION_MAJOR < 21
-  if (isAnnotatedKernel(F))
-    return true;
+  if (std::optional<bool> IsKernel = annotatedAsKernel(F))
+    return *IsKernel;
 #endif
   return F.getCallingConv() == CallingConv::PTX_Kernel;
 }
