@@ -1,5 +1,6 @@
 """Builds freestanding Hexagon programs, and runs them under qemu."""
 
+from functools import cache
 from pathlib import Path
 
 from tools import ROOT, run
@@ -27,6 +28,12 @@ def compile_driver(driver: Path, folder: Path) -> None:
 def link(folder: Path) -> Path:
     run("ld.lld", "-static", *sorted(folder.glob("*.o")), "-o", folder / "program")
     return folder / "program"
+
+
+@cache
+def single_step() -> str:
+    """The option with which qemu translates one packet at a time. Newer releases have renamed it."""
+    return "-one-insn-per-tb" if "-one-insn-per-tb" in run("qemu-hexagon", "-h").text else "-singlestep"
 
 
 def emulate(*args: object) -> str:

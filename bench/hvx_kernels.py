@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import geometric_mean
 
 import scaling
-from hexagon import RUNTIME, SCALAR, VECTOR, compile_driver, emulate, link
+from hexagon import RUNTIME, SCALAR, VECTOR, compile_driver, emulate, link, single_step
 from tools import IN_CLANG, ROOT, ToolFailed, print_table, run
 
 FOLDER = ROOT / "bench/hvx"
@@ -47,7 +47,7 @@ def functions(path: Path) -> dict[str, tuple[int, int]]:
 
 
 def packets(program: Path, names: list[str]) -> dict[int, str]:
-    options = ["-d", "--no-show-raw-insn", "--mattr=+hvxv67,+hvx-length128b"]
+    options = ["-d", "--no-show-raw-insn", "--mcpu=hexagonv67", "--mattr=+hvxv67,+hvx-length128b"]
     listing = run("llvm-objdump", *options, "--disassemble-symbols=" + ",".join(names), program).text
     found: dict[int, str] = {}
     start = 0
@@ -58,11 +58,11 @@ def packets(program: Path, names: list[str]) -> dict[int, str]:
 
 
 def count(program: Path, elements: int) -> Count:
-    """One call with misaligned pointers. With -singlestep, a line of the trace is one packet."""
+    """One call with misaligned pointers. In single steps, a line of the trace is one packet."""
     log, symbols = program.with_name("trace"), functions(program)
     names = [*functions(program.with_name("kernel.o")), "memcpy", "memmove", "memset", "after_kernel"]
     ranges = ",".join(f"{symbols[name][0]:#x}+{symbols[name][1]:#x}" for name in names)
-    outcome = emulate("-singlestep", "-d", "exec,nochain", "-dfilter", ranges, "-D", log, program, "c", elements, 1)
+    outcome = emulate(single_step(), "-d", "exec,nochain", "-dfilter", ranges, "-D", log, program, "c", elements, 1)
     if not outcome.startswith("ok"):
         raise ToolFailed(f"the kernel failed on {elements} elements: {outcome}")
     trace = [int(pc, 16) for pc in re.findall(r"\[[0-9a-f]+/([0-9a-f]+)/", log.read_text())]

@@ -89,7 +89,7 @@ def body(kernel: Kernel) -> Iterator[str]:
         yield f"%p{n} = getelementptr i8, ptr %{BUFFERS[step.buffer]}.i, i32 {step.offset}"
         lines, mask = mask_of(step, f"%m{n}", kernel.element) if step.mask else ([], "")
         yield from lines
-        masked = f"ptr {align} %p{n}, <{step.lanes} x i1> {mask}"
+        masked = f"ptr %p{n}, i32 {kernel.element}, <{step.lanes} x i1> {mask}"
         if step.is_store:
             yield f"%v{n} = add {vector} {total}, splat ({lane} {step.factor})"
             plain = f"store {vector} %v{n}, ptr %p{n}, {align}"

@@ -54,8 +54,8 @@ declare void @may_not_return()
 ; CHECK: %b = load <128 x i8>, ptr %{{.*}}, align 1{{$}}
 define <128 x i8> @masked_neighbours(ptr %p, <128 x i8> %a, <128 x i1> %mask) {
   %q = getelementptr i8, ptr %p, i32 256
-  call void @llvm.masked.store(<128 x i8> %a, ptr align 128 %p, <128 x i1> %mask)
+  call void @llvm.masked.store(<128 x i8> %a, ptr %p, i32 128, <128 x i1> %mask)
   %b = load <128 x i8>, ptr %q, align 1
-  call void @llvm.masked.store(<128 x i8> %a, ptr align 128 %p, <128 x i1> %mask)
+  call void @llvm.masked.store(<128 x i8> %a, ptr %p, i32 128, <128 x i1> %mask)
   ret <128 x i8> %b
 }

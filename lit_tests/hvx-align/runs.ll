@@ -6,10 +6,10 @@ declare void @unknown()
 
 ; The blocks at both ends are read under a mask of the source's own bytes.
 ; CHECK-LABEL: @loads(
-; CHECK: @llvm.masked.load.v128i8.p0(ptr align 128 {{.*}} !tbaa
+; CHECK: @llvm.masked.load.v128i8.p0(ptr {{align 128 %[^,]+|%[^,]+, i32 128}}, {{.*}} !tbaa
 ; CHECK: load <128 x i8>, ptr {{.*}}, align 128, !tbaa
 ; CHECK: @llvm.hexagon.V6.vlalignb.128B
-; CHECK: @llvm.masked.load.v128i8.p0(ptr align 128 {{.*}} !tbaa
+; CHECK: @llvm.masked.load.v128i8.p0(ptr {{align 128 %[^,]+|%[^,]+, i32 128}}, {{.*}} !tbaa
 ; CHECK: @llvm.hexagon.V6.vlalignb.128B
 ; CHECK-NOT: load
 ; CHECK: ret
@@ -26,11 +26,11 @@ define <64 x i16> @loads(ptr %p) {
 ; The destination is never read, so no byte gets its old value written back.
 ; CHECK-LABEL: @stores(
 ; CHECK-NOT: load
-; CHECK: @llvm.masked.store.v128i8.p0({{.*}}, ptr align 128
+; CHECK: @llvm.masked.store.v128i8.p0({{.*}}, ptr {{align 128 %[^,]+|%[^,]+, i32 128}},
 ; CHECK-NOT: load
 ; CHECK: store <128 x i8> {{.*}}, align 128
 ; CHECK-NOT: load
-; CHECK: @llvm.masked.store.v128i8.p0({{.*}}, ptr align 128
+; CHECK: @llvm.masked.store.v128i8.p0({{.*}}, ptr {{align 128 %[^,]+|%[^,]+, i32 128}},
 ; CHECK-NEXT: ret
 define void @stores(ptr %p, <128 x i8> %a, <128 x i8> %b) {
   %q = getelementptr i8, ptr %p, i32 128

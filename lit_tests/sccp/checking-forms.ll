@@ -22,16 +22,6 @@ define i32 @forwards_and_drops(i32 %n) {
   ret i32 poison
 }
 
-define void @kills(i1 %c) {
-  br i1 false, label %dead, label %done
-dead:
-  callbr void @llvm.amdgcn.kill(i1 %c) to label %done [label %killed]
-killed:
-  unreachable
-done:
-  ret void
-}
-
 define i32 @leaves() {
   %r = call range(i32 0, 9) i32 (...) @llvm.experimental.deoptimize.i32() [ "deopt"() ]
   ret i32 %r

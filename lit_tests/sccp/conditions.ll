@@ -91,22 +91,6 @@ after:
   ret void
 }
 
-; CHECK-LABEL: @same_sign(
-; CHECK: @use(i1 true)
-; CHECK: @use(i1 %t2)
-define void @same_sign(i32 %x, i32 %y, ptr %p) {
-  %c = icmp samesign ult i32 %x, 9
-  br i1 %c, label %inside, label %after
-inside:
-  %t1 = icmp slt i32 %x, 20
-  call void @use(i1 %t1)
-  br label %after
-after:
-  %t2 = icmp slt i32 %x, 20
-  call void @use(i1 %t2)
-  ret void
-}
-
 ; CHECK-LABEL: @aligned(
 ; CHECK: @use(i1 true)
 ; CHECK: @use(i1 %t2)

@@ -71,21 +71,11 @@ back:
   ret void
 }
 
-; The verifier wants `unreachable` after these.
+; The verifier wants `unreachable` after this.
 define amdgpu_cs_chain void @chains() {
   br i1 true, label %chain, label %back
 chain:
   call void (ptr, i32, i32, i32, i32, ...) @llvm.amdgcn.cs.chain(ptr @chains, i32 -1, i32 inreg 0, i32 0, i32 0)
-  unreachable
-back:
-  ret void
-}
-
-define void @kills(i1 %c) {
-  br i1 true, label %kill, label %back
-kill:
-  callbr void @llvm.amdgcn.kill(i1 %c) to label %kill [label %killed]
-killed:
   unreachable
 back:
   ret void

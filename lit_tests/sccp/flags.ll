@@ -85,7 +85,7 @@ define void @offsets(ptr nonnull %p, i64 range(i64 0, 9) %plus, i64 %any) {
 ; CHECK-LABEL: @untracked(
 ; CHECK: add i128 %wide, 1
 ; CHECK-NEXT: trunc i128 %wide to i4
-; CHECK-NEXT: add <2 x i8> %v, splat (i8 1)
+; CHECK-NEXT: add <2 x i8> %v, {{splat \(i8 1\)|<i8 1, i8 1>}}
 define void @untracked(i8 %x, <2 x i8> %v) {
   %wide = sext i8 %x to i128
   add i128 %wide, 1

@@ -15,18 +15,15 @@ define void @another_operand(i32 %x, i32 %y, i32 %z) {
   ret void
 }
 
-; The order turns round for the right operand, and holds in the other reading only with samesign.
+; The order turns round for the right operand, and does not hold in the other reading.
 ; CHECK-LABEL: @on_the_right(
-; CHECK: @use(i1 true, i1 true, i1 %y.above)
-define void @on_the_right(i32 %x, i32 %y) {
-  %c = icmp samesign ult i32 9, %x
+; CHECK: @use(i1 true, i1 %above)
+define void @on_the_right(i32 %x) {
+  %c = icmp ult i32 9, %x
   call void @llvm.assume(i1 %c)
-  %d = icmp ult i32 9, %y
-  call void @llvm.assume(i1 %d)
-  %x.above = icmp sgt i32 %x, 9
-  %y.large = icmp ugt i32 %y, 9
-  %y.above = icmp sgt i32 %y, 9
-  call void (...) @use(i1 %x.above, i1 %y.large, i1 %y.above)
+  %large = icmp ugt i32 %x, 9
+  %above = icmp sgt i32 %x, 9
+  call void (...) @use(i1 %large, i1 %above)
   ret void
 }
 

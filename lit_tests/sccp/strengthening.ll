@@ -1,5 +1,5 @@
 ; Operations become unsigned, and gain flags and alignment, only where that is proved.
-; RUN: %opt -passes=ferrule-sccp -S %s | FileCheck %s
+; RUN: %opt -passes=ferrule-sccp -S %s | FileCheck %s -DSAMESIGN=%if llvm-since-20 %{"samesign "%}
 ; RUN: %opt -passes='debugify,function(ferrule-sccp),check-debugify' -disable-output %s 2>&1 \
 ; RUN:   | FileCheck %s -check-prefix=DEBUG
 ; DEBUG-NOT: {{empty DebugLoc|Missing variable}}
@@ -10,7 +10,7 @@
 ; CHECK: %quotient = udiv i32 %x, 3
 ; CHECK: %sum = add nuw nsw i32 %x, 1
 ; CHECK: %short = trunc nuw i32 %x to i8
-; CHECK: %less = icmp samesign ult i32 %x, 7
+; CHECK: %less = icmp [[SAMESIGN]]ult i32 %x, 7
 ; CHECK: %at = getelementptr inbounds nuw [32 x i8], ptr %p, i32 %x
 ; CHECK: store i32 %x, ptr %at, align 32
 define void @proved(i32 range(i32 0, 256) %x, ptr align 64 %p) {

@@ -8,13 +8,13 @@ declare void @use(i64)
 ; CHECK-LABEL: @flags(
 ; CHECK: exit:
 ; CHECK-NEXT: %d = fcmp nnan olt
-; CHECK-NEXT: %c = icmp samesign ult
+; CHECK-NEXT: %c = icmp ult
 ; OFF-LABEL: @flags(
 ; OFF-NEXT: fcmp
 ; OFF-NEXT: icmp
 define i32 @flags(i32 %a, i32 %b, float %x) {
   %d = fcmp nnan olt float %x, 1.0
-  %c = icmp samesign ult i32 %a, %b
+  %c = icmp ult i32 %a, %b
   br label %exit
 exit:
   %r = select i1 %c, i32 %a, i32 9

@@ -16,6 +16,8 @@ Lanes = list[Any]
 TYPE = re.compile(r"[<\[](\d+) x (\w+)[>\]]|\b(i\d+|ptr)\b")
 VALUE = re.compile(r"(splat \(.*\)|<[^<]*>|[-%\w.]+)$")
 COMMA = re.compile(r", (?![^<]*>)")
+# How a masked access states its alignment before LLVM 22.
+ALIGNMENT_OPERAND = re.compile(r"(@llvm\.masked\..*\bptr )([^,]+), i32 (\d+)")
 WORDS = {"true": 1, "false": 0, "zeroinitializer": 0, "null": 0, "poison": None, "undef": None}
 FORMATS = {8: "B", 16: "H", 32: "I", 64: "Q"}
 FROZEN = 0xA5A5A5A5
@@ -111,6 +113,7 @@ class Function:
     def parse(self, text: str) -> Instruction:
         text = re.sub(r"bitcast \((<.*?>) (.*?) to (.*?)\)", self.name_bitcast, text)
         inst = Instruction(text)
+        text = ALIGNMENT_OPERAND.sub(r"\1align \3 \2", text)
         if stated := re.search(r"align (\d+)", text):
             inst.alignment = int(stated[1])
         inst.result, _, text = re.sub(r", (align \d+|!.*)|tail (?=call)", "", text).rpartition(" = ")

@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+from tools import LLVM_MAJOR
+
 # Lines on %a, an operand that makes poison, and one that makes none.
 WAYS = [
     ("%r = add nuw i8 %a, 100", -56, 100),
@@ -18,13 +20,14 @@ WAYS = [
     ("%r = zext nneg i8 %a to i32", -1, 127),
     ("%w = sext i8 %a to i32\n%r = trunc nuw i32 %w to i4", 16, 15),
     ("%w = sext i8 %a to i32\n%r = trunc nsw i32 %w to i4", 8, -8),
-    ("%r = icmp samesign ult i8 %a, 5", -1, 9),
     ("%r = call i8 @llvm.abs(i8 %a, i1 true)\ncall void @use(i8 %r)", -128, -127),
     ("%r = call i8 @llvm.cttz(i8 %a, i1 true)\ncall void @use(i8 %r)", 0, 1),
     ("%r = getelementptr inbounds i8, ptr inttoptr (i64 8 to ptr), i8 %a", -8, 0),
     ("store i8 %a, ptr @cell\n%r = load volatile i8, ptr @cell, !range !{i8 0, i8 9}", 9, 8),
     ("%r = call range(i8 0, 9) i8 @same(i8 %a)\ncall void @use(i8 %r)", 9, 8),
 ]
+if LLVM_MAJOR >= 20:
+    WAYS.append(("%r = icmp samesign ult i8 %a, 5", -1, 9))
 # These make poison when they run at all, but for the last few.
 ALWAYS = [
     "%r = fptosi float 1.0e10 to i8",
