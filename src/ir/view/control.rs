@@ -42,7 +42,8 @@ impl<'ir> Value<'ir> {
         if self.kind() != ValueKind::BlockAddress {
             return None;
         }
-        self.operands().find_map(Value::as_block)
+        // Since LLVM 23 the block is no operand.
+        unsafe { Value::from_raw(LLVMBasicBlockAsValue(LLVMGetBlockAddressBasicBlock(self.raw()))) }.as_block()
     }
 }
 
