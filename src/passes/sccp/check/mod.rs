@@ -105,7 +105,7 @@ impl<'ir> Checker<'_, '_, 'ir> {
             return self.runtime.note_poison(after);
         }
         // Dropping the flags drops these promises too, so they are read first.
-        let flags = inst.flags();
+        let flags = poison::flags_of(inst);
         let may_promise = matches!(inst.opcode(), Opcode::Load | Opcode::Call);
         let promise = if may_promise { Fact::stated(*inst, self.values.module()) } else { Fact::Anything };
         self.runtime.editor.drop_poison_flags(inst);

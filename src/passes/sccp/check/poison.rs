@@ -3,7 +3,15 @@
 use crate::analysis::values::operations::binary_of;
 use crate::domain::int::Sign::{self, Signed, Unsigned};
 use crate::domain::int::{Binary, Flags, Predicate};
-use crate::ir::{self, Builder, Inst, Intrinsic, IntrinsicView, Opcode, Value, View};
+use crate::ir::{self, Builder, Call, Inst, Intrinsic, IntrinsicView, Opcode, Value, View};
+
+/// The instruction's flags. The operand that lets `abs` or a count of zeros give poison is one, as it is to LLVM 23.
+pub fn flags_of(inst: Inst<'_>) -> Flags {
+    match inst.as_call().map(Call::intrinsic_view) {
+        Some(IntrinsicView::Unary(call)) => Flags { strict: call.has_poison_case(), ..Flags::default() },
+        _ => inst.flags(),
+    }
+}
 
 /// A test for each way in which the instruction, which had `flags`, makes poison that the analysis takes into account.
 pub fn breaches<'ir>(inst: Inst<'ir>, flags: Flags, build: &Builder<'_, 'ir>) -> Vec<Value<'ir>> {
@@ -18,7 +26,7 @@ pub fn breaches<'ir>(inst: Inst<'ir>, flags: Flags, build: &Builder<'_, 'ir>) ->
     if flags.strict {
         breaches.extend(watch.breaks_own_flag());
     }
-    breaches.extend(watch.has_forbidden_operand());
+    breaches.extend(watch.shifts_too_far());
     breaches
 }
 
@@ -67,13 +75,20 @@ impl<'ir> Watch<'_, 'ir> {
         }
     }
 
-    /// For `nneg`, `samesign`, `exact` and `disjoint`.
+    /// For `nneg`, `samesign`, `exact`, `disjoint` and the poison case of an intrinsic.
     fn breaks_own_flag(&self) -> Option<Value<'ir>> {
         let build = self.build;
         match self.inst.view() {
             View::Cast(cast) if self.inst.opcode() == Opcode::ZExt => Some(self.is_negative(cast.source())),
             View::Compare(compare) if compare.left().ty().int_width().is_some() => {
                 Some(self.is_negative(build.binary(Opcode::Xor, compare.left(), compare.right())))
+            }
+            View::Call(call) => {
+                let IntrinsicView::Unary(call) = call.intrinsic_view() else { return None };
+                let ty = self.inst.ty();
+                let width = ty.int_width()?;
+                let forbidden = if call.intrinsic() == Intrinsic::Abs { 1 << (width - 1) } else { 0 };
+                Some(build.compare(Predicate::Eq, call.source(), ty.int(forbidden)))
             }
             _ => match binary_of(self.inst)? {
                 (Binary::Div(_), division) => Some(self.loses_bits(division, Opcode::Mul)),
@@ -84,19 +99,11 @@ impl<'ir> Watch<'_, 'ir> {
         }
     }
 
-    /// For operands that give poison with no flag.
-    fn has_forbidden_operand(&self) -> Option<Value<'ir>> {
+    /// That gives poison with no flag.
+    fn shifts_too_far(&self) -> Option<Value<'ir>> {
         let ty = self.inst.ty();
         let width = ty.int_width()?;
-        if let Some((Binary::Shl | Binary::Shr(_), shift)) = binary_of(self.inst) {
-            return Some(self.build.compare(Predicate::Uge, shift.right(), ty.int(width.into())));
-        }
-        match self.inst.as_call()?.intrinsic_view() {
-            IntrinsicView::Unary(call) if call.has_poison_case() => {
-                let forbidden = if call.intrinsic() == Intrinsic::Abs { 1 << (width - 1) } else { 0 };
-                Some(self.build.compare(Predicate::Eq, call.source(), ty.int(forbidden)))
-            }
-            _ => None,
-        }
+        let (Binary::Shl | Binary::Shr(_), shift) = binary_of(self.inst)? else { return None };
+        Some(self.build.compare(Predicate::Uge, shift.right(), ty.int(width.into())))
     }
 }
