@@ -43,7 +43,8 @@ define <8 x i8> @too_short_for_hvx(ptr %p) {
 ; The first load is dead once the second has gone, but is rewritten after it.
 ; CHECK-LABEL: @address_of_an_empty_load(
 ; CHECK: select <32 x i1> zeroinitializer, <32 x i32> poison, <32 x i32> %other
-define <32 x i32> @address_of_an_empty_load(ptr %p, <32 x i1> %mask, <32 x i32> %other) {
+define <32 x i32> @address_of_an_empty_load(ptr %p, <32 x i32> %flags, <32 x i32> %other) {
+  %mask = icmp ne <32 x i32> %flags, zeroinitializer
   %offsets = call <32 x i32> @llvm.masked.load(ptr %p, i32 4, <32 x i1> %mask, <32 x i32> poison)
   %offset = extractelement <32 x i32> %offsets, i32 0
   %q = getelementptr i8, ptr %p, i32 %offset

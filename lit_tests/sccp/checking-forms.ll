@@ -85,5 +85,6 @@ define internal void @report(i32 %bit) {
 !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, emissionKind: FullDebug)
 !1 = !DIFile(filename: "a.c", directory: "/")
 !2 = !{i32 2, !"Debug Info Version", i32 3}
-!3 = distinct !DISubprogram(name: "caller", file: !1, unit: !0, spFlags: DISPFlagDefinition)
-!4 = distinct !DISubprogram(name: "ferrule_check", file: !1, unit: !0, spFlags: DISPFlagDefinition)
+!3 = distinct !DISubprogram(name: "caller", file: !1, type: !5, unit: !0, spFlags: DISPFlagDefinition)
+!4 = distinct !DISubprogram(name: "ferrule_check", file: !1, type: !5, unit: !0, spFlags: DISPFlagDefinition)
+!5 = !DISubroutineType(types: !{})

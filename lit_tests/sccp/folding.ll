@@ -1,5 +1,7 @@
 ; Constants of every type are folded, unless the result could differ at run time.
-; RUN: %opt -passes=ferrule-sccp -S %s | FileCheck %s
+; LLVM 23 spells the handling of denormals in another way, and ignores the old one in text.
+; RUN: %if llvm-since-23 %{sed 's/"denormal-fp-math"="[a-z,]*"/denormal_fpenv(dynamic)/'%} %else %{cat%} %s \
+; RUN:   | %opt -passes=ferrule-sccp -S | FileCheck %s
 @table = constant [2 x i32] [i32 7, i32 9]
 @variable = global i32 7
 declare void @use(...)

@@ -5,10 +5,13 @@ declare i32 @__CxxFrameHandler3(...)
 
 ; CHECK-LABEL: @pads(
 ; CHECK: %i = ptrtoint
-; CHECK: catchpad within %switch [i64 %i]
+; CHECK: catchpad within %switch []
 ; CHECK-NEXT: [[COPY:%.*]] = ptrtoint
 ; CHECK-NEXT: @use(i64 [[COPY]])
 ; CHECK: phi i64 [ %i, %dispatch ]
+; CHECK-NEXT: cleanuppad within none [i64 %i]
+; CHECK-NEXT: [[COPY:%.*]] = ptrtoint
+; CHECK-NEXT: @use(i64 [[COPY]])
 ; CHECK: dead:
 ; CHECK-NEXT: @use(i64 %i)
 define void @pads(ptr %p) personality ptr @__CxxFrameHandler3 {
@@ -18,12 +21,13 @@ entry:
 dispatch:
   %switch = catchswitch within none [label %catch] unwind label %cleanup
 catch:
-  %pad = catchpad within %switch [i64 %i]
+  %pad = catchpad within %switch []
   call void @use(i64 %i) ["funclet"(token %pad)]
   catchret from %pad to label %exit
 cleanup:
   %late = phi i64 [ %i, %dispatch ]
-  %clean = cleanuppad within none []
+  %clean = cleanuppad within none [i64 %i]
+  call void @use(i64 %i) ["funclet"(token %clean)]
   cleanupret from %clean unwind to caller
 dead:
   call void @use(i64 %i)

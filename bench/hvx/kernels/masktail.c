@@ -2,7 +2,8 @@
 #include "kernel.h"
 SHAPE(1, 1, 0, n, n, n)
 KERNEL(u8, u8) {
-#ifdef SCALAR
+/* Before clang 22, C has no masked accesses. */
+#if defined(SCALAR) || !__has_builtin(__builtin_masked_store)
   for (int i = 0; i < n; i++)
     d[i] = a[i] + b[i];
 #else
