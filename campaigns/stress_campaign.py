@@ -45,7 +45,8 @@ def trial(seed: int, folder: Path) -> str | None:
         stack = r"\1.stack = alloca \2, addrspace(5)\n  \1 = addrspacecast ptr addrspace(5) \1.stack to ptr"
         source.write_text(re.sub(r"(%A\d*) = alloca (.*)", stack, source.read_text()))
     passes = ",".join(rng.choice([[], ["function(sroa)"]]) + rng.sample(PASSES, len(PASSES)))
-    options = [*IN_OPT, *target, f"-passes={passes}", source, "-o", "-"]
+    # Bitcode would list the kinds of metadata that the verifier of LLVM 23 has asked for.
+    options = [*IN_OPT, *target, f"-passes={passes}", source, "-S", "-preserve-ll-uselistorder"]
     checked = run("opt", *options, "-verify-each", "-verify-analysis-invalidation").output
     return None if checked == run("opt", *options).output else "two runs give different bytes"
 
