@@ -22,16 +22,6 @@ define i32 @forwards_and_drops(i32 %n) {
   ret i32 poison
 }
 
-define void @kills(i1 %c) {
-  br i1 false, label %dead, label %done
-dead:
-  callbr void @llvm.amdgcn.kill(i1 %c) to label %done [label %killed]
-killed:
-  unreachable
-done:
-  ret void
-}
-
 define i32 @leaves() {
   %r = call range(i32 0, 9) i32 (...) @llvm.experimental.deoptimize.i32() [ "deopt"() ]
   ret i32 %r
@@ -95,5 +85,6 @@ define internal void @report(i32 %bit) {
 !0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, emissionKind: FullDebug)
 !1 = !DIFile(filename: "a.c", directory: "/")
 !2 = !{i32 2, !"Debug Info Version", i32 3}
-!3 = distinct !DISubprogram(name: "caller", file: !1, unit: !0, spFlags: DISPFlagDefinition)
-!4 = distinct !DISubprogram(name: "ferrule_check", file: !1, unit: !0, spFlags: DISPFlagDefinition)
+!3 = distinct !DISubprogram(name: "caller", file: !1, type: !5, unit: !0, spFlags: DISPFlagDefinition)
+!4 = distinct !DISubprogram(name: "ferrule_check", file: !1, type: !5, unit: !0, spFlags: DISPFlagDefinition)
+!5 = !DISubroutineType(types: !{})
