@@ -33,6 +33,9 @@ PTX_SPACES = {
 PTX_ORDERINGS = {"volatile", "acquire", "release", "acq_rel", "sc", "sys", "gpu", "cluster", "cta", "fence", "membar"}
 AMDGPU_SPACES = {"flat": "generic", "global": "global", "s": "global", "scratch": "stack", "buffer": "stack"}
 
+# LLVM 19 leaves the comment off some of them, but only a function's own frame is addressed from the stack pointer.
+SPILL = re.compile(r"Folded|^\s*scratch_.*\boff, (v\d+, )?s32\b")
+
 
 def note_ptx(mnemonic: str, behaviour: Behaviour) -> None:
     words = mnemonic.replace("wmma.load", "ld").replace("wmma.store", "st").replace("mmio", "volatile").split(".")
@@ -62,6 +65,6 @@ def behaviours(assembly: str, is_amdgpu: bool) -> dict[str, Behaviour]:
             current = found[start[1]] = Behaviour()
         elif re.search(r"\b__atomic_\w+@", line):
             current.calls_library = True
-        elif (instruction := re.match(r"[\s{]+(?:@!?%\w+\s+)?([a-z][\w.:]*)", line)) and "Folded" not in line:
+        elif (instruction := re.match(r"[\s{]+(?:@!?%\w+\s+)?([a-z][\w.:]*)", line)) and not SPILL.search(line):
             (note_amdgpu if is_amdgpu else note_ptx)(instruction[1], current)
     return found

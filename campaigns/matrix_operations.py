@@ -120,7 +120,13 @@ def atomics(scopes: list[str]) -> Iterator[Operation]:
 
 def blocks() -> Iterator[Operation]:
     shapes = [("", length, alignment, "false") for length, alignment in zip(LENGTHS, itertools.cycle([1, 16]))]
-    shapes += [("", "35", 4, "false"), ("", "%n", 16, "false"), ("", "40", 4, "true"), ("", "%n", 4, "true"), (".inline", "160", 16, "false")]
+    shapes += [
+        ("", "35", 4, "false"),
+        ("", "%n", 16, "false"),
+        ("", "40", 4, "true"),
+        ("", "%n", 4, "true"),
+        (".inline", "160", 16, "false"),
+    ]
     for suffix, length, alignment, volatile in shapes:
         rest = f"i64 {length}, i1 {volatile})"
         fill = f"call void @llvm.memset{suffix}(ptr align {alignment} %p, i8 %v, {rest}"

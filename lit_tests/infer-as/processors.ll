@@ -1,19 +1,22 @@
 ; What is narrowed on AMDGPU depends on the processor. Code that names none may be compiled for any.
 ; DEFINE: %{run} = %opt -passes=ferrule-infer-as -S %s
-; RUN: %{run} -mcpu=gfx803 | FileCheck %s -check-prefixes=CHECK,OWN,HIDDEN-MOVE
+; RUN: %{run} -mcpu=gfx803 | FileCheck %s -check-prefixes=CHECK,OWN,HIDDEN-MOVE,%if llvm-since-20 %{FROM%} %else %{HIDDEN-FROM%}
 ; RUN: %{run} -mcpu=gfx1200 | FileCheck %s -check-prefixes=CHECK,OWN,MOVE
 ; RUN: %{run} -mcpu=gfx1250 | FileCheck %s -check-prefixes=CHECK,OPEN,MOVE,HIDDEN-ATOMIC
-; RUN: %{run} | FileCheck %s -check-prefixes=CHECK,OPEN,ANY
+; RUN: %{run} | FileCheck %s -check-prefixes=CHECK,OPEN,ANY,%if llvm-since-20 %{FROM%} %else %{HIDDEN-FROM%}
 target triple = "amdgcn-amd-amdhsa"
 @slot = internal addrspace(3) global ptr poison
 @buffer_slot = internal addrspace(3) global ptr poison
 
 ; The code generator casts the destination to the source's space, and gfx8 may have no window base to do it with.
+; In LLVM 19 it may cast the source instead.
 ; CHECK-LABEL: @move(
 ; MOVE: @llvm.memmove.p5.p0.i64(
 ; HIDDEN-MOVE: @llvm.memmove.p0.p0.i64(ptr %hidden,
 ; ANY: @llvm.memmove.p0.p0.i64(ptr %p,
-; CHECK: @llvm.memmove.p0.p5.i64(
+; MOVE: @llvm.memmove.p0.p5.i64(
+; FROM: @llvm.memmove.p0.p5.i64(
+; HIDDEN-FROM: @llvm.memmove.p0.p0.i64(ptr %unknown, ptr %hidden
 define void @move(ptr addrspace(5) %cell, ptr %unknown, i64 %n) {
   %p = addrspacecast ptr addrspace(5) %cell to ptr
   call void @llvm.memmove(ptr %p, ptr %unknown, i64 %n, i1 false)

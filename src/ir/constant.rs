@@ -28,11 +28,12 @@ impl<'ir> Type<'ir> {
 
     /// An integer, or a vector with it in every lane. It is truncated or sign-extended to fit.
     pub fn int(self, value: i64) -> Value<'ir> {
-        assert!(!self.is_vector() || self.lanes().is_some(), "a scalable vector");
-        let width = self.scalar().int_width().expect("not an integer");
+        let Some(width) = self.int_width() else {
+            let lanes = self.lanes().expect("not an integer");
+            return Value::constant_vector(&vec![self.element().int(value); lanes as usize]);
+        };
         let bits = if width < 64 { value as u64 & ((1 << width) - 1) } else { value as u64 };
-        let scalar = unsafe { Value::from_raw(LLVMConstInt(self.scalar().raw(), bits, (width > 64).into())) };
-        self.lanes().map_or(scalar, |lanes| Value::constant_vector(&vec![scalar; lanes as usize]))
+        unsafe { Value::from_raw(LLVMConstInt(self.raw(), bits, (width > 64).into())) }
     }
 
     /// The null pointer, or vector of them.

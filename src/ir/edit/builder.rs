@@ -152,7 +152,13 @@ impl<'ir> Builder<'_, 'ir> {
     pub fn shuffle(&self, first: Value<'ir>, second: Value<'ir>, picks: impl Iterator<Item = u32>) -> Value<'ir> {
         assert!(first.ty() == second.ty(), "the types differ");
         let lanes = first.ty().lanes().expect("not a vector");
-        let mask = Value::constant_vector(&picks.map(|pick| self.lane_number(pick, 2 * lanes)).collect::<Vec<_>>());
+        let index = self.block.ty().with_int_width(32);
+        let mut numbers = Vec::with_capacity(picks.size_hint().0);
+        for pick in picks {
+            assert!(pick < 2 * lanes, "no such lane");
+            numbers.push(index.int(pick.into()));
+        }
+        let mask = Value::constant_vector(&numbers);
         self.make([first, second, mask], |at, [first, second, mask]| unsafe {
             LLVMBuildShuffleVector(at, first, second, mask, UNNAMED)
         })
@@ -213,16 +219,18 @@ impl<'ir> Builder<'_, 'ir> {
         assert!(unsafe { LLVMIntrinsicIsOverloaded(id) } == 0, "{name} is overloaded");
         let signature =
             unsafe { Type::from_raw(LLVMIntrinsicGetType(self.block.ty().context(), id, std::ptr::null_mut(), 0)) };
-        self.overloaded_intrinsic(name, signature.element(), arguments)
+        self.call_intrinsic(name, id, signature.element(), arguments)
     }
 
     /// Calls the overload of an intrinsic that takes these arguments and gives that type.
     pub fn overloaded_intrinsic(&self, name: &str, result: Type<'ir>, arguments: &[Value<'ir>]) -> Value<'ir> {
+        self.call_intrinsic(name, intrinsic_id(name), result, arguments)
+    }
+
+    fn call_intrinsic(&self, name: &str, id: u32, result: Type<'ir>, arguments: &[Value<'ir>]) -> Value<'ir> {
         let signature = result.signature(arguments.iter().map(|argument| argument.ty()));
         let module = self.block.function().module();
-        let callee = unsafe {
-            Value::from_nullable(ferrule_declare_intrinsic(module.raw(), intrinsic_id(name), signature.raw()))
-        };
+        let callee = unsafe { Value::from_nullable(ferrule_declare_intrinsic(module.raw(), id, signature.raw())) };
         let callee = callee.unwrap_or_else(|| panic!("{name} has no such overload"));
         for (parameter, argument) in callee.as_function().expect("it is a function").arguments().zip(arguments) {
             let must_be_number = !argument.is_number() && parameter.has_attribute(Attribute::ImmArg);

@@ -10,6 +10,8 @@ pub enum Fault {
     VectorCast,
     /// AMDGPU does not expand a move from constant to global memory.
     MoveFromConstant,
+    /// AMDGPU casts the source of a move to flat, too late for the function to be given a window's base.
+    MoveCastsSource,
     /// AMDGPU's atomic optimiser crashes on a uniform update of one byte.
     UniformByteUpdate,
     /// NVPTX forgets the space of a vector access that it turns into the access of one lane.
@@ -24,9 +26,8 @@ impl Fault {
     /// A fault of the newest version is taken to last until the matrix shows that it has gone.
     pub const fn is_present(self) -> bool {
         match self {
-            Self::StackMovesUnderCast | Self::VectorCast | Self::MoveFromConstant | Self::MergedStores => {
-                LLVM_MAJOR <= 19
-            }
+            Self::StackMovesUnderCast | Self::VectorCast => LLVM_MAJOR <= 19,
+            Self::MoveFromConstant | Self::MoveCastsSource | Self::MergedStores => LLVM_MAJOR <= 19,
             Self::UniformByteUpdate | Self::IndexedLane => LLVM_MAJOR <= 20,
             Self::OddMove => LLVM_MAJOR >= 23,
         }

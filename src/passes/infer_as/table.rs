@@ -16,14 +16,13 @@ pub enum Spaces {
     Two { to: u32, from: u32 },
 }
 
-/// The processors, or the versions of LLVM, for which a row holds.
+/// The processors for which a row holds.
 #[derive(Clone, Copy)]
 enum On {
     All,
     WindowRegisters(Feature),
     OpenStacks(Feature),
     GlobalOnlyClamp(Feature),
-    Fault(Fault),
 }
 
 struct Row {
@@ -53,7 +52,6 @@ impl Row {
             On::WindowRegisters(wanted) => processor.window_registers == wanted,
             On::OpenStacks(wanted) => processor.open_stacks == wanted,
             On::GlobalOnlyClamp(wanted) => processor.global_only_clamp == wanted,
-            On::Fault(fault) => fault.is_present(),
         };
         let names_spaces = || match spaces {
             Spaces::One(space) => self.spaces.contains(&space),
@@ -137,17 +135,19 @@ const SPIRV: &[Row] = &[
 ];
 
 /// What the rows above list, but some versions get wrong.
-const AMDGPU_GAPS: &[Row] = &[
-    access(&[ByteUpdate], &[GLOBAL, SHARED]).on(On::Fault(Fault::UniformByteUpdate)),
-    copy(&[Move], &[GLOBAL], &[CONSTANT]).on(On::Fault(Fault::MoveFromConstant)),
-    copy(&[Move], &[SHARED], AMDGPU_READABLE).on(On::Fault(Fault::OddMove)),
-    copy(&[Move], AMDGPU_READABLE, &[SHARED]).on(On::Fault(Fault::OddMove)),
+const AMDGPU_GAPS: &[(Fault, Row)] = &[
+    (Fault::UniformByteUpdate, access(&[ByteUpdate], &[GLOBAL, SHARED])),
+    (Fault::MoveFromConstant, copy(&[Move], &[GLOBAL], &[CONSTANT])),
+    (Fault::MoveCastsSource, copy(&[Move], &[FLAT], AMDGPU_WINDOWS).on(On::WindowRegisters(Feature::Absent))),
+    (Fault::MoveCastsSource, copy(&[Move], &[FLAT], AMDGPU_WINDOWS).on(On::WindowRegisters(Feature::Unknown))),
+    (Fault::OddMove, copy(&[Move], &[SHARED], AMDGPU_READABLE)),
+    (Fault::OddMove, copy(&[Move], AMDGPU_READABLE, &[SHARED])),
 ];
 
 /// A global address is its own generic form, so there it does no harm to forget the space.
-const NVPTX_GAPS: &[Row] = &[
-    access(&[IndexedLoad, IndexedStore], &[SHARED, STACK, CONSTANT, NVPTX_PARAMETER]).on(On::Fault(Fault::IndexedLane)),
-    access(&[MergeableStore], &[SHARED, STACK]).on(On::Fault(Fault::MergedStores)),
+const NVPTX_GAPS: &[(Fault, Row)] = &[
+    (Fault::IndexedLane, access(&[IndexedLoad, IndexedStore], &[SHARED, STACK, CONSTANT, NVPTX_PARAMETER])),
+    (Fault::MergedStores, access(&[MergeableStore], &[SHARED, STACK])),
 ];
 
 /// What LLVM's own inference narrows if it can see the space, though the code generator or the assembler then fails.
@@ -171,6 +171,10 @@ const NVPTX_TRAPS: &[Row] = &[
     access(&[OrderedInvariantLoad], &[GLOBAL, CONSTANT]),
 ];
 
+fn is_gap(gaps: &[(Fault, Row)], operation: Operation, spaces: Spaces, processor: Processor) -> bool {
+    gaps.iter().any(|(fault, row)| fault.is_present() && row.covers(operation, spaces, processor))
+}
+
 pub fn lists(arch: Arch, processor: Processor, operation: Operation, spaces: Spaces) -> bool {
     let spaces = match (arch, spaces) {
         // AMDGPU takes a number that it does not know for another name of global memory.
@@ -184,8 +188,7 @@ pub fn lists(arch: Arch, processor: Processor, operation: Operation, spaces: Spa
         // The user has named the flat space, and so vouches for the others.
         Arch::Hexagon | Arch::Other => return true,
     };
-    let covers = |row: &Row| row.covers(operation, spaces, processor);
-    rows.iter().any(covers) && !gaps.iter().any(covers)
+    rows.iter().any(|row| row.covers(operation, spaces, processor)) && !is_gap(gaps, operation, spaces, processor)
 }
 
 /// Whether a pointer must be hidden from LLVM where it stays flat. A gap is a trap too. For a copy, the spaces are
@@ -201,5 +204,5 @@ pub fn is_trap(arch: Arch, processor: Processor, operation: Operation, spaces: S
         _ => spaces,
     };
     traps.iter().any(|row| row.covers(operation, spaces, processor))
-        || gaps.iter().any(|row| row.covers(operation, with_flat_source, processor))
+        || is_gap(gaps, operation, with_flat_source, processor)
 }
