@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Fails where Rust files import each other, directly or by way of others. Usage: scripts/check_imports.py SOURCE_FOLDER...
+"""Fails where Rust files import each other, directly or by way of others. The arguments are crates' source folders.
 
-A file imports the deepest module that a path in it names, if the path starts with `crate`, `super`, `self` or a child's name.
-Unit tests may import whatever they test.
+A file imports the deepest module that a path in it names, if the path starts with `crate`, `super`, `self` or the name
+of a child. Unit tests may import whatever they test.
 """
 
 import graphlib
