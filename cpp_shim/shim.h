@@ -236,6 +236,7 @@ bool ferrule_is_ptx_kernel(LLVMValueRef function);
 bool ferrule_is_callable(LLVMValueRef function);
 bool ferrule_has_fixed_size(LLVMTypeRef);
 uint64_t ferrule_array_length(LLVMTypeRef);
+LLVMValueRef ferrule_addressed_block(LLVMValueRef block_address);
 bool ferrule_has_address_taken(LLVMValueRef block);
 // Null where the block can hold no ordinary instruction.
 LLVMValueRef ferrule_first_insertion_point(LLVMValueRef block);

@@ -118,6 +118,10 @@ bool ferrule_has_fixed_size(LLVMTypeRef Ty) { return unwrap(Ty)->isSized() && !u
 
 uint64_t ferrule_array_length(LLVMTypeRef Array) { return unwrap(Array)->getArrayNumElements(); }
 
+LLVMValueRef ferrule_addressed_block(LLVMValueRef Address) {
+  return wrap(static_cast<Value *>(unwrap<BlockAddress>(Address)->getBasicBlock()));
+}
+
 bool ferrule_has_address_taken(LLVMValueRef Block) { return unwrap<BasicBlock>(Block)->hasAddressTaken(); }
 
 LLVMValueRef ferrule_first_insertion_point(LLVMValueRef Ref) {

@@ -43,7 +43,7 @@ impl<'ir> Value<'ir> {
             return None;
         }
         // Since LLVM 23 the block is no operand.
-        unsafe { Value::from_raw(LLVMBasicBlockAsValue(LLVMGetBlockAddressBasicBlock(self.raw()))) }.as_block()
+        Some(Block(unsafe { Value::from_raw(ferrule_addressed_block(self.raw())) }))
     }
 }
 
