@@ -342,6 +342,9 @@ fn no_public_method_is_left_out() {
     let tests = [include_str!("sweep.rs"), include_str!("misuse.rs"), include_str!("scene.rs")].concat();
     // These two take no handle.
     names.retain(|name| name != "greater" && name != "register");
-    names.retain(|name| ![".", "::"].iter().any(|before| tests.contains(&format!("{before}{name}"))));
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    let called: Vec<_> =
+        tests.split(['.', ':']).filter_map(|rest| rest.split(|letter| !is_in_name(letter)).next()).collect();
+    names.retain(|name| !called.contains(&name.as_str()));
     assert_eq!(names, [""; 0]);
 }

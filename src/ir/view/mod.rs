@@ -1,6 +1,6 @@
 //! Instructions by kind, with a name for each operand.
 //!
-//! These files and `layout.rs` are the only ones that know where LLVM keeps which operand. A role such as `address`
+//! These files, with `layout.rs`, say where each version of LLVM keeps which operand. A role such as `address`
 //! gives the operand's value; `address_use` gives its place, to change it or to file something under it.
 
 mod call;
