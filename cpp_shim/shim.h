@@ -167,6 +167,7 @@ typedef enum {
   X(ByVal)                                                                                                             \
   X(Dereferenceable)                                                                                                   \
   X(DereferenceableOrNull)                                                                                             \
+  X(ElementType)                                                                                                       \
   X(ImmArg)                                                                                                            \
   X(InAlloca)                                                                                                          \
   X(Memory)                                                                                                            \
@@ -233,6 +234,7 @@ bool ferrule_has_prefix_or_prologue(LLVMValueRef function);
 FerruleText ferrule_assembly_text(LLVMValueRef inline_assembly);
 bool ferrule_is_swift_error(LLVMValueRef);
 bool ferrule_is_ptx_kernel(LLVMValueRef function);
+bool ferrule_is_for_opencl_driver(LLVMModuleRef);
 bool ferrule_is_callable(LLVMValueRef function);
 bool ferrule_has_fixed_size(LLVMTypeRef);
 uint64_t ferrule_array_length(LLVMTypeRef);

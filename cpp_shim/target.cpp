@@ -22,6 +22,8 @@ FerruleArch ferrule_arch(LLVMModuleRef M) {
   return Name.isSPIRV() ? FerruleArch_Spirv : FerruleArch_Other;
 }
 
+bool ferrule_is_for_opencl_driver(LLVMModuleRef M) { return compat::tripleOf(*unwrap(M)).getOS() == Triple::NVCL; }
+
 const FerruleTarget *ferrule_target(FerruleAnalyses *Analyses, LLVMValueRef F) {
   return reinterpret_cast<const FerruleTarget *>(&manager(Analyses).getResult<TargetIRAnalysis>(*unwrap<Function>(F)));
 }

@@ -1,6 +1,6 @@
 //! The direct calls among a chosen set of functions.
 
-use cranelift_entity::{EntitySet, PrimaryMap};
+use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use rustc_hash::FxHashMap;
 
 use super::copying::may_be_copied;
@@ -61,6 +61,41 @@ impl<'ir> CallGraph<'ir> {
 
     pub fn contains(&self, function: Function<'ir>) -> bool {
         self.ids.contains_key(&function)
+    }
+
+    pub fn member(&self, function: Function<'ir>) -> Option<MemberId> {
+        self.ids.get(&function).copied()
+    }
+
+    /// Gives each member that has no mark that of one which it calls, directly or not.
+    pub fn spread_to_callers<Mark: Copy>(&self, marks: &mut SecondaryMap<MemberId, Option<Mark>>) {
+        self.spread(marks, |callee, caller| (callee, caller));
+    }
+
+    /// Gives each member that has no mark that of one which calls it, directly or not.
+    pub fn spread_to_callees<Mark: Copy>(&self, marks: &mut SecondaryMap<MemberId, Option<Mark>>) {
+        self.spread(marks, |callee, caller| (caller, callee));
+    }
+
+    fn spread<Mark: Copy>(
+        &self,
+        marks: &mut SecondaryMap<MemberId, Option<Mark>>,
+        edge: fn(MemberId, MemberId) -> (MemberId, MemberId),
+    ) {
+        let mut edges = Vec::new();
+        for (callee, member) in &self.members {
+            edges.extend(member.callers.iter().map(|&caller| edge(callee, caller)));
+        }
+        let graph = Graph::new(self.members.len(), &edges);
+        let mut pending: Vec<_> = self.members.keys().filter(|&member| marks[member].is_some()).collect();
+        while let Some(marked) = pending.pop() {
+            for &next in graph.successors(marked) {
+                if marks[next].is_none() {
+                    marks[next] = marks[marked];
+                    pending.push(next);
+                }
+            }
+        }
     }
 
     /// The member that a member's call reaches.

@@ -30,7 +30,7 @@ pub fn set_bits(bits: u128) -> impl Iterator<Item = u32> {
 }
 
 #[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
+pub fn seeded() -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     Config { rng_seed: RngSeed::Fixed(22), failure_persistence: None, cases: 2000, ..Config::default() }
 }

@@ -1,6 +1,6 @@
 //! Modules, functions and arguments.
 
-use super::handles::{Argument, AttributeSlot, Block, Function, Inst, Module, Type, Value};
+use super::handles::{Argument, AttributeSlot, Block, Function, Inst, Module, Type, Use, Value};
 use super::layout::ArgumentLayout;
 use crate::sys::{FerruleArch as Arch, FerruleAttribute as Attribute, *};
 
@@ -66,6 +66,11 @@ impl<'ir> Function<'ir> {
     pub fn arguments(self) -> impl ExactSizeIterator<Item = Argument<'ir>> + use<'ir> {
         let count = unsafe { LLVMCountParams(self.raw()) };
         (0..count).map(move |position| Argument(unsafe { Value::from_raw(LLVMGetParam(self.raw(), position)) }))
+    }
+
+    pub fn argument(self, position: usize) -> Argument<'ir> {
+        assert!(position < self.arguments().len(), "no such argument");
+        Argument(unsafe { Value::from_raw(LLVMGetParam(self.raw(), position as u32)) })
     }
 
     pub fn blocks(self) -> impl Iterator<Item = Block<'ir>> + use<'ir> {
@@ -146,6 +151,19 @@ impl<'ir> Function<'ir> {
     /// Whether this is launched by the host, as kernels and shaders are.
     pub fn is_entry_point(self) -> bool {
         unsafe { ferrule_is_ptx_kernel(self.raw()) || !ferrule_is_callable(self.raw()) }
+    }
+
+    /// Whether it is a kernel that only a launch runs, with flat pointers that are global. NVIDIA's driver for OpenCL
+    /// may pass one to any space, and before LLVM 21 a kernel may be called.
+    pub fn is_launched(self) -> bool {
+        let is_kernel = unsafe {
+            LLVMGetFunctionCallConv(self.raw()) == LLVMCallConv::LLVMAMDGPUKERNELCallConv as u32
+                || (ferrule_is_ptx_kernel(self.raw()) && !ferrule_is_for_opencl_driver(self.module().raw()))
+        };
+        let is_call = |mention: &Use<'ir>| {
+            mention.user.as_inst().and_then(Inst::as_call).is_some_and(|call| call.callee_use() == *mention)
+        };
+        is_kernel && !self.uses().iter().any(is_call)
     }
 }
 

@@ -37,11 +37,15 @@ fn sccp_mode(settings: &Settings) -> sccp::Mode {
 pub static PASSES: &[Row] = &[
     Row {
         name: c"ferrule-infer-as",
-        parameters: &[FLAT, BUDGET],
+        parameters: &[FLAT, BUDGET, flag("loaded-pointers", true)],
         counters: &infer_as::COUNTERS,
         run: Run::Module(|module, editor, settings| {
-            let budget = settings.number("budget").expect("it has a default");
-            infer_as::run_on_module(module, editor, settings.number("flat"), budget);
+            let options = infer_as::Options {
+                flat: settings.number("flat"),
+                budget: settings.number("budget").expect("it has a default"),
+                infers_loaded_pointers: settings.flag("loaded-pointers"),
+            };
+            infer_as::run_on_module(module, editor, options);
         }),
     },
     Row {

@@ -109,6 +109,19 @@ impl<'ir> Editor<'ir> {
         }
     }
 
+    /// States that an atomic never accesses the space, in place of any such statement that it has.
+    pub fn exclude_space(&mut self, atomic: Inst<'ir>, space: u32) {
+        assert!(matches!(atomic.opcode(), Opcode::AtomicRMW | Opcode::AtomicCmpXchg), "not an atomic");
+        self.note_edit_of(atomic);
+        let bound = |number: i64| unsafe { LLVMValueAsMetadata(atomic.ty().with_int_width(32).int(number).raw()) };
+        let mut range = [bound(space.into()), bound(i64::from(space) + 1)];
+        unsafe {
+            let context = atomic.ty().context();
+            let node = LLVMMetadataAsValue(context, LLVMMDNodeInContext2(context, range.as_mut_ptr(), range.len()));
+            LLVMSetMetadata(atomic.raw(), atomic.metadata_kind("noalias.addrspace"), node);
+        }
+    }
+
     /// Adds those of the flags that the instruction lacks.
     pub fn add_flags(&mut self, inst: Inst<'ir>, flags: Flags) {
         self.note_edit_of(inst);

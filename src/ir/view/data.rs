@@ -21,7 +21,7 @@ view!(Select: Inst { condition, condition_use = 0; if_true, if_true_use = 1; if_
 view!(Freeze: Inst { source, source_use = 0; });
 view!(ExtractValue: Inst { aggregate, aggregate_use = 0; });
 view!(InsertValue: Inst { aggregate, aggregate_use = 0; inserted, inserted_use = 1; });
-view!(InsertLane: Inst { vector, vector_use = 0; });
+view!(InsertLane: Inst { vector, vector_use = 0; inserted, inserted_use = 1; });
 
 /// In the order of both enumerations.
 pub const PREDICATES: [(Predicate, LLVMIntPredicate); 10] = [

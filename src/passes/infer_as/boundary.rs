@@ -31,17 +31,33 @@ pub struct Returned {
 
 pub type Results<'ir> = FxHashMap<Function<'ir>, Returned>;
 
-/// The loads of pointers that can only give what was stored in one space, or null, or nothing.
-pub type Loaded<'ir> = FxHashMap<Inst<'ir>, Pointer>;
+/// What the whole module shows of the pointers that a load, an `inttoptr` or the like gives.
+#[derive(Clone, Copy)]
+pub enum Found {
+    Always(Pointer),
+    /// They are whatever the launch may find in global memory.
+    Posted,
+}
+
+pub type FoundPointers<'ir> = FxHashMap<Inst<'ir>, Found>;
 
 /// Whatever is not named here may be any pointer.
 #[derive(Clone, Copy)]
 pub struct Boundary<'a, 'ir> {
     pub inputs: &'a [Given],
     pub results: Option<&'a Results<'ir>>,
-    pub loaded: Option<&'a Loaded<'ir>>,
+    pub found: Option<&'a FoundPointers<'ir>>,
+    /// What the launch may find in global memory. It depends on the callers, and so is one more input, the last.
+    pub posted: Pointer,
 }
 
-impl Boundary<'_, '_> {
-    pub const UNKNOWN: Self = Self { inputs: &[], results: None, loaded: None };
+impl<'ir> Boundary<'_, 'ir> {
+    pub const UNKNOWN: Self = Self { inputs: &[], results: None, found: None, posted: Pointer::ANY };
+
+    pub fn found_of(&self, inst: Inst<'ir>) -> Option<Pointer> {
+        Some(match self.found?.get(&inst)? {
+            Found::Always(pointer) => *pointer,
+            Found::Posted => self.posted,
+        })
+    }
 }

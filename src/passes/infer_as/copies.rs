@@ -2,7 +2,8 @@
 
 use cranelift_entity::PrimaryMap;
 
-use super::boundary::{Given, Loaded, Results};
+use super::boundary::{FoundPointers, Given, Results};
+use super::findings::Findings;
 use super::summary::Summaries;
 use super::versions::{BUDGET_SPENT, BodyId, Chosen, MOST_COPIES, spent_budget};
 use crate::analysis::calls::CallGraph;
@@ -13,28 +14,30 @@ use crate::ir::{Editor, Function};
 pub struct Body<'ir> {
     pub function: Function<'ir>,
     pub inputs: Vec<Given>,
+    pub posted: Pointer,
     pub callers: Vec<BodyId>,
 }
 
-/// What `results` and `loaded` say of a function, they then say of its copies too.
+/// What `results` and `findings` say of a function, they then say of its copies too.
 pub fn make_bodies<'ir>(
     chosen: &PrimaryMap<BodyId, Chosen>,
     graph: &CallGraph<'ir>,
     summaries: &Summaries,
     results: &mut Results<'ir>,
-    loaded: &mut Loaded<'ir>,
+    findings: &mut Findings<'ir>,
     editor: &mut Editor<'ir>,
 ) -> PrimaryMap<BodyId, Body<'ir>> {
     let mut bodies = PrimaryMap::with_capacity(chosen.len());
     for version in chosen.values() {
         let member = &graph.members[version.member];
         let mut function = member.function;
+        let (given, posted) = version.given_and_posted();
         if !version.is_original {
-            function = copy(member.function, &version.inputs, editor);
-            inherit_facts(member.function, function, results, loaded);
+            function = copy(member.function, if given.is_empty() { &version.inputs } else { given }, editor);
+            inherit_facts(member.function, function, results, &mut findings.pointers);
         }
         // Another module's calls, or its definition, must not meet what is assumed of this one.
-        if !member.has_unknown_callers && !function.is_local() && is_relied_on(function, version, results, loaded) {
+        if !member.has_unknown_callers && !function.is_local() && is_relied_on(function, given, results, findings) {
             editor.make_internal(function);
         }
         if let Some(budget) = version.exceeded_budget {
@@ -44,7 +47,7 @@ pub fn make_bodies<'ir>(
             }
         }
         let inputs = summaries[version.member].given(version.inputs.iter().copied());
-        bodies.push(Body { function, inputs, callers: Vec::new() });
+        bodies.push(Body { function, inputs, posted, callers: Vec::new() });
     }
 
     // Until now every call, in the copies too, has gone to an original.
@@ -77,27 +80,32 @@ fn inherit_facts<'ir>(
     original: Function<'ir>,
     copy: Function<'ir>,
     results: &mut Results<'ir>,
-    loaded: &mut Loaded<'ir>,
+    found: &mut FoundPointers<'ir>,
 ) {
     if let Some(returned) = results.get(&original) {
         results.insert(copy, returned.clone());
     }
-    if loaded.is_empty() {
+    if found.is_empty() {
         return;
     }
     for (inst, copied) in original.instructions().zip(copy.instructions()) {
-        if let Some(&fact) = loaded.get(&inst) {
-            loaded.insert(copied, fact);
+        if let Some(&fact) = found.get(&inst) {
+            found.insert(copied, fact);
         }
     }
 }
 
 /// Whether any fact may rest on its having this body and only these callers. One about memory may rest on any function.
-fn is_relied_on<'ir>(function: Function<'ir>, version: &Chosen, results: &Results<'ir>, loaded: &Loaded<'ir>) -> bool {
+fn is_relied_on<'ir>(
+    function: Function<'ir>,
+    given: &[Pointer],
+    results: &Results<'ir>,
+    findings: &Findings<'ir>,
+) -> bool {
     let says_something = |fact: &Pointer| !fact.is_any();
     results.get(&function).is_some_and(|returned| returned.leaves.values().any(says_something))
-        || version.inputs.iter().any(says_something)
-        || !loaded.is_empty()
+        || given.iter().any(says_something)
+        || !findings.is_empty()
 }
 
 fn record_spent_budget<'ir>(function: Function<'ir>, budget: u32, editor: &mut Editor<'ir>) {

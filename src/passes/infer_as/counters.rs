@@ -8,4 +8,6 @@ pub static ROUND_TRIP: Counter =
 pub static COPY: Counter = Counter::new(c"ferrule-infer-as-copy", c"Copies a function for other address spaces");
 pub static SIGNATURE: Counter = Counter::new(c"ferrule-infer-as-signature", c"Narrows the parameters of a function");
 pub static HIDE: Counter = Counter::new(c"ferrule-infer-as-hide", c"Hides the space of an operand from later passes");
-pub static COUNTERS: [&Counter; 5] = [&OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE, &HIDE];
+pub static OFF_STACK: Counter =
+    Counter::new(c"ferrule-infer-as-off-stack", c"States that an atomic is not on the stack");
+pub static COUNTERS: [&Counter; 6] = [&OFF_STACK, &OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE, &HIDE];

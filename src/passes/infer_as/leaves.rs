@@ -28,6 +28,10 @@ pub struct Part {
 }
 
 impl Part {
+    pub fn positions(self) -> std::ops::Range<usize> {
+        self.before..self.before + self.count
+    }
+
     pub fn leaf_in_whole(self, in_part: Leaf) -> Leaf {
         Leaf::new(self.before + in_part.index())
     }

@@ -8,7 +8,7 @@
 //! In one function, [`flow`] finds the space of each pointer, [`planner`] decides what to narrow, and [`rewrite`] does
 //! it. The module pass first works out what crosses each function's [`boundary`]:
 //!
-//! 1. [`memory`] finds what loads of pointers can give.
+//! 1. [`memory`] finds what loads of pointers can give, and [`launch`] which of the rest can only be global.
 //! 2. [`summary`] solves each function for symbolic inputs. That works because every step from object to pointer is a
 //!    join. The one that is not, arithmetic on an integer, is followed only from a pointer that depends on no input.
 //! 3. [`versions`] chooses from the summaries which callers can share a body, and [`copies`] makes the bodies.
@@ -21,9 +21,11 @@ mod copies;
 mod counters;
 mod explain;
 mod faults;
+mod findings;
 mod flow;
 mod guards;
 mod integers;
+mod launch;
 mod leaves;
 mod legality;
 mod memory;
@@ -35,6 +37,7 @@ mod rewrite;
 mod round_trips;
 mod rules;
 mod shield;
+mod sight;
 mod signature;
 mod sites;
 mod summary;
@@ -43,9 +46,11 @@ mod versions;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
+use crate::domain::space::Pointer;
 use crate::ir::{Arch, Editor, Function, Module, Opcode};
 use boundary::Boundary;
 pub use counters::COUNTERS;
+use findings::Findings;
 use mode::Mode;
 use plan::Plan;
 use rules::{Rules, stands_alone};
@@ -53,6 +58,13 @@ use versions::Copying;
 pub use versions::DEFAULT_BUDGET;
 
 const MOST_ROUNDS: usize = 4;
+
+/// The parameters of the module pass.
+pub struct Options {
+    pub flat: Option<u32>,
+    pub budget: u32,
+    pub infers_loaded_pointers: bool,
+}
 
 /// Whether a piece of work has made the code say more than it did, so that another round may find more.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -69,8 +81,9 @@ pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, f
     }
 }
 
-pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) {
-    let mode = Mode::of_module(module, flat, editor);
+pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, options: Options) {
+    let Options { flat, budget, infers_loaded_pointers } = options;
+    let mode = Mode { infers_loaded_pointers, ..Mode::of_module(module, flat, editor) };
     // A copy may leave a function with one caller. In a link, AMDGPU's attributor then puts that caller's constants into
     // it after LDS has been laid out, when dynamic LDS has no address there.
     let is_before_amdgpu_link = module.arch() == Arch::Amdgpu && mode.is_before_link;
@@ -107,10 +120,11 @@ fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, cop
     }
 
     let graph = CallGraph::new(&linked);
-    let mut loaded = memory::loaded_pointers(&graph, mode, editor);
-    let (summaries, mut results) = summary::summarise(&graph, &loaded, mode, editor);
-    let chosen = versions::choose(&graph, &summaries, copying);
-    let mut bodies = copies::make_bodies(&chosen, &graph, &summaries, &mut results, &mut loaded, editor);
+    let mut findings = Findings::new(&graph, mode, editor);
+    findings.tell_back_end(editor);
+    let (summaries, mut results) = summary::summarise(&graph, &findings.pointers, mode, editor);
+    let chosen = versions::choose(&graph, &summaries, copying, |root| findings.posted[root].unwrap_or(Pointer::ANY));
+    let mut bodies = copies::make_bodies(&chosen, &graph, &summaries, &mut results, &mut findings, editor);
 
     // A copy can say more than the function that it was made from.
     let mut outlook = if bodies.len() > linked.len() { Outlook::MayFindMore } else { Outlook::Settled };
@@ -118,7 +132,8 @@ fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, cop
     let mut pending = Worklist::with_all(bodies.len());
     while let Some(id) = pending.pop() {
         let body = &mut bodies[id];
-        let boundary = Boundary { inputs: &body.inputs, results: Some(&results), loaded: Some(&loaded) };
+        let found = Some(&findings.pointers);
+        let boundary = Boundary { inputs: &body.inputs, results: Some(&results), found, posted: body.posted };
         let own_outlook = narrow(body.function, Rules::of(body.function, editor, mode), boundary, editor);
         if own_outlook == Outlook::MayFindMore {
             outlook = own_outlook;

@@ -5,7 +5,7 @@ use super::faults::Fault;
 use super::mode::Mode;
 use crate::domain::gpu::*;
 use crate::domain::space::{Pointer, Space};
-use crate::ir::{Arch, Attribute, Editor, Function, Module, Opcode, Target, Use, Value, ValueKind};
+use crate::ir::{Arch, Argument, Attribute, Editor, Function, Module, Opcode, Target, Use, Value, ValueKind};
 
 /// Where null is an address, it cannot be passed to or from a function for which it is none. A coroutine that has yet
 /// to be split is also kept out of whatever crosses calls.
@@ -155,6 +155,17 @@ impl<'ir> Rules<'ir> {
     pub fn assumed(&self, pointer: Value<'ir>) -> Option<Pointer> {
         let space = self.target.assumed_space(pointer).filter(|&space| space != self.flat && self.has_window(space))?;
         Some(Pointer { may_be_null: self.casts_keep_null(), ..Pointer::in_space(space) })
+    }
+
+    /// What is known of a flat pointer that comes from outside the launch, as of a kernel's argument.
+    pub fn pointer_from_outside(&self) -> Pointer {
+        Pointer { may_be_null: self.casts_keep_null(), is_foreign: true, ..Pointer::in_space(GLOBAL) }
+    }
+
+    /// The same, for the pointers inside an argument, if that is a kernel's.
+    pub fn assumed_inside(&self, argument: Argument<'ir>) -> Option<Pointer> {
+        let is_gpu = matches!(self.arch, Arch::Amdgpu | Arch::Nvptx);
+        (is_gpu && argument.function().is_launched()).then(|| self.pointer_from_outside())
     }
 
     /// What is left of a fact in another function.

@@ -17,7 +17,7 @@
 use cranelift_entity::PrimaryMap;
 use smallvec::SmallVec;
 
-use super::boundary::{Boundary, Given, Input, Loaded, Results, Returned};
+use super::boundary::{Boundary, FoundPointers, Given, Input, Results, Returned};
 use super::flow::{self, Flow};
 use super::leaves::Leaves;
 use super::mode::Mode;
@@ -42,7 +42,7 @@ const SPECIAL_PASSING: [Attribute; 6] = [
     Attribute::Nest,
 ];
 
-/// A fact for each input of a function.
+/// A fact for each input of a function, and last one for what its launch may find in global memory.
 pub type Facts = SmallVec<[Pointer; 4]>;
 
 pub struct CallSite {
@@ -71,6 +71,11 @@ impl Summary {
         self.inputs.iter().zip(facts).map(|(&input, fact)| Given { input, fact }).collect()
     }
 
+    /// What stands for the last of the [`Facts`], if the inputs leave a position for it.
+    fn posted(&self) -> Pointer {
+        if self.inputs.len() < Pointer::MOST_INPUTS { Pointer::input(self.inputs.len()) } else { Pointer::ANY }
+    }
+
     fn want(&mut self, pointer: Pointer) {
         if pointer.inputs != 0 && self.needs.len() < MOST_NEEDS {
             self.add_need(Pointer { space: pointer.space, inputs: pointer.inputs, ..Pointer::NOWHERE });
@@ -90,7 +95,7 @@ impl Summary {
 
 pub fn summarise<'ir>(
     graph: &CallGraph<'ir>,
-    loaded: &Loaded<'ir>,
+    found: &FoundPointers<'ir>,
     mode: Mode,
     editor: &Editor<'ir>,
 ) -> (Summaries, Results<'ir>) {
@@ -110,7 +115,8 @@ pub fn summarise<'ir>(
     while let Some(member) = pending.pop() {
         let function = graph.members[member].function;
         let inputs = summaries[member].given((0..).map(Pointer::input));
-        let boundary = Boundary { inputs: &inputs, results: Some(&results), loaded: Some(loaded) };
+        let posted = summaries[member].posted();
+        let boundary = Boundary { inputs: &inputs, results: Some(&results), found: Some(found), posted };
         let flow = flow::solve(function, Rules::of(function, editor, mode), boundary, editor);
         let mut has_grown = update_summary(member, &flow, graph, &mut summaries);
         if let Some(returned) = results.get_mut(&function) {
@@ -143,7 +149,8 @@ fn update_summary<'ir>(member: MemberId, flow: &Flow<'ir>, graph: &CallGraph<'ir
     let mut needs_of_callees = Vec::new();
     for &call in &flow.calls {
         let Some(callee) = graph.callee(call) else { continue };
-        let actual: Facts = summaries[callee].inputs.iter().map(|&input| passed(call, input, flow)).collect();
+        let mut actual: Facts = summaries[callee].inputs.iter().map(|&input| passed(call, input, flow)).collect();
+        actual.push(summaries[member].posted());
         needs_of_callees.extend(summaries[callee].needs.iter().map(|need| need.given(&actual)));
         calls.push(CallSite { number: flow.numbering.of(*call), callee, actual });
     }

@@ -63,6 +63,14 @@ pub struct Chosen {
     pub exceeded_budget: Option<u32>,
 }
 
+impl Chosen {
+    /// The facts of the pointers that it is given, and that of those which its launch may find in global memory.
+    pub fn given_and_posted(&self) -> (&[Pointer], Pointer) {
+        let (&posted, given) = self.inputs.split_last().expect("the launch is an input");
+        (given, posted)
+    }
+}
+
 struct Version {
     member: MemberId,
     inputs: Facts,
@@ -95,7 +103,13 @@ struct Chooser<'a, 'ir> {
     pending: BTreeSet<(MemberId, VersionId)>,
 }
 
-pub fn choose(graph: &CallGraph<'_>, summaries: &Summaries, copying: Copying) -> PrimaryMap<BodyId, Chosen> {
+/// `posted` gives what a launch that starts at a function may find in global memory.
+pub fn choose(
+    graph: &CallGraph<'_>,
+    summaries: &Summaries,
+    copying: Copying,
+    posted: impl Fn(MemberId) -> Pointer,
+) -> PrimaryMap<BodyId, Chosen> {
     let mut chooser = Chooser {
         graph,
         summaries,
@@ -107,7 +121,8 @@ pub fn choose(graph: &CallGraph<'_>, summaries: &Summaries, copying: Copying) ->
     let mut roots = Vec::new();
     for (member, summary) in summaries {
         if graph.members[member].has_unknown_callers {
-            roots.push(chooser.add(member, smallvec::smallvec![Pointer::ANY; summary.inputs.len()]));
+            let inputs = summary.inputs.iter().map(|_| Pointer::ANY).chain([posted(member)]);
+            roots.push(chooser.add(member, inputs.collect()));
         }
     }
     while let Some((_, version)) = chooser.pending.pop_last() {

@@ -62,6 +62,9 @@ impl<'ir> Solver<'_, 'ir> {
 
             View::Gep(gep) => self.visit_gep(node, inst, gep),
             View::Phi(_) | View::Select(_) => self.derive(node, inst, Pointer::NOWHERE),
+            View::ExtractLane if self.boundary.found_of(inst).is_some_and(|lane| !lane.is_any()) => {
+                self.visit_unknown(node, inst);
+            }
             View::ExtractLane | View::InsertLane(_) | View::Shuffle => self.derive(node, inst, Pointer::FOREIGN),
             View::Cast(cast) => match inst.opcode() {
                 Opcode::AddrSpaceCast => self.widen(node, cast.source()),
@@ -74,10 +77,6 @@ impl<'ir> Solver<'_, 'ir> {
 
             // The rest are narrowed by a cast of their result.
             View::Call(call) => self.visit_call(node, call),
-            View::Load(_) => {
-                let from_memory = || self.boundary.loaded?.get(&inst).copied();
-                self.add(node, self.assumed(*inst).or_else(from_memory).unwrap_or(Pointer::ANY));
-            }
             View::Freeze(freeze) => {
                 self.feed(node, freeze.source_use(), self.leaf(node));
                 // A frozen poison has any bits at all, though no access may use it.
@@ -111,8 +110,10 @@ impl<'ir> Solver<'_, 'ir> {
         };
         let result = returned.leaves[self.leaf(node)];
         for position in result.input_positions() {
-            let input = returned.inputs[position];
-            self.feed(node, call.argument(input.argument), input.leaf);
+            match returned.inputs.get(position) {
+                Some(input) => self.feed(node, call.argument(input.argument), input.leaf),
+                None => self.add(node, self.boundary.posted),
+            }
         }
         self.add(node, result.without_inputs());
     }
@@ -184,7 +185,7 @@ impl<'ir> Solver<'_, 'ir> {
                 self.feed(node, reach.from, Leaf::ONLY);
                 self.add(node, Pointer::MASKED);
             }
-            _ => self.add(node, Pointer::ANY),
+            _ => self.add(node, self.boundary.found_of(inst).unwrap_or(Pointer::ANY)),
         }
     }
 
@@ -201,14 +202,18 @@ impl<'ir> Solver<'_, 'ir> {
         starts_at_its_object && reach.stays_in(fact.single_space(), &self.flow.rules)
     }
 
-    /// Only the target's conventions can say anything of this pointer.
+    /// Only the target's conventions, or the rest of the module, can say anything of this pointer.
     #[inline(never)]
     fn visit_unknown(&mut self, node: NodeId, inst: Inst<'ir>) {
-        self.add(node, self.assumed(*inst).unwrap_or(Pointer::ANY));
+        self.add(node, self.assumed(*inst).or_else(|| self.boundary.found_of(inst)).unwrap_or(Pointer::ANY));
     }
 
     fn assumed(&self, value: Value<'ir>) -> Option<Pointer> {
-        if value.ty().is_aggregate() { None } else { self.flow.rules.assumed(value) }
+        if value.ty().is_aggregate() {
+            self.flow.rules.assumed_inside(value.as_argument()?)
+        } else {
+            self.flow.rules.assumed(value)
+        }
     }
 
     fn leaf(&self, node: NodeId) -> Leaf {

@@ -1,6 +1,6 @@
-//! Follows pointers through stack objects and internal variables, over the whole module.
+//! Follows pointers through stack objects, shared variables and internal ones, over the whole module.
 //!
-//! Each pointer is a *node*, whose [fact] has its space, the objects that it may point into, and its offsets there. An
+//! Each pointer, also in a vector, a struct or an integer, is a *node*, whose [fact] has its space, the objects that it may point into, and its offsets there. An
 //! *edge* says that one pointer may be passed on as another. Objects that one pointer may point into become one
 //! [class](objects). A class is cut into pointer-sized *slots*, which are nodes too: a store is an edge into each slot
 //! that it may touch, and a load is an edge out of each. Order plays no part, so a load gives whatever is stored there
@@ -26,15 +26,23 @@ mod build;
 mod fact;
 mod model;
 mod objects;
+mod reach;
 mod solve;
 
-use super::boundary::Loaded;
+use super::constants::Constants;
 use super::mode::Mode;
 use super::rules::Rules;
 use crate::analysis::calls::CallGraph;
-use crate::ir::{Editor, Opcode, Use};
+use crate::domain::offsets::Offsets;
+use crate::domain::space::Pointer;
+use crate::ir::{Editor, Global, Use, Value};
+use fact::{Fact, Place};
 pub use fact::{Origin, Origins};
 use model::Model;
+pub use objects::ObjectId;
+pub use reach::Reach;
+use reach::Within;
+pub use solve::MOST_COPIED_SLOTS;
 
 /// A model whose facts have settled.
 pub struct Memory<'ir>(Model<'ir>);
@@ -46,38 +54,59 @@ impl<'ir> Memory<'ir> {
         solve::solve(model).map(Self)
     }
 
-    pub fn origins(&self, operand: Use<'ir>) -> Origins<'ir> {
-        let model = &self.0;
-        let pointer = operand.value();
-        let node = model.of_constants.get(&(operand.inst(), pointer)).or(model.of_values.get(&pointer));
-        node.map_or(Origins::NONE, |&node| model.nodes[node].fact.origins)
+    /// What the whole module needs of the rules is much the same in every function.
+    pub fn rules(&self) -> Rules<'ir> {
+        self.0.strictest_rules
     }
-}
 
-/// The loads of flat pointers of which anything is known.
-pub fn loaded_pointers<'ir>(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Loaded<'ir> {
-    let mut loads = Vec::new();
-    for member in graph.members.values() {
-        let rules = Rules::of(member.function, editor, mode);
-        for inst in member.function.instructions() {
-            if inst.opcode() == Opcode::Load && rules.is_flat(*inst) {
-                loads.push((inst, rules));
-            }
+    pub fn slot_size(&self) -> u64 {
+        self.0.slot_size
+    }
+
+    /// `None` unless it is one pointer, and is followed.
+    fn fact(&self, operand: Use<'ir>) -> Option<&Fact<'ir>> {
+        let (model, value) = (&self.0, operand.value());
+        let nodes = if value.is_constant() {
+            model.of_constants.get(&(operand.inst(), value))
+        } else {
+            model.of_values.get(&value)
+        };
+        nodes.filter(|nodes| nodes.len() == 1).map(|nodes| &model.nodes[nodes.only()].fact)
+    }
+
+    pub fn origins(&self, operand: Use<'ir>) -> Origins<'ir> {
+        self.fact(operand).map_or(Origins::NONE, |fact| fact.origins)
+    }
+
+    /// What holds of all the flat pointers in a value.
+    pub fn pointer(&self, value: Value<'ir>) -> Pointer {
+        if value.is_constant() {
+            return Constants::default().fact(value, &self.rules());
         }
+        let Some(nodes) = self.0.of_values.get(&value) else { return Pointer::ANY };
+        nodes.iter().fold(Pointer::NOWHERE, |sum, node| sum.or(self.0.nodes[node].fact.pointer))
     }
-    let mut loaded = Loaded::default();
-    if loads.is_empty() {
-        return loaded;
+
+    /// For the address of an access, or a pointer that has leaked.
+    pub fn reach(&self, address: Use<'ir>) -> Reach {
+        let Some(fact) = self.fact(address) else { return Reach::ELSEWHERE };
+        Reach { within: fact.place.map(|place| self.within(place)), is_elsewhere: fact.is_elsewhere }
     }
-    let Some(Memory(model)) = Memory::solve(graph, mode, editor) else { return loaded };
-    for (load, rules) in loads {
-        // A vector of pointers has no node.
-        let Some(&node) = model.of_values.get(&*load) else { continue };
-        // Another function may have stored it.
-        let pointer = rules.across_call(model.nodes[node].fact.pointer);
-        if !pointer.is_any() {
-            loaded.insert(load, pointer);
-        }
+
+    /// For a variable, or a `byval` argument of a member.
+    pub fn reach_of_object(&self, object: Value<'ir>) -> Reach {
+        let start = Place { object: self.0.of_objects[&object], offsets: Offsets::ZERO };
+        Reach { within: Some(self.within(start)), is_elsewhere: false }
     }
-    loaded
+
+    fn within(&self, place: Place) -> Within {
+        let (leader, class) = self.0.objects.settled_class(place.object);
+        let has_escaped = class.escape.is_some();
+        Within { class: leader, has_escaped, offsets: place.offsets, size: class.size, slot_size: self.0.slot_size }
+    }
+
+    /// Whether a function that is no member names the variable.
+    pub fn is_used_out_of_sight(&self, variable: Global<'ir>) -> bool {
+        self.0.used_out_of_sight.contains(&variable)
+    }
 }

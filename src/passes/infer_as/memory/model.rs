@@ -4,16 +4,49 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fact::{Fact, Place};
-use super::objects::Objects;
+use super::objects::{ObjectId, Objects};
 use crate::analysis::graph::id;
 use crate::domain::offsets::{Extent, Shift};
-use crate::ir::{Inst, Value};
+use crate::ir::{Global, Inst, Value};
 use crate::passes::infer_as::rules::Rules;
 
 /// A pointer that advances in a loop would otherwise gain one offset at a time.
 const CHANGES_BEFORE_WIDENING: u8 = 4;
 
 id!(pub NodeId);
+
+/// Some adjacent nodes, such as those of one value.
+#[derive(Clone, Copy)]
+pub struct Nodes {
+    first: u32,
+    count: u32,
+}
+
+impl Nodes {
+    pub const NONE: Self = Self { first: 0, count: 0 };
+
+    pub fn len(self) -> usize {
+        self.count as usize
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = NodeId> + use<> {
+        (self.first..self.first + self.count).map(NodeId)
+    }
+
+    pub fn only(self) -> NodeId {
+        assert!(self.count == 1, "not one pointer");
+        NodeId(self.first)
+    }
+
+    pub fn contains(self, node: NodeId) -> bool {
+        (self.first..self.first + self.count).contains(&node.0)
+    }
+
+    pub fn slice(self, positions: std::ops::Range<usize>) -> Self {
+        assert!(positions.end <= self.len(), "no such nodes");
+        Self { first: self.first + positions.start as u32, count: positions.len() as u32 }
+    }
+}
 
 /// One pointer, in any space.
 pub struct Node<'ir> {
@@ -103,10 +136,14 @@ pub struct Model<'ir> {
     pub leaks: Vec<Leak<'ir>>,
     /// The copies that take a pointer to threads for which its narrow form names other bytes.
     pub given_away: FxHashSet<CopiedSlot>,
-    /// For arguments and instructions. A function stands for what it returns.
-    pub of_values: FxHashMap<Value<'ir>, NodeId>,
-    /// A constant has a node for each instruction that uses it, which is then its origin.
-    pub of_constants: FxHashMap<(Inst<'ir>, Value<'ir>), NodeId>,
+    /// For allocas, `byval` arguments and variables.
+    pub of_objects: FxHashMap<Value<'ir>, ObjectId>,
+    /// The variables that code which is not read may use by name.
+    pub used_out_of_sight: FxHashSet<Global<'ir>>,
+    /// For arguments and instructions.
+    pub of_values: FxHashMap<Value<'ir>, Nodes>,
+    /// A constant has nodes for each instruction that uses it, which is then its origin.
+    pub of_constants: FxHashMap<(Inst<'ir>, Value<'ir>), Nodes>,
 }
 
 impl<'ir> Model<'ir> {
@@ -120,6 +157,8 @@ impl<'ir> Model<'ir> {
             accesses: Vec::new(),
             leaks: Vec::new(),
             given_away: FxHashSet::default(),
+            of_objects: FxHashMap::default(),
+            used_out_of_sight: FxHashSet::default(),
             of_values: FxHashMap::default(),
             of_constants: FxHashMap::default(),
         }
@@ -127,6 +166,14 @@ impl<'ir> Model<'ir> {
 
     pub fn add_node(&mut self, fact: Fact<'ir>) -> NodeId {
         self.nodes.push(Node { fact, shift: None, has_own_space: false, offset_changes: 0 })
+    }
+
+    pub fn add_nodes(&mut self, count: usize) -> Nodes {
+        let first = self.nodes.next_key().0;
+        for _ in 0..count {
+            self.add_node(Fact::NOTHING);
+        }
+        Nodes { first, count: count as u32 }
     }
 
     /// Removes all but the oldest `count`.

@@ -53,6 +53,20 @@ impl<'ir> Objects<'ir> {
         object
     }
 
+    /// Makes each object's parent its leader. A parent is older, and so has had its turn.
+    pub fn flatten(&mut self) {
+        for object in self.ids() {
+            self.0[object].parent = self.0[self.0[object].parent].parent;
+        }
+    }
+
+    /// The leader and the class, once [`Self::flatten`] has run.
+    pub fn settled_class(&self, object: ObjectId) -> (ObjectId, Class<'ir>) {
+        let leader = self.0[object].parent;
+        debug_assert!(self.0[leader].parent == leader, "classes have merged since");
+        (leader, self.0[leader].class)
+    }
+
     pub fn class(&mut self, leader: ObjectId) -> &mut Class<'ir> {
         debug_assert!(self.0[leader].parent == leader, "it leads no class");
         &mut self.0[leader].class

@@ -1,17 +1,22 @@
-//! The steps from which a model is built: a node for a value, an edge, a leak, an access, an object.
+//! The steps from which a model is built: the nodes of a value, an edge, a leak, an access, an object.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::handles;
 use super::shifts::Shifts;
 use crate::analysis::calls::CallGraph;
 use crate::domain::offsets::{Extent, Offsets, Shift};
 use crate::domain::space::{Pointer, Space};
-use crate::ir::{Editor, Inst, Use, Value};
+use crate::ir::{Editor, Function, Inst, Opcode, Type, Use, Value};
 use crate::passes::infer_as::constants::Constants;
+use crate::passes::infer_as::leaves::{Leaf, Leaves};
 use crate::passes::infer_as::memory::fact::{Fact, Origin, Origins, Place};
-use crate::passes::infer_as::memory::model::{Access, Action, Leak, Model, Node, NodeId};
+use crate::passes::infer_as::memory::model::{Access, Action, Leak, Model, Node, NodeId, Nodes};
 use crate::passes::infer_as::memory::objects::Class;
 use crate::passes::infer_as::rules::{Rules, Scope};
+
+/// A vector with more pointers is not followed.
+const MOST_LANES: u32 = 32;
 
 pub struct Builder<'a, 'ir> {
     pub model: Model<'ir>,
@@ -21,12 +26,10 @@ pub struct Builder<'a, 'ir> {
     pub shifts: Shifts<'a, 'ir>,
     /// Where each variable, and each constant offset from one, points.
     pub places: FxHashMap<Value<'ir>, Place>,
+    pub leaves: Leaves<'ir>,
+    handles: FxHashSet<Value<'ir>>,
+    results: FxHashMap<Function<'ir>, Nodes>,
     constants: Constants<'ir>,
-}
-
-/// Only single pointers have nodes. One that goes into a vector or an aggregate leaks there.
-pub fn is_pointer(value: Value<'_>) -> bool {
-    value.ty().is_pointer()
 }
 
 impl<'a, 'ir> Builder<'a, 'ir> {
@@ -37,6 +40,9 @@ impl<'a, 'ir> Builder<'a, 'ir> {
             rules,
             shifts: Shifts::new(rules.module, editor),
             places: FxHashMap::default(),
+            leaves: Leaves::new(&rules),
+            handles: handles::find(graph, rules.module.pointer_width(rules.flat)),
+            results: FxHashMap::default(),
             constants: Constants::default(),
         }
     }
@@ -50,9 +56,48 @@ impl<'a, 'ir> Builder<'a, 'ir> {
         }
     }
 
-    /// Whether a slot can hold the value.
     pub fn is_flat_pointer(&self, value: Value<'ir>) -> bool {
-        is_pointer(value) && self.rules.is_flat(value)
+        value.ty().is_pointer() && self.rules.is_flat(value)
+    }
+
+    /// Whether it is an integer that is followed as a pointer.
+    pub fn is_handle(&self, value: Value<'ir>) -> bool {
+        match value.ty().int_width() {
+            Some(width) if u64::from(width) != 8 * self.model.slot_size => false,
+            Some(_) if value.is_constant() => self.constant_behind(value).is_some(),
+            Some(_) => self.handles.contains(&value),
+            None => false,
+        }
+    }
+
+    /// The pointer whose flat bits an integer constant has.
+    fn constant_behind(&self, integer: Value<'ir>) -> Option<Value<'ir>> {
+        Some(integer.as_cast_of(Opcode::PtrToInt)?.source()).filter(|&pointer| self.has_flat_bits(pointer))
+    }
+
+    pub fn has_flat_bits(&self, pointer: Value<'ir>) -> bool {
+        let space = pointer.ty().address_space().filter(|_| pointer.ty().is_pointer());
+        space.is_some_and(|space| space == self.rules.flat || self.rules.is_noop(space))
+    }
+
+    /// A pointer in any space has one node, and so has a handle. A vector of flat pointers has one for each lane, and
+    /// an aggregate one for each leaf.
+    #[inline]
+    pub fn node_count(&mut self, value: Value<'ir>) -> usize {
+        if self.is_handle(value) { 1 } else { self.node_count_of_type(value.ty()) }
+    }
+
+    #[inline]
+    fn node_count_of_type(&mut self, ty: Type<'ir>) -> usize {
+        if ty.is_pointer() {
+            1
+        } else if ty.is_aggregate() {
+            self.leaves.count(ty)
+        } else if ty.address_space() == Some(self.rules.flat) {
+            ty.lanes().filter(|&lanes| lanes <= MOST_LANES).unwrap_or(0) as usize
+        } else {
+            0
+        }
     }
 
     /// The action of writing something that is no flat pointer.
@@ -61,34 +106,72 @@ impl<'a, 'ir> Builder<'a, 'ir> {
         if zeros_are_null && data.is_zero() { Action::Zero } else { Action::WriteData }
     }
 
-    /// The node of an argument, an instruction, or a function's result.
-    pub fn node(&mut self, value: Value<'ir>) -> NodeId {
-        if let Some(&node) = self.model.of_values.get(&value) {
-            return node;
+    /// Those of an argument or an instruction.
+    pub fn nodes(&mut self, value: Value<'ir>) -> Nodes {
+        let count = self.node_count(value);
+        if count == 0 {
+            return Nodes::NONE;
         }
-        let node = self.model.add_node(Fact::NOTHING);
-        self.model.of_values.insert(value, node);
-        node
+        if let Some(&nodes) = self.model.of_values.get(&value) {
+            return nodes;
+        }
+        let nodes = self.model.add_nodes(count);
+        self.model.of_values.insert(value, nodes);
+        nodes
     }
 
+    /// Those of what the function returns.
+    pub fn result(&mut self, function: Function<'ir>) -> Nodes {
+        let is_handle = self.handles.contains(&*function);
+        let count = if is_handle { 1 } else { self.node_count_of_type(function.result_type()) };
+        *self.results.entry(function).or_insert_with(|| self.model.add_nodes(count))
+    }
+
+    /// For a value that has one node.
     pub fn node_mut(&mut self, value: Value<'ir>) -> &mut Node<'ir> {
-        let node = self.node(value);
+        let node = self.nodes(value).only();
         &mut self.model.nodes[node]
     }
 
-    pub fn operand(&mut self, operand: Use<'ir>) -> NodeId {
-        let pointer = operand.value();
-        if !pointer.is_constant() {
-            return self.node(pointer);
+    pub fn operand(&mut self, operand: Use<'ir>) -> Nodes {
+        let value = operand.value();
+        if !value.is_constant() {
+            return self.nodes(value);
+        }
+        let count = self.node_count(value);
+        if count == 0 {
+            return Nodes::NONE;
         }
         let user = operand.inst();
-        let node = self.add_constant(pointer, *user, Origin::Opaque(user));
-        self.model.of_constants.insert((user, pointer), node);
-        node
+        let nodes = self.model.add_nodes(count);
+        for (number, node) in (0..).zip(nodes.iter()) {
+            self.model.nodes[node].fact = match self.constant_part(value, number) {
+                Some(pointer) => self.fact_of_constant(pointer, *user, Origin::Opaque(user)),
+                None => Fact::unknown(Origin::Opaque(user)),
+            };
+        }
+        if self.is_handle(value) {
+            let pointer = &mut self.model.nodes[nodes.only()].fact.pointer;
+            *pointer = pointer.or(Pointer::BY_ADDRESS);
+        }
+        self.model.of_constants.insert((user, value), nodes);
+        nodes
     }
 
-    /// A new node for a constant that is used `at` some place. `if_unknown` is its origin if it may be in any space.
-    pub fn add_constant(&mut self, constant: Value<'ir>, at: Value<'ir>, if_unknown: Origin<'ir>) -> NodeId {
+    /// The pointer that one of a constant's nodes stands for.
+    fn constant_part(&mut self, constant: Value<'ir>, number: u32) -> Option<Value<'ir>> {
+        let part = if constant.ty().is_vector() {
+            constant.constant_element(number)?
+        } else if constant.ty().is_aggregate() {
+            self.leaves.of_constant(constant, Leaf::from_u32(number))?
+        } else {
+            self.constant_behind(constant).unwrap_or(constant)
+        };
+        part.ty().is_pointer().then_some(part)
+    }
+
+    /// For a pointer that is used `at` some place. `if_unknown` is its origin if it may be in any space.
+    pub fn fact_of_constant(&mut self, constant: Value<'ir>, at: Value<'ir>, if_unknown: Origin<'ir>) -> Fact<'ir> {
         let is_flat = self.rules.is_flat(constant);
         let pointer = if is_flat { self.constants.fact(constant, &self.rules) } else { self.rules.widened(constant) };
         let origins = match pointer.space {
@@ -100,20 +183,49 @@ impl<'a, 'ir> Builder<'a, 'ir> {
         // In a narrow space, zero may be an address.
         let is_null = is_flat && constant.is_zero() && !pointer.is_any();
         let is_elsewhere = place.is_none() && !is_null && !constant.is_undef_or_poison();
-        self.model.add_node(Fact { pointer, origins, place, is_elsewhere })
+        Fact { pointer, origins, place, is_elsewhere }
     }
 
     /// Gives the start of the new object. It has escaped from the outset if `escape` says where.
     pub fn add_object(&mut self, object: Value<'ir>, escape: Option<Value<'ir>>) -> Place {
         let size = self.rules.module.object_size(object).into();
         let scope = if object.is_constant() { self.rules.scope_of_variable(object) } else { Scope::Thread };
-        Place { object: self.model.objects.add(Class { size, scope, escape }), offsets: Offsets::ZERO }
+        let id = self.model.objects.add(Class { size, scope, escape });
+        self.model.of_objects.insert(object, id);
+        Place { object: id, offsets: Offsets::ZERO }
     }
 
-    pub fn pass_on(&mut self, operand: Use<'ir>, to: Value<'ir>) {
-        let source = self.operand(operand);
-        let target = self.node(to);
-        self.model.edges.push((source, target));
+    /// Makes the operand a source of `targets`.
+    pub fn pass_on(&mut self, operand: Use<'ir>, targets: Nodes) {
+        let value = operand.value();
+        if targets.len() == 1 && value.is_constant() && self.node_count(value) == 0 {
+            let zero_is_null = !value.is_undef_or_poison() && matches!(self.write_of(value), Action::Zero);
+            if zero_is_null {
+                let null = self.model.add_node(Fact::NULL);
+                self.model.edges.push((null, targets.only()));
+            }
+            if zero_is_null || value.is_undef_or_poison() {
+                return;
+            }
+        }
+        let sources = self.operand(operand);
+        self.connect(sources, targets, operand.inst());
+    }
+
+    /// Where the two are not followed in the same way, the sources leak and the targets may be anything.
+    pub fn connect(&mut self, sources: Nodes, targets: Nodes, at: Inst<'ir>) {
+        if sources.len() == targets.len() {
+            self.model.edges.extend(sources.iter().zip(targets.iter()));
+        } else {
+            self.leak_nodes(sources, *at);
+            self.pass_anything(targets, Origin::Opaque(at));
+        }
+    }
+
+    pub fn pass_anything(&mut self, targets: Nodes, origin: Origin<'ir>) {
+        for target in targets.iter() {
+            self.model.nodes[target].absorb(&Fact::unknown(origin));
+        }
     }
 
     /// The instruction gives one of `bases`, moved by `shift`, with the flags of `own`.
@@ -124,43 +236,51 @@ impl<'a, 'ir> Builder<'a, 'ir> {
         own: Pointer,
         shift: Option<Shift>,
     ) {
-        for base in bases {
-            self.pass_on(base, *inst);
+        let nodes = self.nodes(*inst);
+        for node in nodes.iter() {
+            self.model.nodes[node].fact.pointer = own;
+            self.model.nodes[node].shift = shift;
         }
-        let node = self.node_mut(*inst);
-        node.fact.pointer = own;
-        node.shift = shift;
+        for base in bases {
+            self.pass_on(base, nodes);
+        }
     }
 
-    /// Does nothing if the operand is no pointer.
     pub fn leak(&mut self, operand: Use<'ir>) {
-        if is_pointer(operand.value()) {
-            let pointer = self.operand(operand);
-            self.model.leaks.push(Leak { pointer, at: operand.user });
-        }
+        let pointers = self.operand(operand);
+        self.leak_nodes(pointers, operand.user);
+    }
+
+    pub fn leak_nodes(&mut self, pointers: Nodes, at: Value<'ir>) {
+        self.model.leaks.extend(pointers.iter().map(|pointer| Leak { pointer, at }));
     }
 
     /// For an instruction that is not followed: it may do anything with its operands, and give any pointer.
     pub fn give_up_on(&mut self, inst: Inst<'ir>) {
-        for operand in inst.operand_uses() {
+        let callee = inst.as_call().map(|call| call.callee_use());
+        for operand in inst.operand_uses().filter(|&operand| Some(operand) != callee) {
             self.leak(operand);
         }
         self.give_up_on_result(inst);
     }
 
     pub fn give_up_on_result(&mut self, inst: Inst<'ir>) {
-        if is_pointer(*inst) {
-            self.node_mut(*inst).fact = Fact::unknown(Origin::Opaque(inst));
-        }
+        let nodes = self.nodes(*inst);
+        self.pass_anything(nodes, Origin::Opaque(inst));
     }
 
     pub fn access(&mut self, address: Use<'ir>, length: Extent, action: Action) {
-        let inst = address.inst();
-        let address = self.operand(address);
-        self.model.accesses.push(Access { at: *inst, address, length, action });
-        if inst.is_volatile() {
+        let node = self.address(address);
+        self.model.accesses.push(Access { at: address.user, address: node, length, action });
+    }
+
+    /// The node of the address that an instruction accesses.
+    pub fn address(&mut self, address: Use<'ir>) -> NodeId {
+        let nodes = self.operand(address);
+        if address.inst().is_volatile() {
             // Something that is not seen may read and write there too.
-            self.model.leaks.push(Leak { pointer: address, at: *inst });
+            self.leak_nodes(nodes, address.user);
         }
+        nodes.only()
     }
 }

@@ -2,7 +2,10 @@
 
 mod builder;
 mod calls;
+mod enclosure;
 mod functions;
+mod handles;
+mod parts;
 mod shifts;
 mod variables;
 

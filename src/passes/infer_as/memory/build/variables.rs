@@ -1,6 +1,7 @@
 //! Reads the module's variables: each is an object, and its initializer is a list of stores.
 
-use super::builder::{Builder, is_pointer};
+use super::builder::Builder;
+use super::enclosure::Enclosure;
 use crate::domain::offsets::Offsets;
 use crate::ir::{Global, Opcode, Value, ValueKind};
 use crate::passes::infer_as::memory::fact::{Fact, Origin, Place};
@@ -13,43 +14,53 @@ const MOST_INITIAL_PARTS: usize = 4096;
 pub fn add_all(builder: &mut Builder<'_, '_>) {
     let module = builder.rules.module;
     // An initializer may point into any variable, so all must have their places first.
+    let mut enclosure = Enclosure::new(builder.graph, &builder.rules);
     for variable in module.globals() {
-        add(builder, variable);
+        add(builder, variable, &mut enclosure);
     }
     for variable in module.globals() {
-        if let Some(initial) = own_initializer(variable) {
+        if let Some(initial) = variable.initial_value()
+            && builder.model.objects.class(builder.places[&*variable].object).escape.is_none()
+        {
             initialize(builder, *variable, initial);
         }
     }
 }
 
-/// `None` if the host or another module may write the variable.
-fn own_initializer(variable: Global<'_>) -> Option<Value<'_>> {
-    if variable.is_local() { variable.initial_value() } else { None }
-}
-
 /// Notes where the variable and its constant offsets point. It escapes if anything else that is not seen uses them.
-fn add<'ir>(builder: &mut Builder<'_, 'ir>, variable: Global<'ir>) {
-    let is_open = own_initializer(variable).is_none();
-    let start = builder.add_object(*variable, is_open.then_some(*variable));
+fn add<'ir>(builder: &mut Builder<'_, 'ir>, variable: Global<'ir>, enclosure: &mut Enclosure<'_, 'ir>) {
+    // The host, or another module, may write any other.
+    let may_be_ours = variable.initial_value().is_some() && (variable.is_local() || enclosure.may_hold(variable));
+    let start = builder.add_object(*variable, None);
+    let mut has_escaped = !may_be_ours;
     let mut pending = vec![(*variable, start)];
     while let Some((constant, place)) = pending.pop() {
         builder.places.insert(constant, place);
         for user in constant.users() {
-            if user.as_inst().is_some_and(|inst| builder.graph.contains(inst.function())) {
-                // It is read with its function.
+            if let Some(inst) = user.as_inst() {
+                // In a member, it is read with its function.
+                let member = builder.graph.member(inst.function());
+                if member.is_none() {
+                    builder.model.used_out_of_sight.insert(variable);
+                }
+                has_escaped =
+                    has_escaped || member.is_none_or(|member| !variable.is_local() && !enclosure.is_enclosed(member));
                 continue;
             }
-            let is_constant_pointer = user.is_constant() && is_pointer(user);
-            if is_constant_pointer && user.operator() == Some(Opcode::AddrSpaceCast) {
+            let is_constant_pointer = user.is_constant() && user.ty().is_pointer();
+            if (is_constant_pointer && user.operator() == Some(Opcode::AddrSpaceCast)) || builder.is_handle(user) {
                 pending.push((user, place));
-            } else if is_constant_pointer && let Some(gep) = user.as_gep() {
+            } else if is_constant_pointer
+                && let Some(gep) = user.as_gep()
+                && gep.base() == constant
+            {
                 pending.push((user, place.shifted(builder.shifts.of(gep))));
             } else {
-                builder.model.objects.class(start.object).escape = Some(*variable);
+                has_escaped = true;
             }
         }
     }
+    builder.model.objects.class(start.object).escape = has_escaped.then_some(*variable);
 }
 
 fn initialize<'ir>(builder: &mut Builder<'_, 'ir>, variable: Value<'ir>, initial: Value<'ir>) {
@@ -70,7 +81,8 @@ fn initialize<'ir>(builder: &mut Builder<'_, 'ir>, variable: Value<'ir>, initial
             continue;
         }
         let action = if builder.is_flat_pointer(part) {
-            Action::StorePointer(builder.add_constant(part, variable, Origin::Overwritten(variable)))
+            let pointer = builder.fact_of_constant(part, variable, Origin::Overwritten(variable));
+            Action::StorePointer(builder.model.add_node(pointer))
         } else {
             builder.write_of(part)
         };

@@ -3,14 +3,18 @@
 //! A pointer is followed through memory only as a whole slot. One that is read in any other way leaks, since its bits
 //! may be made into a pointer again, and a slot that is written in any other way may hold anything.
 
+use cranelift_entity::EntitySet;
+
 use super::round::Round;
+use crate::analysis::graph::Graph;
 use crate::domain::offsets::{Extent, Offsets, Overflow, Shift};
 use crate::ir::{Direction, Value};
 use crate::passes::infer_as::memory::fact::{Fact, Origin, Place};
 use crate::passes::infer_as::memory::model::{Access, Action, CopiedSlot, NodeId};
+use crate::passes::infer_as::memory::objects::ObjectId;
 
 /// A longer copy is not followed field by field.
-const MOST_COPIED_SLOTS: u64 = 64;
+pub const MOST_COPIED_SLOTS: u64 = 64;
 
 /// The bytes that an access may touch.
 #[derive(Clone, Copy)]
@@ -34,7 +38,47 @@ impl<'ir> Bytes<'ir> {
     }
 }
 
-pub fn connect<'ir>(round: &mut Round<'_, 'ir>, access: Access<'ir>) {
+/// Slots cost nodes, so they are made only in the classes where a pointer can be.
+pub fn connect_all<'ir>(round: &mut Round<'_, 'ir>, accesses: &[Access<'ir>]) {
+    let with_pointers = classes_with_pointers(round, accesses);
+    for &access in accesses {
+        let mut has_pointers = |address| round.place(address).is_some_and(|place| with_pointers.contains(place.object));
+        let matters = match access.action {
+            Action::LoadPointer(_) | Action::StorePointer(_) => true,
+            Action::CopyFrom(source) => has_pointers(access.address) || has_pointers(source),
+            Action::Zero | Action::ReadData | Action::WriteData => has_pointers(access.address),
+        };
+        if matters {
+            connect(round, access);
+        }
+    }
+}
+
+/// The classes that a pointer is loaded from or stored to, and those that copies tie to one of them.
+fn classes_with_pointers<'ir>(round: &mut Round<'_, 'ir>, accesses: &[Access<'ir>]) -> EntitySet<ObjectId> {
+    let mut accessed = Vec::new();
+    let mut ties = Vec::new();
+    for access in accesses {
+        let mut class_of = |address| round.place(address).map(|place| place.object);
+        match access.action {
+            Action::LoadPointer(_) | Action::StorePointer(_) => accessed.extend(class_of(access.address)),
+            Action::CopyFrom(source) => {
+                if let (Some(to), Some(from)) = (class_of(access.address), class_of(source)) {
+                    ties.extend([(to, from), (from, to)]);
+                }
+            }
+            Action::Zero | Action::ReadData | Action::WriteData => {}
+        }
+    }
+    let ties = Graph::new(round.model.objects.ids().count(), &ties);
+    let mut found = EntitySet::new();
+    for class in accessed {
+        ties.post_order_from(class, &mut found, &mut Vec::new());
+    }
+    found
+}
+
+fn connect<'ir>(round: &mut Round<'_, 'ir>, access: Access<'ir>) {
     let Access { at, address, length, action } = access;
     let bytes = Bytes::new(round, at, address, length);
     match action {
@@ -116,9 +160,6 @@ fn leak_contents<'ir>(round: &mut Round<'_, 'ir>, bytes: Bytes<'ir>) {
 /// A copy is a load and a store of a pointer for each slot, and of other data for what is left over.
 fn copy<'ir>(round: &mut Round<'_, 'ir>, access: Access<'ir>, source: NodeId) {
     let Access { at, address: destination, length, .. } = access;
-    if round.fact(destination).place.is_none() && round.fact(source).place.is_none() {
-        return;
-    }
     let slot_size = round.model.slot_size;
     let (slot_count, left_over) = match length {
         Extent::Bytes(bytes) if bytes / slot_size <= MOST_COPIED_SLOTS => {

@@ -17,6 +17,7 @@ mod accesses;
 mod round;
 
 use super::model::Model;
+pub use accesses::MOST_COPIED_SLOTS;
 use round::Round;
 
 /// Each level of pointers to pointers takes a round. So may a merge, an escape, a copy that gives a pointer away, and
@@ -30,14 +31,13 @@ pub fn solve(mut model: Model<'_>) -> Option<Model<'_>> {
     for _ in 0..MOST_ROUNDS {
         model.truncate_nodes(lasting_nodes);
         let mut round = Round::new(&mut model);
-        for &access in &accesses {
-            accesses::connect(&mut round, access);
-        }
+        accesses::connect_all(&mut round, &accesses);
         round.spoil_escaped();
         round.propagate();
         round.review_copies();
         round.follow_leaks();
         if !round.has_changed_model() {
+            model.objects.flatten();
             return Some(model);
         }
     }

@@ -1,0 +1,200 @@
+//! What a call does with the addresses that it is given, and with those in the memory that it can reach.
+
+use super::solver::Solver;
+use super::sources::{Carried, Sources};
+use super::storage::Bytes;
+use crate::domain::offsets::Extent;
+use crate::ir::{Attribute, Call, Function, Inst, Intrinsic, IntrinsicView, Use};
+use crate::passes::infer_as::memory::Reach;
+use crate::passes::infer_as::sight::{Callee, assembly, is_report};
+
+/// Adds what the call does whatever its arguments carry.
+pub fn start<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
+    let is_arithmetic = call.intrinsic() != Intrinsic::None
+        && !call.touches_memory()
+        && call.ty().address_space().is_none()
+        && !call.ty().is_aggregate();
+    if !is_arithmetic {
+        run(solver, call);
+    }
+}
+
+/// Does all that depends on more than one argument, or on memory.
+pub fn run<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
+    match Callee::of(call, solver.graph) {
+        Callee::Followed(member) => {
+            let callee = solver.graph.members[member].function;
+            for (parameter, argument) in callee.arguments().zip(call.arguments()) {
+                if parameter.ty().is_pointer() && parameter.has_attribute(Attribute::ByVal) {
+                    pass(solver, callee, argument);
+                }
+            }
+            let returned = solver.results.get(&*callee).copied().unwrap_or_default();
+            solver.add(**call, returned);
+        }
+        Callee::Report => {}
+        Callee::Operation => operate(solver, call),
+        Callee::Unseen => {
+            solver.breach(*call);
+            solver.add(**call, Carried::pointers(Sources::OF_LAUNCH));
+        }
+    }
+}
+
+pub fn hand_over<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>, operand: Use<'ir>) {
+    match Callee::of(call, solver.graph) {
+        Callee::Followed(member) => pass(solver, solver.graph.members[member].function, operand),
+        Callee::Report => {}
+        Callee::Operation => operate(solver, call),
+        Callee::Unseen => {
+            let carried = solver.carried(operand.value());
+            solver.let_out(carried.all(), *call);
+        }
+    }
+}
+
+fn pass<'ir>(solver: &mut Solver<'_, 'ir>, callee: Function<'ir>, argument: Use<'ir>) {
+    let parameter = callee.argument(argument.position());
+    if parameter.ty().is_pointer() && parameter.has_attribute(Attribute::ByVal) {
+        let length = solver.rules.module.object_size(*parameter).into();
+        let from = solver.bytes(argument, length);
+        let to = Bytes { reach: solver.memory.reach_of_object(*parameter), length, sources: Sources::STACK };
+        return solver.copy(to, from, argument.inst());
+    }
+    let mut carried = solver.carried(argument.value());
+    // AMDGPU's `printf` has a body, which hands its integers to the host through global memory.
+    if !carried.data.is_empty() && is_report(callee) {
+        carried.data = Sources::NONE;
+    }
+    solver.add(*parameter, carried);
+}
+
+/// For the operand of a `ret`.
+pub fn give_back<'ir>(solver: &mut Solver<'_, 'ir>, exit: Inst<'ir>, carried: Carried) {
+    let (graph, function) = (solver.graph, exit.function());
+    let result = solver.results.entry(*function).or_default();
+    if !(result.pointers.grow(carried.pointers) | result.data.grow(carried.data)) {
+        return;
+    }
+    if graph.members[graph.member(function).expect("only members are read")].has_unknown_callers {
+        solver.let_constants_out(carried.all(), *exit);
+    }
+    for call in function.users().filter_map(|user| user.as_inst()?.as_call()) {
+        if call.callee() == Some(function) && graph.contains(call.function()) {
+            solver.add(**call, carried);
+        }
+    }
+}
+
+fn operate<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
+    use Intrinsic::{FakeUse, IsConstant, LifetimeEnd, LifetimeStart, NoAliasScope, ObjectSize, Prefetch};
+    match call.intrinsic_view() {
+        IntrinsicView::Transfer(copy) => {
+            let length = copy.length().as_unsigned().into();
+            let to = solver.bytes(copy.destination_use(), length);
+            let from = solver.bytes(copy.source_use(), length);
+            solver.copy(to, from, *call);
+            let counted = solver.carried(copy.length());
+            solver.observe(counted.data, *call);
+        }
+        IntrinsicView::Fill(fill) => {
+            let to = solver.bytes(fill.destination_use(), fill.length().as_unsigned().into());
+            let stored = solver.stored(fill.byte());
+            solver.write(to, stored, *call);
+            let counted = solver.carried(fill.length());
+            solver.observe(counted.data, *call);
+        }
+        IntrinsicView::Assumption(_) => {}
+        IntrinsicView::Other(FakeUse | IsConstant | LifetimeStart | LifetimeEnd | NoAliasScope) => {}
+        IntrinsicView::Other(ObjectSize | Prefetch) => {}
+        _ => match call.assembly() {
+            Some(text) => run_assembly(solver, call, &text),
+            None => run_routine(solver, call),
+        },
+    }
+}
+
+/// An intrinsic or a library routine may give any of its data back, or any pointer as a pointer. If it reads memory it may
+/// give what its pointers point to, and if it writes any, all that may go anywhere.
+fn run_routine<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
+    let mut given = Carried::NOTHING;
+    let mut has_narrow_pointer = false;
+    for argument in call.arguments().map(Use::value) {
+        // An offset is given only to be accessed or cast, unless the routine moves values of any type.
+        let carried = if solver.is_offset(argument) { solver.known(argument) } else { solver.carried(argument) };
+        given.pointers |= carried.pointers;
+        given.data |= carried.data;
+        has_narrow_pointer |= argument.ty().address_space().is_some_and(|space| space != solver.rules.flat);
+    }
+    let read = if call.touches_memory() { access_through_pointers(solver, call) } else { Sources::NONE };
+    if call.may_write() {
+        let kept = if may_store_a_pointer(call) { given.all() } else { given.data };
+        solver.let_out(kept | read, *call);
+    }
+
+    let has_flat_pointer = call.arguments().any(|argument| solver.rules.is_flat(argument.value()));
+    let own = if call.intrinsic() == Intrinsic::None {
+        // Of the routines, only `malloc` gives a pointer.
+        Sources::GLOBAL
+    } else if has_flat_pointer && !has_narrow_pointer {
+        // It may have left its object, by a mask or for another block's copy of it.
+        Sources::UNSEEN
+    } else if call.as_access().is_some() {
+        Sources::NONE
+    } else {
+        Sources::ALL
+    };
+    let as_data = if call.ty().address_space().is_some() { given.all() } else { given.data };
+    solver.add(**call, Carried { pointers: given.all() | read | own, data: as_data | read });
+}
+
+/// No intrinsic of NVPTX's does, and no routine.
+fn may_store_a_pointer(call: Call<'_>) -> bool {
+    let is_of_nvptx = || call.callee().is_some_and(|callee| callee.name().starts_with("llvm.nvvm."));
+    call.intrinsic() != Intrinsic::None && call.pointer_arguments().count() > 1 && !is_of_nvptx()
+}
+
+/// Writes plain data to all that the pointer arguments reach, if the call writes at all, and gives what is there.
+fn access_through_pointers<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) -> Sources {
+    let mut read = Sources::NONE;
+    for pointer in call.pointer_arguments() {
+        let mut bytes = solver.bytes(pointer, Extent::Unknown);
+        bytes.reach = bytes.reach.anywhere();
+        read |= solver.read(bytes, *call);
+        if call.may_write() {
+            solver.fill(bytes, Sources::POSTED | (read - solver.windows));
+        }
+    }
+    read
+}
+
+/// Assembly takes integers for addresses and addresses for integers.
+fn run_assembly<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>, text: &str) {
+    let arch = solver.rules.arch;
+    let result_count = if call.ty().is_struct() { call.ty().contained().len() } else { (!call.ty().is_void()).into() };
+    // An operand in memory may be an output, and so upset the count.
+    let is_in_memory = |argument: Use<'ir>| call.has_attribute(argument.attribute_slot(), Attribute::ElementType);
+    let are_numbers_known = !call.arguments().any(is_in_memory);
+    let mut given = Sources::NONE;
+    for (argument, number) in call.arguments().zip(result_count..) {
+        let carried = solver.carried(argument.value()).all();
+        if !carried.is_empty() && !(are_numbers_known && assembly::is_only_accessed(text, number, arch)) {
+            given |= carried;
+        }
+    }
+
+    let accesses_memory = call.touches_memory() && (assembly::may_access_memory(text, arch) || !are_numbers_known);
+    if accesses_memory {
+        given |= solver.read_escaped(*call) | access_through_pointers(solver, call);
+    }
+    if call.may_write() && accesses_memory {
+        let anywhere = Bytes { reach: Reach::ELSEWHERE, length: Extent::Unknown, sources: Sources::SHORT_LIVED };
+        solver.fill(anywhere, Sources::POSTED);
+        solver.let_out(given, *call);
+    } else if call.may_write() && !text.trim().is_empty() {
+        // It may leave an address in a register for other assembly.
+        solver.observe(given, *call);
+    }
+    let own = if call.opaquely_copied().is_some() { Sources::NONE } else { Sources::POSTED };
+    solver.add(**call, Carried::either(given | own));
+}

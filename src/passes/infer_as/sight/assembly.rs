@@ -1,0 +1,93 @@
+//! What the text of inline assembly shows of what it may do with addresses.
+
+use crate::ir::Arch;
+
+/// Parts of the names of AMDGPU's registers that hold the base of a window, and of the instructions that read one or
+/// leave the assembly.
+const AMDGPU_SIGNS: [&str; 6] = ["shared", "private", "flat_scr", "getreg", "pc_", "s_call"];
+
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_.$".contains(letter))
+}
+
+/// Whether it evidently makes no flat address of anything but global memory, other than from one that it is given.
+pub fn makes_no_address(text: &str, arch: Arch) -> bool {
+    let text = text.to_ascii_lowercase();
+    match arch {
+        Arch::Nvptx => words(&text).all(|word| {
+            let mut parts = word.split('.');
+            match parts.next() {
+                Some("call") => false,
+                Some("cvta") => matches!(parts.next(), Some("to" | "global")),
+                _ => true,
+            }
+        }),
+        // A directive may give any instruction as a number.
+        Arch::Amdgpu => {
+            !AMDGPU_SIGNS.iter().any(|sign| text.contains(sign)) && words(&text).all(|word| !word.starts_with('.'))
+        }
+        _ => false,
+    }
+}
+
+/// PTX writes every address in brackets.
+pub fn may_access_memory(text: &str, arch: Arch) -> bool {
+    if arch == Arch::Nvptx { text.contains('[') } else { !text.trim().is_empty() }
+}
+
+/// Whether the operand with that number is named, and only as an address to access.
+pub fn is_only_accessed(text: &str, operand: usize, arch: Arch) -> bool {
+    let mut is_named = false;
+    let mut is_in_brackets = false;
+    for (at, letter) in text.char_indices() {
+        match letter {
+            '[' => is_in_brackets = true,
+            ']' | ';' | '\n' => is_in_brackets = false,
+            '$' if leading_number(text[at + 1..].trim_start_matches('{')) == Some(operand) => {
+                if !is_in_brackets {
+                    return false;
+                }
+                is_named = true;
+            }
+            _ => {}
+        }
+    }
+    is_named && arch == Arch::Nvptx
+}
+
+fn leading_number(text: &str) -> Option<usize> {
+    text.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn whatever_may_make_an_address_is_found() {
+        for (arch, text, makes_none) in [
+            (Arch::Nvptx, "tex.2d.v4.f32.f32 {$0, $1, $2, $3}, [$4, {$5, $6}];", true),
+            (Arch::Nvptx, "{ .reg .u64 t; cvta.to.shared.u64 t, $1; cvt.u32.u64 $0, t; }", true),
+            (Arch::Nvptx, "cvta.global.u64 $0, $1;", true),
+            (Arch::Nvptx, "cvta.shared.u64 $0, $1;", false),
+            (Arch::Nvptx, "cvta.shared::cluster.u64 $0, $1;", false),
+            (Arch::Nvptx, "@p cvta .local .u64 $0, $1;", false),
+            (Arch::Nvptx, "{call.uni post, ();}", false),
+            (Arch::Amdgpu, "v_perm_b32 $0, $1, $2, $3", true),
+            (Arch::Amdgpu, "s_mov_b64 $0, SRC_SHARED_BASE", false),
+            (Arch::Amdgpu, "s_getreg_b32 $0, hwreg(15, 16, 16)", false),
+            (Arch::Amdgpu, "s_swappc_b64 s[30:31], $0", false),
+            (Arch::Amdgpu, ".long 0xbe8001eb", false),
+        ] {
+            assert_eq!(makes_no_address(text, arch), makes_none, "{text}");
+        }
+    }
+
+    #[test]
+    fn an_operand_outside_brackets_may_be_kept() {
+        let text = "st.u64 [$0+8], $1; ld.u64 $10, [${2}]; st.u64 [$3], $3;";
+        let only_accessed: Vec<_> = (0..11).filter(|&operand| is_only_accessed(text, operand, Arch::Nvptx)).collect();
+        assert_eq!(only_accessed, [0, 2]);
+        assert!(!is_only_accessed("s_mov_b32 s[$0], 0", 0, Arch::Amdgpu));
+    }
+}
