@@ -30,6 +30,11 @@ def from_float(bits: int, real: float) -> int:
         return from_float(bits, math.copysign(math.inf, real))
 
 
+def to_unsigned(bits: int, number: int) -> int:
+    real = to_float(bits, number)
+    return max(int(real), 0) if math.isfinite(real) else 0
+
+
 def on_floats(operation: Callable[[float, float], float]) -> Callable[[int, int, int], int]:
     return lambda bits, a, b: from_float(bits, operation(to_float(bits, a), to_float(bits, b)))
 

@@ -1,9 +1,11 @@
 """A random function while it is being written, and what the functions of one kernel have in common."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+
+LINKAGES = ("internal", "internal", "", "hidden", "linkonce_odr", "weak")
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class Family:
     """The bytes that lie ahead of every pointer to data."""
     homes: list[str]
     """The objects that such a pointer may point into."""
+    linkages: tuple[str, ...] = LINKAGES
     helpers: list[str] = field(default_factory=list)
     definitions: dict[str, str] = field(default_factory=dict)
 
@@ -42,8 +45,11 @@ class Family:
         self.definitions.setdefault(role, text.replace("SYMBOL", symbol))
         return symbol
 
+    def define_another(self, role: str, text: str) -> str:
+        return self.define(f"{role}{len(self.definitions)}", text)
+
     def linkage(self) -> str:
-        return self.rng.choice(["internal", "internal", "", "hidden", "linkonce_odr", "weak"])
+        return self.rng.choice(self.linkages)
 
 
 class Body:
@@ -133,5 +139,37 @@ class Body:
         self.start(f"{label}.end")
         self.sum = self.let(f"phi i32 [{self.sum}, %{last}], [{sum_before}, %{before}]")
 
+    def function(self, result: str, parameters: list[str], write: "Writer", linkage: str | None = None) -> str:
+        """Defines a helper, whose last parameter is the sum so far. One that is weak stays so in a link."""
+        callee, linkage = Body(self.family), self.family.linkage() if linkage is None else linkage
+        callee.emit(f"ret {result} {write(callee) or ''}")
+        signature = f"{result} SYMBOL({', '.join([*parameters, 'i32 %n'])}) {'noinline' * self.chance(0.7)}"
+        role = "open" if linkage == "weak" else "part"
+        return self.family.define_another(role, callee.text(f"define {linkage} {signature}"))
+
+    def call(self, result: str, callee: str, *arguments: str) -> str:
+        text = f"call {result} {callee}({', '.join([*arguments, f'i32 {self.sum}'])})"
+        if result != "void":
+            return self.let(text)
+        self.emit(text)
+        return ""
+
+    def outline(self, result: str, arguments: dict[str, str], write: "Writer", linkage: str | None = None) -> str:
+        """Calls a new helper. `arguments` has the value for each parameter, such as `ptr %p`."""
+        typed = [f"{parameter.rpartition(' ')[0]} {value}" for parameter, value in arguments.items()]
+        return self.call(result, self.function(result, list(arguments), write, linkage), *typed)
+
+    def merge(self, ty: str, one: str, other: str, condition: str) -> str:
+        """As a select, but by a phi. The access keeps the branch from being folded."""
+        before = self.block
+        with self.only_if(condition):
+            self.touch(self.pointer())
+            inside = self.block
+        return self.let(f"phi {ty} [{one}, %{inside}], [{other}, %{before}]")
+
     def text(self, header: str) -> str:
         return "\n".join([f"{header} {{\nentry:", *self.allocas, *self.lines, "}"])
+
+
+Writer = Callable[[Body], str | None]
+"""Writes a helper's instructions, and gives the value that it returns."""

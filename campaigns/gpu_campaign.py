@@ -13,6 +13,7 @@ import gpu_selector
 import ptx_machine
 from gpu_body import Target
 from gpu_generator import family_text, module_header
+from gpu_posting_generator import posting_module
 from gpu_versions import nearest
 from seeds import run_campaign
 from tools import IN_OPT, ToolFailed, run
@@ -28,7 +29,10 @@ WHOLE = [
     "lto-pre-link<O3>,internalize,lto<O3>",
     "thinlto-pre-link<O3>,internalize,thinlto<O3>",
 ]
-EXPORTS = "-internalize-public-api-list=k?,k?_opaque,k?_heap,k?_constants"
+EXPORTS = "-internalize-public-api-list=k?,k?_opaque,k?_heap,k?_constants,k?_open*,open*"
+# The remainders by five of the seeds that use gpu_generator.py. Its kernels let addresses out so freely that they would
+# hide the faults that gpu_posting_generator.py looks for, so the two never share a module.
+FREE_SEEDS = (1, 4)
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,15 @@ def differences(wanted: dict[str, str], got: dict[str, str]) -> dict[str, str]:
     return {kernel: got.get(kernel, "missing") for kernel in wanted if got.get(kernel) != wanted[kernel]}
 
 
+def generate(seed: int, rng: random.Random, target: Target) -> tuple[str, dict[str, str]]:
+    """The text that all kernels need, and each one's own."""
+    header = module_header(rng, target)
+    if seed % 5 in FREE_SEEDS:
+        return header, {name: family_text(rng, target, name) for name in KERNELS}
+    common, families = posting_module(rng, target, KERNELS)
+    return f"{header}\n{common}", families
+
+
 class Campaign:
     def __init__(self) -> None:
         self.kernel_count = self.stock_fault_count = 0
@@ -83,7 +96,7 @@ class Campaign:
     def compare(self, seed: int, folder: Path) -> str | None:
         rng = random.Random(seed)
         target, passes = Target(nearest(rng.choice(rng.choice(PROCESSORS)))), rng.choice(ALONE + WHOLE)
-        header, families = module_header(rng, target), {name: family_text(rng, target, name) for name in KERNELS}
+        header, families = generate(seed, rng, target)
         stock_options = [f"-passes={passes if passes in WHOLE else 'verify'}"]
         our_options = [*IN_OPT, f"-passes={passes}", *["-verify-analysis-invalidation"] * (passes in ALONE)]
         written = Build(target, header, families, [], folder / "written")

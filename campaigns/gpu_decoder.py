@@ -8,15 +8,15 @@ from functools import cache, cached_property
 from typing import Any
 
 from gpu_arithmetic import ones
-from llvm_api import LLVM, chain
+from llvm_api import LLVM, chain, instruction_numbers
 
 VOID, HALF, FLOAT, DOUBLE, LABEL, INTEGER = 0, 1, 2, 3, 7, 8
 STRUCT, ARRAY, POINTER, VECTOR, METADATA = 10, 11, 12, 13, 14
 OPCODE_NAMES = """1 ret 2 br 3 switch 7 unreachable 8 add 9 fadd 10 sub 11 fsub 12 mul 13 fmul 14 udiv 17 urem 20 shl
-    21 lshr 22 ashr 23 and 24 or 25 xor 26 alloca 27 load 28 store 29 gep 30 trunc 31 zext 32 sext 35 uitofp 39 ptrtoint
-    40 inttoptr 41 bitcast 42 icmp 43 fcmp 44 phi 45 call 46 select 50 extractelement 51 insertelement 52 shufflevector
-    53 extractvalue 54 insertvalue 55 fence 56 cmpxchg 57 atomicrmw 60 addrspacecast 66 fneg 68 freeze
-    70 br 71 br""".split()
+    21 lshr 22 ashr 23 and 24 or 25 xor 26 alloca 27 load 28 store 29 gep 30 trunc 31 zext 32 sext 33 fptoui 35 uitofp
+    39 ptrtoint 40 inttoptr 41 bitcast 42 icmp 43 fcmp 44 phi 45 call 46 select 50 extractelement 51 insertelement
+    52 shufflevector 53 extractvalue 54 insertvalue 55 fence 56 cmpxchg 57 atomicrmw 60 addrspacecast
+    66 fneg 68 freeze 70 br 71 br""".split()
 OPCODES = dict(zip(map(int, OPCODE_NAMES[::2]), OPCODE_NAMES[1::2], strict=True))
 
 
@@ -63,6 +63,19 @@ class Instruction:
     @cached_property
     def alignment(self) -> int:
         return int(LLVM.GetAlignment(self.handle))
+
+    @cached_property
+    def is_invariant(self) -> bool:
+        return instruction_numbers(self.handle, "invariant.load") is not None
+
+    @cached_property
+    def excluded_ranges(self) -> list[tuple[int, int]]:
+        bounds = instruction_numbers(self.handle, "noalias.addrspace") or []
+        return list(zip(bounds[::2], bounds[1::2], strict=True))
+
+    def excludes(self, space: int) -> bool:
+        """A range may wrap around."""
+        return any((space - low) & ones(32) < (high - low) & ones(32) for low, high in self.excluded_ranges)
 
     @cached_property
     def incoming(self) -> dict[int, int]:

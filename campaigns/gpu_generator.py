@@ -213,6 +213,15 @@ def annotate_kernel(family: Family) -> None:
     family.define("annotation", f'!nvvm.annotations = !{{{node}}}\n{node} = !{{ptr @{family.name}, !"kernel", i32 1}}')
 
 
+def kernel_text(body: Body, parameters: str) -> str:
+    convention = "amdgpu_kernel" if body.target.is_amdgpu else "ptx_kernel"
+    # Most kernels are annotated where they can be. Drawing for that would change all that the seed gives afterwards.
+    if KERNELS_MAY_BE_ANNOTATED and not body.target.is_amdgpu and body.count % 4:
+        convention = ""
+        annotate_kernel(body.family)
+    return body.text(f"define protected {convention} void @{body.family.name}({parameters})")
+
+
 def kernel(family: Family, carved: list[str]) -> str:
     """Each object starts as a copy of its own part of the buffer, and is copied back at the end."""
     body, is_amdgpu, size = Body(family), family.target.is_amdgpu, family.reach + MARGIN
@@ -236,12 +245,7 @@ def kernel(family: Family, carved: list[str]) -> str:
     for base, mirror in mirrors.items():
         copy_object(body, mirror, base)
     body.emit(f"store i32 {body.sum}, ptr {body.offset(out, 'i8', BUFFER_BYTES - 4)}\nret void")
-    convention, pointer = ("amdgpu_kernel", "ptr addrspace(1)") if is_amdgpu else ("ptx_kernel", "ptr")
-    # Most kernels are annotated where they can be. Drawing for that would change all that the seed gives afterwards.
-    if KERNELS_MAY_BE_ANNOTATED and not is_amdgpu and body.count % 4:
-        convention = ""
-        annotate_kernel(family)
-    return body.text(f"define protected {convention} void @{family.name}({pointer} %out, i32 %n)")
+    return kernel_text(body, f"ptr{' addrspace(1)' * is_amdgpu} %out, i32 %n")
 
 
 def family_text(rng: random.Random, target: Target, name: str) -> str:

@@ -1,7 +1,7 @@
 """Runs an AMDGPU or NVPTX module on the host, and traps on an access or cast into the wrong address space.
 
-Usage: gpu_machine.py MODULE prints a checksum for each kernel, after two threads have run it. Every pointer argument is
-a buffer of its own, and every integer argument is 1.
+Usage: gpu_machine.py MODULE prints a checksum for each kernel, after two threads have run it. gpu_launch.py says what the
+arguments are. It also traps on an access that belies its `!invariant.load` or `!noalias.addrspace`.
 """
 
 import ctypes
@@ -12,12 +12,12 @@ from functools import cache, partial, reduce
 from typing import Any
 
 from gpu_arithmetic import OPERATIONS, from_float, ones
-from gpu_decoder import POINTER, Decoder, Instruction, Type
-from gpu_launch import DYNAMIC_BYTES, INTEGER_ARGUMENT, MOST_STEPS, checksum, new_buffer, print_outcomes
+from gpu_decoder import Decoder, Instruction, Type
+from gpu_launch import DYNAMIC_BYTES, MOST_STEPS, checksum, new_arguments, print_outcomes
 from gpu_memory import CONSTANT, FLAT, GLOBAL, SHARED, STACK, Memory, Trap
 from gpu_values import evaluator, lanewise
 from gpu_versions import MASKED_ALIGNMENT_IS_OPERAND
-from llvm_api import LLVM, annotated_kernels, byval_type, chain, name_of, parse, switch_case
+from llvm_api import LLVM, annotated_kernels, chain, name_of, parse, passed_type, switch_case
 
 KERNEL_CONVENTIONS = (71, 91)
 ATOMIC_OPERATIONS = """xchg add sub and nand or xor smax smin umax umin fadd fsub maxnum minnum uinc_wrap udec_wrap
@@ -30,7 +30,7 @@ SPACE_TESTS = {
     "nvvm.isspacep.global": GLOBAL,
     "nvvm.isspacep.const": CONSTANT,
 }
-HINTS = ("lifetime.start", "lifetime.end", "experimental.noalias.scope.decl", "donothing")
+HINTS = ("lifetime.start", "lifetime.end", "experimental.noalias.scope.decl", "donothing", "va_end")
 
 Thread = Generator[None, None, Any]
 
@@ -40,6 +40,7 @@ class Frame:
     callers: tuple[int, ...]
     """The functions that are running, from the kernel to this frame's own."""
     values: dict[int, Any] = field(default_factory=dict)
+    variadic_arguments: list[int] = field(default_factory=list)
 
 
 def intrinsic_name(function: int) -> str:
@@ -126,6 +127,14 @@ class Machine:
     def load(self, address: int, space: int, ty: Type, alignment: int) -> Any:
         return ty.unpack(int.from_bytes(self.memory.read(address, space, ty.size, alignment), "little"))
 
+    def check_claims(self, inst: Instruction, position: int, given: list[Any]) -> None:
+        """`position` is that of the operand which is accessed."""
+        address, space = given[position], inst.operand_types[position].space
+        if inst.excluded_ranges:
+            self.memory.check_not_excluded(address, space, inst.excludes)
+        if inst.opcode == "load" and inst.is_invariant:
+            self.memory.note_invariant_read(address, space, inst.type.size)
+
     def atomic(self, inst: Instruction, address: int, *given: Any) -> Any:
         space, ty = inst.operand_types[0].space, inst.operand_types[1]
         self.memory.check_atomic(address, space)
@@ -143,8 +152,10 @@ class Machine:
         given, types = [self.value(operand, frame) for operand in inst.operands], inst.operand_types
         match inst.opcode:
             case "load":
+                self.check_claims(inst, 0, given)
                 return self.load(given[0], types[0].space, inst.type, inst.alignment)
             case "store":
+                self.check_claims(inst, 1, given)
                 return self.memory.write(given[1], types[1].space, types[0].to_bytes(given[0]), inst.alignment)
             case "addrspacecast":
                 return lanewise(partial(self.cast, types[0].space, inst.type.space, frame), inst.type, given)
@@ -152,6 +163,7 @@ class Machine:
                 size = given[0] * self.decoder.type(LLVM.GetAllocatedType(inst.handle)).stride
                 return self.allocate(inst.handle, STACK, size, inst.alignment)
             case "atomicrmw" | "cmpxchg":
+                self.check_claims(inst, 0, given)
                 return self.atomic(inst, *given)
             case "fence":
                 return None
@@ -164,8 +176,10 @@ class Machine:
             raise Trap(f"{name} of {length} bytes")
         if length == 0:
             return
+        self.check_claims(call, 0, given)
         if name == "memset":
             return self.memory.write(destination, to_space, bytes([source]) * length)
+        self.check_claims(call, 1, given)
         to_home, to_offset = self.memory.locate(destination, to_space, length, 1)
         from_home, from_offset = self.memory.locate(source, from_space, length, 1)
         if name == "memcpy" and to_home == from_home and 0 < abs(to_offset - from_offset) < length:
@@ -187,6 +201,13 @@ class Machine:
                 self.memory.write(address, space, ty.to_bytes(lanes[i]))
         return lanes if is_read else None
 
+    def start_variadic(self, address: int, space: int, frame: Frame) -> None:
+        """On both targets the list is a flat pointer to the arguments. Only those of 8 bytes are laid out rightly."""
+        data = b"".join(argument.to_bytes(8, "little") for argument in frame.variadic_arguments)
+        start = self.memory.allocate(STACK, len(data), 8)
+        self.memory.initialise(start, STACK, data)
+        self.memory.write(address, space, self.memory.cast(start, STACK, FLAT).to_bytes(8, "little"))
+
     def intrinsic(self, name: str, call: Instruction, given: list[Any], frame: Frame) -> Any:
         match name:
             case "memcpy" | "memmove" | "memset":
@@ -195,6 +216,13 @@ class Machine:
                 return self.masked(name, call, given)
             case "nvvm.read.ptx.sreg.tid.x" | "amdgcn.workitem.id.x":
                 return self.thread
+            case "vector.insert":
+                whole, part, start = given
+                return [*whole[:start], *part, *whole[start + len(part) :]]
+            case "vector.extract":
+                return given[0][given[1] : given[1] + len(call.type.parts)]
+            case "va_start":
+                return self.start_variadic(given[0], call.operand_types[0].space, frame)
             case "assume":
                 if not given[0]:
                     raise Trap("false assumption")
@@ -228,14 +256,15 @@ class Machine:
         return self.intrinsic(name, inst, given, frame)
 
     def enter(self, function: int, arguments: list[Any], callers: tuple[int, ...]) -> Frame:
-        frame = Frame((*callers, function))
-        for position, parameter in enumerate(parameters_of(function)):
+        parameters = parameters_of(function)
+        frame = Frame((*callers, function), variadic_arguments=arguments[len(parameters) :])
+        for position, parameter in enumerate(parameters):
             argument = arguments[position]
-            if copied := byval_type(function, position):
+            if copied := passed_type(function, position, "byval"):
                 space = self.decoder.type_of(parameter).space
                 data = self.memory.read(argument, space, self.decoder.type(copied).stride)
                 argument = self.allocate(parameter, STACK, len(data), 16)
-                self.memory.write(argument, space, data)
+                self.memory.initialise(argument, space, data)
             frame.values[parameter] = argument
         return frame
 
@@ -270,14 +299,26 @@ class Machine:
                 return way
         return 0
 
+    def argument_type(self, kernel: int, position: int) -> Type:
+        """What the host passes, which the parameter may only point at."""
+        pointee = passed_type(kernel, position, "byval") or passed_type(kernel, position, "byref")
+        return self.decoder.type(pointee or LLVM.TypeOf(LLVM.GetParam(kernel, position)))
+
+    def kernel_argument(self, parameter: int, ty: Type, data: bytes) -> Any:
+        if ty is self.decoder.type_of(parameter):
+            return ty.unpack(int.from_bytes(data, "little"))
+        address = self.allocate(parameter, GLOBAL, len(data), 16)
+        self.memory.initialise(address, self.decoder.type_of(parameter).space, data)
+        return address
+
     def launch(self, kernel: int, thread_count: int) -> str:
         """A checksum of the kernel's buffers afterwards."""
         parameters = parameters_of(kernel)
-        buffers = {one: new_buffer(self.memory) for one in parameters if self.decoder.type_of(one).kind == POINTER}
-        arguments = [buffers.get(one, INTEGER_ARGUMENT) for one in parameters]
+        types = [self.argument_type(kernel, position) for position in range(len(parameters))]
+        passed, buffers = new_arguments(self.memory, (ty.size for ty in types))
+        arguments = list(map(self.kernel_argument, parameters, types, passed))
+        self.memory.start_launch()
         # Shared memory does not outlast a launch, and so each kernel has a variable at offset zero.
-        self.memory.arenas[SHARED].clear()
-        self.memory.stacks.clear()
         self.addresses = {one: at for one, at in self.addresses.items() if self.decoder.type_of(one).space != SHARED}
         self.steps = 0
         threads = {thread: self.run(kernel, arguments, ()) for thread in range(thread_count)}
@@ -287,7 +328,8 @@ class Machine:
                 self.memory.switch_to(thread)
                 if next(threads[thread], True):
                     del threads[thread]
-        return checksum(self.memory, buffers.values())
+        self.memory.check_invariant_reads()
+        return checksum(self.memory, buffers)
 
 
 def outcomes(data: bytes, thread_count: int = 1, machine_type: type[Machine] = Machine) -> dict[str, str]:

@@ -1,5 +1,7 @@
 """A GPU's memory on the host: an arena for each address space, and each target's own casts and null values."""
 
+from collections.abc import Callable
+
 FLAT, GLOBAL, SHARED, CONSTANT, STACK = 0, 1, 3, 4, 5
 WINDOW = 1 << 32
 # Global addresses are flat ones already. The others are offsets into a window.
@@ -22,6 +24,28 @@ class Memory:
         self.arenas = {space: bytearray() for space in BASES}
         # Each thread has a stack of its own, behind the same addresses.
         self.stacks: dict[int, bytearray] = {}
+        # The arena, offset and size of this launch's writes, and of its reads of what is said never to change.
+        self.writes: set[tuple[int, int, int]] = set()
+        self.invariant_reads: set[tuple[int, int, int]] = set()
+
+    def start_launch(self) -> None:
+        """Only global and constant memory outlast a launch."""
+        for record in self.arenas[SHARED], self.arenas[STACK], self.stacks, self.writes, self.invariant_reads:
+            record.clear()
+
+    def note_invariant_read(self, address: int, space: int, size: int) -> None:
+        self.invariant_reads.add((*self.locate(address, space, size, 1), size))
+
+    def check_invariant_reads(self) -> None:
+        """The read-only path is not coherent, so a write is wrong whether it comes before the read or after."""
+        fixed = {(home, start + i) for home, start, size in self.invariant_reads for i in range(size)}
+        if fixed and any((home, start + i) in fixed for home, start, size in self.writes for i in range(size)):
+            raise Trap("invariant load of memory that the launch writes")
+
+    def check_not_excluded(self, address: int, space: int, is_excluded: Callable[[int], bool]) -> None:
+        home = space or self.space_of(address)
+        if home and all(is_excluded(name) for name in BASES if self.is_one_memory(name, home)):
+            raise Trap(f"access to space {home}, which !noalias.addrspace excludes")
 
     def switch_to(self, thread: int) -> None:
         self.arenas[STACK] = self.stacks.setdefault(thread, bytearray())
@@ -82,6 +106,7 @@ class Memory:
         home, start = self.locate(address, space, len(data), alignment)
         if CONSTANT in (space, home):
             raise Trap("write to constant memory")
+        self.writes.add((home, start, len(data)))
         self.arenas[home][start : start + len(data)] = data
 
     def initialise(self, address: int, space: int, data: bytes) -> None:

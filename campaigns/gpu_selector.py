@@ -12,10 +12,10 @@ from typing import Any
 from gpu_arithmetic import ones, signed
 from gpu_decoder import Instruction
 from gpu_launch import DYNAMIC_BYTES, print_outcomes
-from gpu_machine import SPACE_TESTS, Frame, Machine, parameters_of
+from gpu_machine import SPACE_TESTS, Frame, Machine
 from gpu_machine import outcomes as ir_outcomes
 from gpu_memory import BASES, CONSTANT, FLAT, SHARED, STACK, WINDOW, Trap, aligned
-from llvm_api import LLVM, attached_number, function_attribute, module_flag, name_of
+from llvm_api import LLVM, attached_number, function_attribute, module_flag, name_of, passed_type
 
 NO_WINDOW = 0xBAD * WINDOW
 # The dispatch packet, as far as the workgroup's three sizes.
@@ -46,9 +46,10 @@ class SelectedMachine(Machine):
     def enter(self, function: int, arguments: list[Any], callers: tuple[int, ...]) -> Frame:
         if not callers:
             segment = b""
-            for parameter, argument in zip(parameters_of(function), arguments, strict=True):
-                ty = self.decoder.type_of(parameter)
-                segment = segment.ljust(aligned(len(segment), ty.stride), b"\0") + ty.to_bytes(argument)
+            for position, argument in enumerate(arguments):
+                ty, is_inline = self.argument_type(function, position), passed_type(function, position, "byref")
+                data = self.memory.read(argument, CONSTANT, ty.size) if is_inline else ty.to_bytes(argument)
+                segment = segment.ljust(aligned(len(segment), min(ty.stride, 8)), b"\0") + data
             self.argument_segment = self.constant_copy(segment + bytes(HIDDEN_ARGUMENT_BYTES))
             self.memory.allocate(SHARED, aligned(static_lds_bytes(function), MOST_DYNAMIC_ALIGNMENT) + DYNAMIC_BYTES, 1)
         return super().enter(function, arguments, callers)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from gpu_arithmetic import OPERATIONS, compare, float_order, from_float, ones, signed
+from gpu_arithmetic import OPERATIONS, compare, float_order, from_float, ones, signed, to_unsigned
 from gpu_decoder import VECTOR, Decoder, Instruction, Type
 from llvm_api import LLVM
 
@@ -46,6 +46,8 @@ def scalar_operation(inst: Instruction, decoder: Decoder) -> Callable[..., int]:
             return partial(signed, bits)
         case "uitofp":
             return partial(from_float, inst.type.bits)
+        case "fptoui":
+            return partial(to_unsigned, bits)
         case "gep":
             return partial(element_address, decoder.index_steps(inst), inst.operand_types[1:])
         case "icmp":

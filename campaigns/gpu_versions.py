@@ -16,7 +16,6 @@ MASKED_ALIGNMENT_IS_OPERAND = LLVM_MAJOR < 22
 SWITCH_CASES_ARE_OPERANDS = LLVM_MAJOR < 22
 # Later versions turn the entry in `!nvvm.annotations` into a calling convention as they read it.
 KERNELS_MAY_BE_ANNOTATED = LLVM_MAJOR < 21
-PTX_MARKS_POINTERS = LLVM_MAJOR >= 20
 PTX_ORDERS_LOADS_AND_STORES = LLVM_MAJOR >= 20
 
 

@@ -12,7 +12,7 @@ FUNCTION_INDEX = 0xFFFFFFFF
 COUNTS = """GetInstructionOpcode GetConstOpcode GetTypeKind GetPointerAddressSpace GetIntTypeWidth GetNumOperands
     GetICmpPredicate GetFCmpPredicate GetAtomicRMWBinOp CountParams GetNumIndices CountStructElementTypes GetAlignment
     IsNull IsUndef GetArrayLength GetVectorSize GetFunctionCallConv GetNumMaskElements GetIntrinsicID
-    GetNumSuccessors"""
+    GetNumSuccessors HasMetadata"""
 SIGNATURES: dict[str, tuple[Any, ...]] = {
     "ContextCreate": (P,),
     "ContextDispose": (None, P),
@@ -41,6 +41,7 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "GlobalCopyAllMetadata": (P, P, P),
     "ValueMetadataEntriesGetKind": (U, P, U),
     "ValueMetadataEntriesGetMetadata": (P, P, U),
+    "GetMetadata": (P, P, U),
     "MetadataAsValue": (P, P, P),
     "ABIAlignmentOfType": (U, P, P),
     **dict.fromkeys(["GetOperand", "GetParam", "GetIncomingBlock", "StructGetTypeAtIndex"], (P, P, U)),
@@ -82,8 +83,10 @@ def function_attribute(function: int, name: str) -> str | None:
     return ctypes.string_at(LLVM.GetStringAttributeValue(attribute, ctypes.byref(length)), length.value).decode()
 
 
-def byval_type(function: int, position: int) -> int | None:
-    attribute = LLVM.GetEnumAttributeAtIndex(function, position + 1, LLVM.GetEnumAttributeKindForName(b"byval", 5))
+def passed_type(function: int, position: int, passing: str) -> int | None:
+    """The type in a parameter's `byval` or `byref`."""
+    kind = LLVM.GetEnumAttributeKindForName(passing.encode(), len(passing))
+    attribute = LLVM.GetEnumAttributeAtIndex(function, position + 1, kind)
     return int(LLVM.GetTypeAttributeValue(attribute)) if attribute else None
 
 
@@ -116,6 +119,16 @@ def attached_number(symbol: int, kind: str) -> int | None:
             number = first_number(context, LLVM.ValueMetadataEntriesGetMetadata(entries, i))
     LLVM.DisposeValueMetadataEntries(entries)
     return number
+
+
+def instruction_numbers(instruction: int, kind: str) -> list[int] | None:
+    """The numbers in the metadata of that kind on an instruction."""
+    if not LLVM.HasMetadata(instruction):
+        return None
+    context = LLVM.GetTypeContext(LLVM.TypeOf(instruction))
+    if not (node := LLVM.GetMetadata(instruction, LLVM.GetMDKindIDInContext(context, kind.encode(), len(kind)))):
+        return None
+    return [LLVM.ConstIntGetZExtValue(LLVM.GetOperand(node, i)) for i in range(LLVM.GetNumOperands(node))]
 
 
 def module_flag(module: int, name: str) -> int | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache, partial
 
-from gpu_arithmetic import OPERATIONS, compare, float_order, from_float, ones, signed, to_float
+from gpu_arithmetic import OPERATIONS, compare, float_order, from_float, ones, signed, to_float, to_unsigned
 
 TYPE = re.compile(r"([busf])(8|16|32|64|128)(x2)?|pred")
 # LLVM's name for each operation, by PTX's name and the letters of the types that it takes.
@@ -63,6 +63,10 @@ def conversion(words: list[str]) -> Operation:
     (to_letter, to_bits), (from_letter, from_bits) = split_type(target), split_type(source)
     if to_letter == from_letter == "f" and rounding in ([], ["rn"]):
         return lambda a: from_float(to_bits, to_float(from_bits, a))
+    if (to_letter, from_letter, rounding) == ("f", "u", ["rn"]):
+        return lambda a: from_float(to_bits, extended(source, a))
+    if (to_letter, from_letter, rounding) == ("u", "f", ["rzi"]):
+        return lambda a: min(to_unsigned(from_bits, a & ones(from_bits)), ones(to_bits))
     if "f" in (to_letter, from_letter) or rounding:
         raise NotImplementedError(f"cvt.{'.'.join(words)}")
     return lambda a: extended(target, extended(source, a))

@@ -1,7 +1,8 @@
 """Runs one thread of each kernel in a PTX file, and traps on an access in the wrong state space.
 
 Usage: ptx_machine.py FILE prints a checksum for each kernel, which is launched as gpu_machine.py launches it. A kernel
-also traps if it can reach an access that the assembler rejects, whether or not that access runs.
+also traps if it can reach an access that the assembler rejects, whether or not that access runs, and if it
+writes what it also reads with `ld.global.nc`.
 """
 
 import re
@@ -9,15 +10,17 @@ from dataclasses import dataclass
 from functools import cache
 
 from gpu_arithmetic import ones
-from gpu_launch import DYNAMIC_BYTES, INTEGER_ARGUMENT, MOST_STEPS, checksum, new_buffer, print_outcomes
+from gpu_launch import DYNAMIC_BYTES, MOST_STEPS, checksum, new_arguments, print_outcomes
 from gpu_memory import CONSTANT, FLAT, SHARED, STACK, Memory, Trap
-from gpu_versions import PTX_MARKS_POINTERS
 from ptx_arithmetic import extended, operation, split_type
-from ptx_parser import SPACES, Function, Instruction, Program, Variable, items, parse
+from ptx_parser import NAME, SPACES, Function, Instruction, Program, Variable, items, matched, parse
 
 REGISTER = re.compile(r"%(p|rs|r|rd|rq|f|fd)\d+")
 LITERAL = re.compile(r"(?P<decimal>-?\d+)|0[xfd](?P<hexadecimal>[0-9A-Fa-f]+)U?")
+ADDRESS = re.compile(rf"(?:generic\((?P<generic>{NAME})\)|(?P<plain>{NAME}))(?:\+(?P<offset>\d+))?")
 UNDEFINED = 0xCDCD_CDCD_CDCD_CDCD
+# Functions have addresses from here on, in no space.
+FIRST_FUNCTION = 0xF00D << 32
 ORDERS = {"volatile", "relaxed", "acquire", "release", "acq_rel"}
 # One thread cannot tell these from a plain access.
 UNOBSERVED = ORDERS | {"cta", "cluster", "gpu", "sys", "nc"}
@@ -61,18 +64,16 @@ def decode_access(instruction: str) -> Access:
 
 def call_operands(call: Instruction) -> tuple[list[str], str, list[str]]:
     """The results, the callee and the arguments."""
-    *results, callee, arguments = call.operands
+    has_prototype = not call.operands[-1].startswith("(")
+    *results, callee, arguments = call.operands[: -1 if has_prototype else None]
     return items("".join(results)), callee, items(arguments)
-
-
-def is_buffer(parameter: Variable) -> bool:
-    return parameter.is_pointer if PTX_MARKS_POINTERS else parameter.size == 8
 
 
 class Machine:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.memory = Memory(is_amdgpu=False, widths=dict.fromkeys(SPACES.values(), 64))
+        self.function_at = dict(enumerate(program.functions, start=FIRST_FUNCTION))
         self.addresses: Names = {}
         self.steps = 0
 
@@ -81,13 +82,26 @@ class Machine:
         for inst in self.program.functions[name].body:
             if isinstance(inst, Instruction) and inst.opcode in ACCESSES:
                 decode_access(str(inst))
-            elif isinstance(inst, Instruction) and inst.opcode == "call" and call_operands(inst)[1] not in checked:
-                self.check_accesses(call_operands(inst)[1], checked)
+            elif isinstance(inst, Instruction) and inst.opcode == "call":
+                callee = call_operands(inst)[1]
+                if callee not in checked and not REGISTER.fullmatch(callee):
+                    self.check_accesses(callee, checked)
+
+    def initial_value(self, item: str) -> int:
+        if LITERAL.fullmatch(item):
+            return self.value(item, {})
+        match = matched(ADDRESS, item)
+        address = self.value(match["generic"] or match["plain"], {}) + int(match["offset"] or 0)
+        if match["generic"] in self.program.variables:
+            return self.memory.cast(address, self.program.variables[match["generic"]].space, FLAT)
+        return address
 
     def place(self, variable: Variable) -> int:
         address = self.memory.allocate(variable.space, variable.size or DYNAMIC_BYTES, variable.alignment)
         if variable.space not in (SHARED, STACK):
-            self.memory.initialise(address, variable.space, variable.initial.ljust(variable.size, b"\0"))
+            numbers = [self.initial_value(item) & ones(8 * variable.unit) for item in variable.initial]
+            data = b"".join(number.to_bytes(variable.unit, "little") for number in numbers)
+            self.memory.initialise(address, variable.space, data.ljust(variable.size, b"\0"))
         return address
 
     def value(self, operand: str, names: Names) -> int:
@@ -99,6 +113,8 @@ class Machine:
             if operand not in self.addresses:
                 self.addresses[operand] = self.place(self.program.variables[operand])
             return self.addresses[operand]
+        if operand in self.program.functions:
+            return FIRST_FUNCTION + list(self.program.functions).index(operand)
         if REGISTER.fullmatch(operand):
             # llc leaves a register unwritten for `poison`.
             return UNDEFINED
@@ -121,6 +137,8 @@ class Machine:
         destination, place, *sources = inst.operands
         address = self.address(place, names)
         old = int.from_bytes(self.memory.read(address, access.space, size, size), "little")
+        if "nc" in inst.modifiers:
+            self.memory.note_invariant_read(address, access.space, size)
         if inst.opcode == "atom":
             self.memory.check_atomic(address, access.space)
             new = operation(access.update)(old, *(self.value(source, names) for source in sources))
@@ -137,9 +155,9 @@ class Machine:
 
     def compute(self, inst: Instruction, given: list[int]) -> int:
         match inst.opcode, *inst.modifiers:
-            case "cvta", "to", "global" | "shared" | "const" | "local" as space, "u64":
+            case "cvta", "to", space, "u64" if space in SPACES:
                 return self.memory.cast(given[0] & ones(64), FLAT, SPACES[space])
-            case "cvta", "global" | "shared" | "const" | "local" as space, "u64":
+            case "cvta", space, "u64" if space in SPACES:
                 return self.memory.cast(given[0] & ones(64), SPACES[space], FLAT)
             case "isspacep", space:
                 return int(self.memory.space_of(given[0] & ones(64)) == SPACES[space])
@@ -147,6 +165,11 @@ class Machine:
 
     def call(self, inst: Instruction, names: Names) -> None:
         results, name, arguments = call_operands(inst)
+        if REGISTER.fullmatch(name):
+            if (address := self.value(name, names)) not in self.function_at:
+                raise Trap(f"call of {address:#x}, which is no function")
+            name = self.function_at[address]
+            self.check_accesses(name, set())
         callee = self.program.functions[name]
         # The caller declares each parameter for this call alone, so the callee may have it for its own.
         pairs = zip(callee.results + callee.parameters, results + arguments, strict=True)
@@ -188,22 +211,26 @@ class Machine:
     def launch(self, name: str) -> str:
         self.check_accesses(name, set())
         kernel = self.program.functions[name]
-        buffers = {one: new_buffer(self.memory) for one in kernel.parameters if is_buffer(one)}
+        arguments, buffers = new_arguments(self.memory, (parameter.size for parameter in kernel.parameters))
+        self.memory.start_launch()
+        variables = self.program.variables
+        self.addresses = {one: at for one, at in self.addresses.items() if variables[one].space != SHARED}
+        self.steps = 0
         names = {parameter.name: self.place(parameter) for parameter in kernel.parameters}
-        for parameter in kernel.parameters:
-            argument = buffers.get(parameter, INTEGER_ARGUMENT)
-            self.memory.write(names[parameter.name], STACK, argument.to_bytes(parameter.size, "little"))
+        for parameter, argument in zip(kernel.parameters, arguments, strict=True):
+            self.memory.initialise(names[parameter.name], STACK, argument)
         self.run(kernel, names)
-        return checksum(self.memory, buffers.values())
+        self.memory.check_invariant_reads()
+        return checksum(self.memory, buffers)
 
 
 def outcomes(ptx: bytes) -> dict[str, str]:
-    """The checksum or the trap of each kernel, on a machine of its own."""
-    program, results = parse(ptx.decode()), {}
-    for name, function in program.functions.items():
+    """The checksum or the trap of each kernel. They run in turn, and global memory lasts from one to the next."""
+    machine, results = Machine(parse(ptx.decode())), {}
+    for name, function in machine.program.functions.items():
         if function.is_kernel:
             try:
-                results[name] = Machine(program).launch(name)
+                results[name] = machine.launch(name)
             except Trap as trap:
                 results[name] = f"trap: {trap}"
     return results

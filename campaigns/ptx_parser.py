@@ -17,9 +17,10 @@ FUNCTION = re.compile(
 )
 VARIABLE = re.compile(
     rf"{LINKAGE}\.(?P<space>{'|'.join(SPACES)})\s+(?:\.align (?P<alignment>\d+)\s+)?\.[busf](?P<bits>\d+)\s+"
-    rf"(?P<pointer>\.ptr\s+(?:\.global\s+)?\.align \d+\s+)?(?P<name>{NAME})(?:\[(?P<count>\d*)\])?"
+    rf"(?:\.ptr\s+(?:\.global\s+)?\.align \d+\s+)?(?P<name>{NAME})(?:\[(?P<count>\d*)\])?"
     r"(?:\s*=\s*\{?(?P<initial>[^}]*)\}?)?"
 )
+PROTOTYPE = re.compile(rf"{NAME}\s*:\s*\.callprototype[^;]*;")
 LABEL = re.compile(rf"({NAME}):\s")
 INSTRUCTION = re.compile(rf"(?:@(?P<guard>!?{NAME})\s+)?(?P<opcode>[a-z][\w.:]*)\s*(?P<operands>.*)", re.DOTALL)
 OPERAND = re.compile(r"\{[^}]*\}|\([^)]*\)|[^,\s][^,]*")
@@ -32,8 +33,9 @@ class Variable:
     size: int
     """Zero for dynamic shared memory."""
     alignment: int
-    initial: bytes
-    is_pointer: bool
+    unit: int
+    """The size of each element."""
+    initial: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +79,13 @@ def parse_variable(text: str) -> Variable:
     match = matched(VARIABLE, text)
     unit = int(match["bits"]) // 8
     count = 1 if match["count"] is None else int(match["count"] or 0)
-    initial = b"".join((int(item) % 256**unit).to_bytes(unit, "little") for item in items(match["initial"] or ""))
+    initial = tuple(item.strip() for item in match["initial"].split(",")) if match["initial"] else ()
     alignment = int(match["alignment"] or unit)
-    return Variable(match["name"], SPACES[match["space"]], unit * count, alignment, initial, bool(match["pointer"]))
+    return Variable(match["name"], SPACES[match["space"]], unit * count, alignment, unit, initial)
 
 
 def parse_body(text: str, function: Function, program: Program) -> None:
-    for statement in text.split(";"):
+    for statement in PROTOTYPE.sub("", text).split(";"):
         # A scope only limits names, and a later declaration of the same name replaces the earlier one anyway.
         statement = statement.lstrip("{} \t\n")
         while label := LABEL.match(statement):
