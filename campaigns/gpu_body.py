@@ -139,11 +139,15 @@ class Body:
         self.start(f"{label}.end")
         self.sum = self.let(f"phi i32 [{self.sum}, %{last}], [{sum_before}, %{before}]")
 
-    def function(self, result: str, parameters: list[str], write: "Writer", linkage: str | None = None) -> str:
+    def function(
+        self, result: str, parameters: list[str], write: "Writer", linkage: str | None = None, noinline: bool = False
+    ) -> str:
         """Defines a helper, whose last parameter is the sum so far. One that is weak stays so in a link."""
         callee, linkage = Body(self.family), self.family.linkage() if linkage is None else linkage
         callee.emit(f"ret {result} {write(callee) or ''}")
-        signature = f"{result} SYMBOL({', '.join([*parameters, 'i32 %n'])}) {'noinline' * self.chance(0.7)}"
+        signature = (
+            f"{result} SYMBOL({', '.join([*parameters, 'i32 %n'])}) {'noinline' * (noinline or self.chance(0.7))}"
+        )
         role = "open" if linkage == "weak" else "part"
         return self.family.define_another(role, callee.text(f"define {linkage} {signature}"))
 

@@ -1,7 +1,7 @@
 """Runs an AMDGPU or NVPTX module on the host, and traps on an access or cast into the wrong address space.
 
-Usage: gpu_machine.py MODULE prints a checksum for each kernel, after two threads have run it. gpu_launch.py says what the
-arguments are. It also traps on an access that belies its `!invariant.load` or `!noalias.addrspace`.
+Usage: gpu_machine.py MODULE prints a checksum for each kernel, after two threads have run it. gpu_launch.py says what
+the arguments are. It also traps on an access that belies its `!invariant.load` or `!noalias.addrspace`.
 """
 
 import ctypes

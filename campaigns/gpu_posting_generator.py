@@ -6,6 +6,7 @@ no weak function besides. Pointers to data obey the rules of gpu_generator.py.
 """
 
 import random
+from collections.abc import Callable
 from functools import partial
 
 import gpu_postings as postings
@@ -39,7 +40,7 @@ def touch(body: Body, pointer: str) -> str:
 
 
 class Kernel(Body):
-    """Its parameters are `%out`, `%n`, the struct `%args`, the integer `%address`, `%input`, and `%alias` for `%out`."""
+    """Takes `%out`, `%n`, the struct `%args`, a buffer's `%address`, `%input`, and `%alias`, which is `%out` again."""
 
     def __init__(self, family: Family) -> None:
         super().__init__(family)
@@ -78,6 +79,9 @@ class Kernel(Body):
         struct = struct if self.passing == "in memory" else STRUCT
         inputs = f"{pointer} {self.input_attributes} %input, {pointer} readonly %alias"
         return kernel_text(self, f"{pointer} %out, i32 %n, {struct} %args, i64 %address, {inputs}")
+
+
+Step = Callable[[Kernel], None]
 
 
 def global_variable(body: Body, rest: str) -> str:
@@ -180,7 +184,7 @@ def receive_initial(kernel: Kernel, pointer: str, is_writable: bool = True) -> N
         table = flat(kernel.family.define_another("open", text), CONSTANT)
     else:
         table = global_variable(kernel, f"{kernel.rng.choice(['global', 'constant'])} {contents}")
-    receive(kernel, kernel.offset(table, "ptr", 1), kernel.rng.choice(FETCHES[:-1]), is_writable)
+    receive(kernel, kernel.offset(table, "ptr", 1), kernel.rng.choice(FETCHES), is_writable)
 
 
 def use_initial(kernel: Kernel) -> None:
@@ -233,16 +237,24 @@ def use_struct(kernel: Kernel) -> None:
     table = kernel.offset(struct, "i8", 8)
     receive(kernel, kernel.offset(table, "ptr", kernel.index(3)), postings.load_pointer)
     receive(kernel, kernel.offset(table, "ptr", kernel.rng.randint(1, 2)), None)
-    if is_writable and kernel.chance(0.5):
-        relay(kernel, table, kernel.rng.choice(kernel.locals), [postings.plain] * 10 + allowed_posts(kernel))
+    if not is_writable or kernel.chance(0.5):
+        return
+    slot, letter = kernel.offset(table, "ptr", kernel.rng.randint(1, 2)), kernel.rng.choice(kernel.locals)
+    fetch = post(kernel, slot, letter, [postings.plain] * 10 + allowed_posts(kernel))
+    if struct != "%args":
+        return receive(kernel, slot, fetch)
+    # Stock llc takes any pointer that the kernel itself loads from a `byval` argument for global, even this one.
+    load = fetch or postings.load_pointer
+    reader = kernel.function("i32", ["ptr %slot"], lambda callee: touch(callee, load(callee, "%slot")), noinline=True)
+    kernel.mix(kernel.call("i32", reader, f"ptr {slot}"))
 
 
 def post_struct_address(kernel: Kernel) -> None:
-    """On NVPTX the argument itself is not in global memory."""
+    """On NVPTX the argument itself is not in global memory. Stock llc loses one whose address goes into a vector."""
     if kernel.passing != "in memory" or kernel.target.is_amdgpu:
         return post_local(kernel)
     slot = kernel.offset(global_table(kernel), "ptr", 1)
-    kernel.rng.choice(POSTS)(kernel, slot, "%args")
+    kernel.rng.choice([way for way in POSTS if way not in (postings.in_vector, postings.masked)])(kernel, slot, "%args")
     kernel.mix(kernel.let(f"load i32, ptr {postings.load_pointer(kernel, kernel.offset(slot, 'ptr', '%zero'))}"))
 
 
@@ -287,28 +299,34 @@ def use_input(kernel: Kernel) -> None:
     kernel.mix(kernel.call("i32", reader, f"ptr {second}"))
 
 
-OTHER_USES = [*CARRIERS, *[use_local_table] * 5, *[use_input] * 4, use_address, use_address, use_initial]
+def read_constant(kernel: Kernel) -> None:
+    kernel.sources.append(variable(kernel.family, "constants"))
+    read_source(kernel)
 
 
-def family_text(rng: random.Random, target: Target, name: str, constant_role: str | None) -> str:
-    style = rng.choices(["one leak", "no leak", "anything"], [9, 8, 3])[0]
-    if constant_role in ("posts", "leaves", "collects"):
-        style = "no leak"
+OTHER_USES: list[Step] = [*CARRIERS, *[use_local_table] * 5, *[use_input] * 4, use_address, use_address, use_initial]
+
+
+def main_steps(rng: random.Random, style: str) -> list[Step]:
+    if style == "one leak":
+        return [post_struct_address if rng.random() < 0.08 else post_local]
+    steps: list[Step] = [post_global, *rng.choices(OTHER_USES, k=rng.randint(1, 3))]
+    if rng.random() < 0.45:
+        steps.append(use_struct)
+    return steps + [post_local] * (rng.randrange(3) if style == "anything" else 0)
+
+
+def family_text(rng: random.Random, target: Target, name: str, constant_step: Step | None) -> str:
+    """A kernel that passes on a constant address does nothing else of note."""
+    steps: list[Step] = [*rng.choices(BUSY_WORK, k=rng.randint(0, 2)), *filter(None, [constant_step])]
+    style = "constant"
+    if constant_step in (None, read_constant):
+        style = rng.choices(["one leak", "no leak", "anything"], [9, 8, 3])[0]
+        steps += main_steps(rng, style)
     linkages = LINKAGES if style == "anything" else VISIBLE_LINKAGES
     kernel = Kernel(Family(rng, target, name, REACH, ["out", "heap", "stack", "tile"], linkages))
-    steps = rng.choices(BUSY_WORK, k=rng.randint(0, 2))
-    if constant_role == "reads":
-        kernel.sources.append(variable(kernel.family, "constants"))
-        steps.append(read_source)
-    uses = {"posts": [post_constant], "leaves": [leave_constant], "collects": [collect_constant]}.get(
-        constant_role or ""
-    )
-    if not uses and style == "one leak":
-        uses = [post_struct_address if rng.random() < 0.08 else post_local]
-    elif not uses:
-        uses = [post_global, *rng.choices(OTHER_USES, k=rng.randint(1, 3)), *[use_struct] * (rng.random() < 0.45)]
-        uses += [post_local] * rng.randrange(3) * (style == "anything")
-    for step in rng.sample([*steps, *uses], len(steps) + len(uses)):
+    rng.shuffle(steps)
+    for step in steps:
         step(kernel)
         kernel.touch(kernel.data[-1])
     text = kernel.finish()
@@ -340,7 +358,12 @@ def posting_module(rng: random.Random, target: Target, names: list[str]) -> tupl
     A constant address outlives the launch, so one that is let out counts against every kernel. Few modules have one.
     """
     first, second = sorted(rng.sample(names, 2))
-    choices = [{}, dict.fromkeys(names[::3], "reads"), {first: "posts"}, {first: "leaves", second: "collects"}]
-    roles = rng.choices(choices, [4, 3, 1.5, 1.5])[0]
-    families = {name: family_text(rng, target, name, roles.get(name)) for name in names}
-    return common_text(rng, "leaves" in roles.values()), families
+    choices: list[dict[str, Step]] = [
+        {},
+        dict.fromkeys(names[::3], read_constant),
+        {first: post_constant},
+        {first: leave_constant, second: collect_constant},
+    ]
+    steps = rng.choices(choices, [8, 6, 3, 3])[0]
+    families = {name: family_text(rng, target, name, steps.get(name)) for name in names}
+    return common_text(rng, leave_constant in steps.values()), families

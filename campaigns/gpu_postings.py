@@ -44,10 +44,14 @@ def as_pointer(body: Body, ty: str, value: str) -> str:
     return value if ty == "ptr" else to_pointer(body, value)
 
 
-def unknown_false(body: Body) -> str:
-    """False, but no optimiser can tell."""
-    zero = body.family.define("open_zero", "SYMBOL = protected addrspace(1) externally_initialized global i32 0")
-    return body.let(f"icmp ne i32 {body.let(f'load i32, ptr addrspace(1) {zero}')}, 0")
+def unknown_zero(body: Body) -> str:
+    """Zero, but no optimiser can tell."""
+    zero = body.family.define("open_zero", "SYMBOL = protected addrspace(1) externally_initialized global i64 0")
+    return body.let(f"load i64, ptr addrspace(1) {zero}")
+
+
+def disguised(body: Body, number: str) -> str:
+    return body.let(f"{body.rng.choice(['add', 'xor'])} i64 {number}, {unknown_zero(body)}")
 
 
 def shared_table(body: Body, linkage: str = "internal") -> str:
@@ -254,7 +258,8 @@ def indirect_call(body: Body, slot: str, pointer: str) -> None:
     idle = body.function("void", parameters, lambda _: None)
     busy = body.function("void", parameters, lambda callee: plain(callee, "%slot", "%p"))
     if body.chance(0.6):
-        chosen = body.let(f"select i1 {unknown_false(body)}, ptr {idle}, ptr {busy}")
+        always = body.let(f"icmp eq i64 {unknown_zero(body)}, 0")
+        chosen = body.let(f"select i1 {always}, ptr {busy}, ptr {idle}")
     else:
         hook = body.family.define_another("open", f"SYMBOL = protected addrspace(1) global ptr {busy}")
         chosen = body.let(f"load ptr, ptr addrspace(1) {hook}")
@@ -264,8 +269,7 @@ def indirect_call(body: Body, slot: str, pointer: str) -> None:
 def aliased_scratch(body: Body, slot: str, pointer: str) -> None:
     """The pointer enters an object by one name, and leaves it by another that has been an integer."""
     names = [scratch_slot(body)]
-    shift = body.let(f"select i1 {unknown_false(body)}, i64 8, i64 0")
-    names.append(to_pointer(body, body.let(f"add i64 {to_integer(body, names[0])}, {shift}")))
+    names.append(to_pointer(body, disguised(body, to_integer(body, names[0]))))
     body.rng.shuffle(names)
     plain(body, names[0], pointer)
     ty = body.rng.choice(["ptr", "i64"])
@@ -311,11 +315,14 @@ def narrow(body: Body, slot: str, letter: Letter) -> Fetch:
 
 
 def difference(body: Body, slot: str, letter: Letter) -> Fetch:
-    """What is stored is based on a global pointer, so only its bits may be used."""
+    """What is stored is based on a global pointer, so only its bits may be used.
+
+    Stock LLVM would forward that pointer itself to an `inttoptr` of the loaded bits, were nothing in between.
+    """
     base = variable(body.family, "heap")
     distance = body.let(f"sub i64 {to_integer(body, letter.pointer)}, {to_integer(body, base)}")
     plain(body, slot, body.let(f"getelementptr i8, ptr {base}, i64 {distance}"))
-    return load_integer
+    return decoding("i64", lambda reader, bits: to_pointer(reader, disguised(reader, bits)))
 
 
 def load_pointer(body: Body, slot: str) -> str:

@@ -31,3 +31,30 @@ define amdgpu_kernel void @overlapping_copy(ptr addrspace(1) %out) {
   call void @llvm.memcpy(ptr addrspace(1) %next, ptr addrspace(1) %out, i64 8, i1 false)
   ret void
 }
+
+; CHECK: invariant: checksum
+define amdgpu_kernel void @invariant(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %v = load i32, ptr addrspace(1) %in, !invariant.load !{}
+  store i32 %v, ptr addrspace(1) %out
+  ret void
+}
+
+; The sixth argument is the first buffer again.
+; CHECK: invariant_written: trap: invariant load of memory that the launch writes
+define amdgpu_kernel void @invariant_written(ptr addrspace(1) %out, i32, i32, i32, i32, ptr addrspace(1) %alias) {
+  store i32 1, ptr addrspace(1) %out
+  %v = load i32, ptr addrspace(1) %alias, !invariant.load !{}
+  ret void
+}
+
+; CHECK: not_excluded: checksum
+define amdgpu_kernel void @not_excluded() {
+  store i32 1, ptr addrspacecast (ptr addrspace(3) @tile to ptr), !noalias.addrspace !{i32 1, i32 3, i32 5, i32 6}
+  ret void
+}
+
+; CHECK: excluded: trap: access to space 3, which !noalias.addrspace excludes
+define amdgpu_kernel void @excluded() {
+  %old = atomicrmw add ptr addrspacecast (ptr addrspace(3) @tile to ptr), i32 1 monotonic, !noalias.addrspace !{i32 3, i32 4}
+  ret void
+}
