@@ -194,6 +194,9 @@ class Machine:
                 self.access(inst, names)
             elif inst.opcode == "bra":
                 position = function.labels[inst.operands[0]]
+            elif inst.opcode == "brx":
+                index, table = inst.operands
+                position = function.labels[function.jump_tables[table][self.value(index, names) & ones(32)]]
             elif inst.opcode == "mov":
                 self.move(inst, names)
             elif inst.opcode == "call":

@@ -56,6 +56,7 @@ class Function:
     parameters: list[Variable]
     body: list[Instruction | Variable] = field(default_factory=list)
     labels: dict[str, int] = field(default_factory=dict)
+    jump_tables: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass
@@ -93,7 +94,9 @@ def parse_body(text: str, function: Function, program: Program) -> None:
             statement = statement[label.end() :].lstrip("{} \t\n")
         if not statement or statement.startswith((".reg ", ".pragma ")):
             continue
-        if not statement.startswith("."):
+        if statement.startswith(".branchtargets"):
+            function.jump_tables[list(function.labels)[-1]] = items(statement.removeprefix(".branchtargets"))
+        elif not statement.startswith("."):
             match = matched(INSTRUCTION, statement)
             opcode, *modifiers = match["opcode"].split(".")
             operands = [operand.strip() for operand in OPERAND.findall(match["operands"])]
