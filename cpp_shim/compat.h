@@ -267,6 +267,14 @@ template <typename Info> Value *rewriteIntrinsic(const Info &Target, IntrinsicIn
 
 // Pipelines
 
+// On 19 the callback would not be told the phase, and is never called.
+template <typename Builder, typename Callback>
+void onOptimizerEarly([[maybe_unused]] Builder &Passes, [[maybe_unused]] Callback Prepare) {
+#if LLVM_VERSION_MAJOR >= 20
+  Passes.registerOptimizerEarlyEPCallback(Prepare);
+#endif
+}
+
 template <typename Builder, typename Callback> void onOptimizerLast(Builder &Passes, Callback Extend) {
 #if LLVM_VERSION_MAJOR >= 20
   Passes.registerOptimizerLastEPCallback(Extend);

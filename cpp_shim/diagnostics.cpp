@@ -1,6 +1,7 @@
 // Remarks, fatal errors and debug counters.
 #include "convert.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/Support/DebugCounter.h"
 
@@ -8,8 +9,15 @@ using namespace llvm;
 
 void ferrule_fatal_error(FerruleText Message, bool Internal) { report_fatal_error(view(Message), Internal); }
 
-bool ferrule_remarks_enabled(LLVMContextRef Context, const char *Pass) {
-  return OptimizationRemarkEmitter::allowExtraAnalysis(*unwrap(Context), Pass);
+char *ferrule_demangle(FerruleText Name) { return strdup(demangle(view(Name)).c_str()); }
+
+bool ferrule_remarks_enabled(LLVMContextRef Context, FerruleRemark Kind, const char *Pass) {
+  if (unwrap(Context)->getLLVMRemarkStreamer())
+    return true;
+  const DiagnosticHandler &Handler = *unwrap(Context)->getDiagHandlerPtr();
+  return Kind == FerruleRemark_Passed   ? Handler.isPassedOptRemarkEnabled(Pass)
+         : Kind == FerruleRemark_Missed ? Handler.isMissedOptRemarkEnabled(Pass)
+                                        : Handler.isAnalysisRemarkEnabled(Pass);
 }
 
 template <typename Remark>
@@ -22,7 +30,9 @@ static void emit(FerruleAnalyses *Analyses, const char *Pass, const char *Name, 
 
 void ferrule_remark(FerruleAnalyses *Analyses, FerruleRemark Kind, const char *Pass, const char *Name,
                     LLVMValueRef Subject, FerruleText Message) {
-  auto Emit = Kind == FerruleRemark_Passed ? emit<OptimizationRemark> : emit<OptimizationRemarkMissed>;
+  auto Emit = Kind == FerruleRemark_Passed   ? emit<OptimizationRemark>
+              : Kind == FerruleRemark_Missed ? emit<OptimizationRemarkMissed>
+                                             : emit<OptimizationRemarkAnalysis>;
   Emit(Analyses, Pass, Name, unwrap(Subject), view(Message));
 }
 

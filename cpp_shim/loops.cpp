@@ -23,6 +23,11 @@ void ferrule_loop_headers(FerruleAnalyses *Analyses, LLVMValueRef Ref, LLVMValue
       Headers[Position] = wrap(static_cast<Value *>(L->getHeader()));
 }
 
+unsigned ferrule_loop_depth(FerruleAnalyses *Analyses, LLVMValueRef Ref) {
+  BasicBlock *Block = unwrap<BasicBlock>(Ref);
+  return manager(Analyses).getResult<LoopAnalysis>(*Block->getParent()).getLoopDepth(Block);
+}
+
 FerruleEvolution *ferrule_evolution(FerruleAnalyses *Analyses, LLVMValueRef F) {
   return reinterpret_cast<FerruleEvolution *>(
       &manager(Analyses).getResult<ScalarEvolutionAnalysis>(*unwrap<Function>(F)));

@@ -48,7 +48,7 @@ public:
 
   PreservedAnalyses run(Unit &IR, AnalysisManager<Unit> &Analyses) override { return runOn(IR, Analyses); }
   StringRef name() const override { return Rust.name(Pass); }
-  bool isRequired() const override { return false; }
+  bool isRequired() const override { return Rust.is_required(Pass); }
   void printPipeline(raw_ostream &Out, function_ref<StringRef(StringRef)>) override {
     Out << view(Rust.spelling(Pass));
   }
@@ -106,14 +106,18 @@ void ferrule_register(FerrulePassBuilder *Opaque, const FerruleCallbacks *Rust) 
     for (size_t Row = 0; const char *Name = Rust->row_name(Row); ++Row)
       Instrumentation->addClassToPassName(Name, Name);
 
-  auto Extend = [&Builder, Rust](ModulePassManager &Passes, OptimizationLevel Level, ThinOrFullLTOPhase Phase) {
-    FerrulePipeline Pipeline{Builder, Passes};
-    Rust->extend_pipeline(&Pipeline, FerrulePhase(Phase), Level != OptimizationLevel::O0);
+  auto Calling = [&Builder](auto *Callback) {
+    return [&Builder, Callback](ModulePassManager &Passes, OptimizationLevel Level,
+                                ThinOrFullLTOPhase Phase = ThinOrFullLTOPhase::FullLTOPostLink) {
+      FerrulePipeline Pipeline{Builder, Passes};
+      Callback(&Pipeline, FerrulePhase(Phase), Level != OptimizationLevel::O0);
+    };
   };
-  compat::onOptimizerLast(Builder, Extend);
-  Builder.registerFullLinkTimeOptimizationLastEPCallback([Extend](ModulePassManager &Passes, OptimizationLevel Level) {
-    Extend(Passes, Level, ThinOrFullLTOPhase::FullLTOPostLink);
-  });
+  compat::onOptimizerEarly(Builder, Calling(Rust->prepare_pipeline));
+  compat::onOptimizerLast(Builder, Calling(Rust->extend_pipeline));
+  // A full link's callbacks are told no phase.
+  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(Calling(Rust->prepare_pipeline));
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(Calling(Rust->extend_pipeline));
 }
 
 bool ferrule_passes_option(FerruleText *Value) {

@@ -61,8 +61,11 @@ typedef struct {
   void (*drop)(FerrulePass *);
   const char *(*name)(const FerrulePass *);
   FerruleText (*spelling)(const FerrulePass *);
+  bool (*is_required)(const FerrulePass *);
   FerruleChange (*run_on_function)(const FerrulePass *, LLVMValueRef, FerruleAnalyses *);
   FerruleChange (*run_on_module)(const FerrulePass *, LLVMModuleRef, FerruleAnalyses *);
+  // These two are called in pairs: ahead of the optimiser's late passes or of a link's, and after them.
+  void (*prepare_pipeline)(FerrulePipeline *, FerrulePhase, bool optimizing);
   void (*extend_pipeline)(FerrulePipeline *, FerrulePhase, bool optimizing);
 } FerruleCallbacks;
 
@@ -94,10 +97,12 @@ LLVMErrorRef ferrule_run_pipeline(LLVMModuleRef, FerruleTargetMachine *, const F
 
 // diagnostics.cpp
 
-typedef enum { FerruleRemark_Passed, FerruleRemark_Missed } FerruleRemark;
+typedef enum { FerruleRemark_Passed, FerruleRemark_Missed, FerruleRemark_Analysis } FerruleRemark;
 
 __attribute__((noreturn)) void ferrule_fatal_error(FerruleText message, bool internal);
-bool ferrule_remarks_enabled(LLVMContextRef, const char *pass);
+// The caller frees the text. A name that is not mangled comes back as it is.
+char *ferrule_demangle(FerruleText name);
+bool ferrule_remarks_enabled(LLVMContextRef, FerruleRemark, const char *pass);
 // The subject is an instruction or a function.
 void ferrule_remark(FerruleAnalyses *, FerruleRemark, const char *pass, const char *name, LLVMValueRef subject,
                     FerruleText message);
@@ -418,6 +423,7 @@ typedef struct {
 
 // Fills in the header of the innermost loop of each block that is in one. There is an entry for each, in layout order.
 void ferrule_loop_headers(FerruleAnalyses *, LLVMValueRef function, LLVMValueRef *headers);
+unsigned ferrule_loop_depth(FerruleAnalyses *, LLVMValueRef block);
 FerruleEvolution *ferrule_evolution(FerruleAnalyses *, LLVMValueRef function);
 const FerruleScev *ferrule_scev(FerruleEvolution *, LLVMValueRef);
 FerruleScevView ferrule_scev_view(const FerruleScev *);

@@ -17,8 +17,10 @@ static CALLBACKS: FerruleCallbacks = FerruleCallbacks {
     drop: Some(drop_pass),
     name: Some(name),
     spelling: Some(spelling),
+    is_required: Some(is_required),
     run_on_function: Some(run_on_function),
     run_on_module: Some(run_on_module),
+    prepare_pipeline: Some(prepare_pipeline),
     extend_pipeline: Some(extend_pipeline),
 };
 
@@ -117,10 +119,25 @@ fn chosen_pipeline() -> Option<String> {
     }
 }
 
-unsafe extern "C" fn extend_pipeline(passes: *mut FerrulePipeline, phase: FerrulePhase, optimizing: bool) {
-    if optimizing && let Some(text) = pipeline::appended(chosen_pipeline().as_deref(), phase) {
-        with_pipeline(&text, phase, |text| unsafe { ferrule_append_pipeline(passes, text) });
+unsafe extern "C" fn prepare_pipeline(passes: *mut FerrulePipeline, phase: FerrulePhase, optimizing: bool) {
+    if optimizing && pipeline::keeps_assumptions(chosen_pipeline().as_deref(), phase) {
+        unsafe { append(passes, pipeline::KEEP_ASSUMPTIONS, phase) };
     }
+}
+
+unsafe extern "C" fn extend_pipeline(passes: *mut FerrulePipeline, phase: FerrulePhase, optimizing: bool) {
+    let chosen = chosen_pipeline();
+    if optimizing && let Some(text) = pipeline::appended(chosen.as_deref(), phase) {
+        unsafe { append(passes, &text, phase) };
+        // It is parsed apart, since the user's text may be a pipeline of function passes.
+        if pipeline::keeps_assumptions(chosen.as_deref(), phase) {
+            unsafe { append(passes, pipeline::RELEASE_ASSUMPTIONS, phase) };
+        }
+    }
+}
+
+unsafe fn append(passes: *mut FerrulePipeline, text: &str, phase: FerrulePhase) {
+    with_pipeline(text, phase, |text| unsafe { ferrule_append_pipeline(passes, text) });
 }
 
 thread_local! {
@@ -169,6 +186,10 @@ unsafe extern "C" fn name(pass: *const FerrulePass) -> *const c_char {
 
 unsafe extern "C" fn spelling(pass: *const FerrulePass) -> FerruleText {
     FerruleText::new(&unsafe { &*pass.cast::<Pass>() }.spelling)
+}
+
+unsafe extern "C" fn is_required(pass: *const FerrulePass) -> bool {
+    unsafe { &*pass.cast::<Pass>() }.is_required()
 }
 
 unsafe fn run<'ir>(pass: &'ir Pass, analyses: *mut FerruleAnalyses, body: impl FnOnce(&mut Editor<'ir>)) -> Change {

@@ -1,13 +1,23 @@
-//! What loading the plugin adds to the end of LLVM's default pipelines.
+//! What loading the plugin adds to LLVM's default pipelines.
 //!
 //! The target is not known when a pipeline is built. Every pass is added, and returns at once on a target that it
 //! does not suit.
 
 use crate::ir::{LLVM_MAJOR, Phase};
+use crate::passes::infer_as::assumptions;
 
 const ACROSS_CALLS: &str = "ferrule-ipsccp,ferrule-infer-as";
 /// A link's optimiser would undo these.
 const BEFORE_CODE_GENERATION: &str = "function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)";
+
+pub const KEEP_ASSUMPTIONS: &str = "ferrule-keep-assumptions";
+pub const RELEASE_ASSUMPTIONS: &str = "ferrule-keep-assumptions<release>";
+
+/// Whether those two go ahead of LLVM's late passes and after the appended ones. Before a link, LLVM drops nothing.
+pub fn keeps_assumptions(chosen: Option<&str>, phase: Phase) -> bool {
+    let reads_them = |passes: String| passes.split([',', '(', ')', '<']).any(|name| name == "ferrule-infer-as");
+    assumptions::LLVM_DROPS_THEM && !phase.precedes_link() && appended(chosen, phase).is_some_and(reads_them)
+}
 
 /// The pipeline to append, if any. `chosen` is the user's own, from `-ferrule-passes` or `FERRULE_PASSES`.
 pub fn appended(chosen: Option<&str>, phase: Phase) -> Option<String> {

@@ -34,6 +34,8 @@ fn sccp_mode(settings: &Settings) -> sccp::Mode {
     if settings.flag("check") { sccp::Mode::Check } else { sccp::Mode::Improve }
 }
 
+const KEEP_ASSUMPTIONS: &CStr = c"ferrule-keep-assumptions";
+
 pub static PASSES: &[Row] = &[
     Row {
         name: c"ferrule-infer-as",
@@ -51,6 +53,18 @@ pub static PASSES: &[Row] = &[
         run: Run::Function(&[|function, editor, settings| {
             infer_as::run_on_function(function, editor, settings.number("flat"));
         }]),
+    },
+    Row {
+        name: KEEP_ASSUMPTIONS,
+        parameters: &[flag("release", false)],
+        counters: &[],
+        run: Run::Module(|module, editor, settings| {
+            if settings.flag("release") {
+                infer_as::assumptions::release(module, editor);
+            } else {
+                infer_as::assumptions::keep(module, editor);
+            }
+        }),
     },
     Row {
         name: c"print<ferrule-address-spaces>",
@@ -129,6 +143,11 @@ pub struct Pass {
 }
 
 impl Pass {
+    /// Whether it must run even past `-opt-bisect-limit`, since it removes what an earlier pass has left for a while.
+    pub fn is_required(&self) -> bool {
+        self.row.name == KEEP_ASSUMPTIONS && self.settings.flag("release")
+    }
+
     /// `None` where the text names no pass of ours over that unit.
     pub fn parse(text: &str, over_module: bool, host: Host) -> Option<Result<Self, String>> {
         let (name, parameters) = match text.split_once('<').filter(|&(name, _)| name != "print") {

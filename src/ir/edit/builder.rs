@@ -5,7 +5,7 @@ use std::ffi::{CStr, c_char};
 use super::symbols::check_name;
 use crate::domain::int::{Predicate, Sign};
 use crate::ir::editor::Editor;
-use crate::ir::handles::{AttributeSlot, Block, Inst, Type, Value};
+use crate::ir::handles::{AttributeSlot, Block, Function, Inst, Type, Value};
 use crate::ir::layout::Opcode;
 use crate::ir::view::{Access, OPAQUE_COPY, PREDICATES, Phi, masked_arguments};
 use crate::sys::{FerruleAttribute as Attribute, *};
@@ -237,6 +237,16 @@ impl<'ir> Builder<'_, 'ir> {
             assert!(!must_be_number, "{name} takes only a number there");
         }
         *self.call(signature, callee, arguments, c"")
+    }
+
+    /// A use that means nothing, and that no optimiser removes. LLVM 19 has none.
+    pub fn fake_use(&self, value: Value<'ir>) -> Inst<'ir> {
+        assert!(value.ty().is_data(), "not a type of data");
+        let (module, id) = (self.block.function().module(), intrinsic_id("llvm.fake.use"));
+        let callee = Function(unsafe {
+            Value::from_raw(LLVMGetIntrinsicDeclaration(module.raw(), id, std::ptr::null_mut(), 0))
+        });
+        self.call(callee.signature(), *callee, &[value], c"")
     }
 
     /// Calls a function that returns nothing, declaring it if need be.

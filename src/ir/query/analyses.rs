@@ -64,6 +64,11 @@ impl<'ir> Editor<'ir> {
         headers
     }
 
+    /// How many loops the block is in.
+    pub fn loop_depth(&self, block: Block<'ir>) -> u32 {
+        unsafe { ferrule_loop_depth(self.analyses_for(block.function()), block.raw()) }
+    }
+
     pub fn dominators(&self, function: Function<'ir>) -> Dominators<'ir> {
         let mut spans = BlockMap::new(function, UNREACHED);
         let mut in_layout_order = vec![UNREACHED; spans.capacity()];

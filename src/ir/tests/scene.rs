@@ -176,6 +176,9 @@ static CALLBACKS: FerruleCallbacks = {
         if over_module { RUN.get() } else { null_mut() }
     }
     extern "C" fn keep(_: *mut FerrulePass) {}
+    extern "C" fn is_required(_: *const FerrulePass) -> bool {
+        false
+    }
     extern "C" fn name(_: *const FerrulePass) -> *const c_char {
         c"test".as_ptr()
     }
@@ -185,8 +188,10 @@ static CALLBACKS: FerruleCallbacks = {
         drop: Some(keep),
         name: Some(name),
         spelling: None,
+        is_required: Some(is_required),
         run_on_function: None,
         run_on_module: Some(run),
+        prepare_pipeline: None,
         extend_pipeline: None,
     }
 };

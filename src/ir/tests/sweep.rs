@@ -77,7 +77,7 @@ const READS: &[Method] = methods! { module, editor;
         (a.as_binary(), a.as_binary_of(Opcode::Add), a.as_cast(), a.as_cast_of(Opcode::ZExt)),
         a.operator().map(|opcode| (opcode.is_binary(), opcode.is_cast())),
         a.operand_uses().map(|operand| (operand.value(), operand.inst(), operand.block())).collect::<Vec<_>>(),
-        a.operand_uses().next()?.attribute_slot(), module.stated_range(a), editor.wants_remarks(a);
+        a.demangled_name(), a.operand_uses().next()?.attribute_slot(), module.stated_range(a), editor.wants_remarks(a);
     (a) => (a.ty().is_pointer(), a.ty().is_struct(), a.ty().is_aggregate(), a.ty().is_vector(), a.ty().is_data()),
         (a.ty().int_width(), a.ty().lanes(), a.ty().bits(), a.ty().array_length(), a.ty().address_space()),
         a.ty().contained().count(), a.ty().element(), a.ty().scalar(), a.ty().vector(2), a.ty().in_space(3),
@@ -117,6 +117,7 @@ const QUERIES: &[Method] = methods! { module, editor;
         call_of(a)?.is_lanewise_intrinsic(), call_of(a)?.is_foldable(),
         call_of(a)?.has_attribute(AttributeSlot::Parameter(99), Attribute::ByVal),
         module.stated_address(a), module.known_one_bits(a), module.object_size(a), module.gep_offset(a.as_gep()?).is_some(),
+        editor.remark_analysis(c"Name", a, String::new),
         editor.remark_passed(c"Name", a, String::new), editor.remark_missed(c"Name", a, String::new);
     (a) => editor.target(main(module)).assumed_space(a), editor.target(main(module)).predicated_space(a),
         editor.target(main(module)).has_volatile_variant(a.as_inst()?, 3),
@@ -146,7 +147,7 @@ const ANALYSES: &[Method] = methods! { module, editor;
             let scev = it.plus(it.of_pointer(b), i64::MIN);
             (it.base_and_zero_bits(scev), matches!(it.view(scev), ScevView::Other))
         });
-    (a) => editor.trip_count(a.as_block()?);
+    (a) => editor.trip_count(a.as_block()?), editor.loop_depth(a.as_block()?);
 };
 
 /// As [`ANALYSES`], but each call that returns needs a new scene.
@@ -179,6 +180,7 @@ const BUILDS: &[Method] = methods! { module, editor;
     (a) => at_end(module, editor).freeze(a), at_end(module, editor).lane(a, 1), at_end(module, editor).splat(a, 2),
         at_end(module, editor).opaque_copy(a, 'v'), at_end(module, editor).call_external(c"declared", &[a]),
         at_end(module, editor).intrinsic("llvm.amdgcn.is.shared", &[a]),
+        if LLVM_MAJOR >= 20 { *at_end(module, editor).fake_use(a) } else { at_end(module, editor).freeze(a) },
         at_end(module, editor).resize(a, a.ty().with_int_width(7), Sign::Signed),
         at_end(module, editor).bitcast(a, a.ty().with_int_width(8).vector(4)),
         at_end(module, editor).address_of(a, a.ty().with_int_width(64)),

@@ -16,6 +16,15 @@ pub fn strip_inbounds_offsets(mut pointer: Value<'_>) -> Value<'_> {
     pointer
 }
 
+/// What a pointer is computed from, whether or not it stays in that object.
+pub fn strip_offsets(mut pointer: Value<'_>) -> Value<'_> {
+    for _ in 0..MOST_STEPS {
+        let Some(gep) = pointer.as_gep() else { break };
+        pointer = gep.base();
+    }
+    pointer
+}
+
 /// Whether a pointer is evidently not one that arithmetic has moved to another object. An integer made from such a
 /// pointer is based on both objects, and the pointer itself on only one.
 pub fn is_in_own_object(pointer: Value<'_>) -> bool {

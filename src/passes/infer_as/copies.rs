@@ -3,8 +3,9 @@
 use cranelift_entity::PrimaryMap;
 
 use super::boundary::{Given, Loaded, Results};
+use super::explain::Journal;
 use super::summary::Summaries;
-use super::versions::{BUDGET_SPENT, BodyId, Chosen, MOST_COPIES, spent_budget};
+use super::versions::{BUDGET_SPENT, BodyId, Chosen, spent_budget};
 use crate::analysis::calls::CallGraph;
 use crate::domain::space::Pointer;
 use crate::ir::{Editor, Function};
@@ -23,6 +24,7 @@ pub fn make_bodies<'ir>(
     summaries: &Summaries,
     results: &mut Results<'ir>,
     loaded: &mut Loaded<'ir>,
+    journal: &mut Journal<'ir>,
     editor: &mut Editor<'ir>,
 ) -> PrimaryMap<BodyId, Body<'ir>> {
     let mut bodies = PrimaryMap::with_capacity(chosen.len());
@@ -31,6 +33,7 @@ pub fn make_bodies<'ir>(
         let mut function = member.function;
         if !version.is_original {
             function = copy(member.function, &version.inputs, editor);
+            journal.note_copy(member.function, function);
             inherit_facts(member.function, function, results, loaded);
         }
         // Another module's calls, or its definition, must not meet what is assumed of this one.
@@ -40,7 +43,7 @@ pub fn make_bodies<'ir>(
         if let Some(budget) = version.exceeded_budget {
             record_spent_budget(function, budget, editor);
             if version.is_original {
-                remark_on_budget(function, budget, editor);
+                journal.note_exceeded_budget(function, budget);
             }
         }
         let inputs = summaries[version.member].given(version.inputs.iter().copied());
@@ -66,11 +69,7 @@ fn copy<'ir>(original: Function<'ir>, inputs: &[Pointer], editor: &mut Editor<'i
     let space = |input: &Pointer| input.single_space().map_or("x".to_owned(), |space| space.to_string());
     let spaces: Vec<_> = inputs.iter().map(space).collect();
     // PTX has no dots in names, but its code generator renames internal functions.
-    let copy = editor.copy_function(original, &format!("{}.as.{}", original.name(), spaces.join("_")));
-    editor.remark_passed(c"Specialised", *original, || {
-        format!("'{}' copied as '{}' for the address spaces of its arguments", original.name(), copy.name())
-    });
-    copy
+    editor.copy_function(original, &format!("{}.as.{}", original.name(), spaces.join("_")))
 }
 
 fn inherit_facts<'ir>(
@@ -104,14 +103,4 @@ fn record_spent_budget<'ir>(function: Function<'ir>, budget: u32, editor: &mut E
     if spent_budget(function).is_none_or(|spent| spent < budget) {
         editor.set_string_attribute(function, BUDGET_SPENT, &budget.to_string());
     }
-}
-
-fn remark_on_budget<'ir>(function: Function<'ir>, budget: u32, editor: &Editor<'ir>) {
-    editor.remark_missed(c"OverBudget", *function, || {
-        format!(
-            "'{}' is called with more address spaces than it can be copied for: its copies may number \
-             {MOST_COPIES} and have {budget} instructions in all; raise that with ferrule-infer-as<budget=N>",
-            function.name()
-        )
-    });
 }

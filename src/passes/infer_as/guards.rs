@@ -24,6 +24,7 @@ pub struct Test<'ir> {
 
 /// The answer to whether a pointer is in a space.
 struct Outcome<'ir> {
+    question: Value<'ir>,
     pointer: Value<'ir>,
     space: u32,
     is_inside: bool,
@@ -33,7 +34,12 @@ impl<'ir> Outcome<'ir> {
     /// For a condition that has that truth, if it is a test of a flat pointer's space.
     fn of(condition: Value<'ir>, truth: bool, rules: &Rules<'ir>) -> Option<Self> {
         let (pointer, space) = rules.target.predicated_space(condition)?;
-        (rules.is_flat(pointer) && !pointer.is_constant()).then_some(Self { pointer, space, is_inside: truth })
+        (rules.is_flat(pointer) && !pointer.is_constant()).then_some(Self {
+            question: condition,
+            pointer,
+            space,
+            is_inside: truth,
+        })
     }
 
     /// The space that the pointer is then in. A failed test tells that only together with others.
@@ -48,10 +54,29 @@ impl<'ir> Outcome<'ir> {
 }
 
 impl<'ir> Test<'ir> {
-    pub fn assumed(assumption: Assumption<'ir>, rules: &Rules<'ir>) -> Option<Self> {
-        let Outcome { pointer, space, .. } = Outcome::of(assumption.condition(), true, rules)?;
-        let start = assumption.next()?;
-        rules.can_rely_on_test(space).then_some(Self { pointer, space, start })
+    /// What a function's assumptions say, given in their order. Those of one block exclude spaces together, since
+    /// InstCombine splits an assumption of `!is_shared && !is_private` in two.
+    pub fn assumed(assumptions: &[Assumption<'ir>], rules: &Rules<'ir>) -> Vec<Self> {
+        let mut tests = Vec::new();
+        let mut excluded: FxHashMap<(Block<'ir>, Value<'ir>), Vec<u32>> = FxHashMap::default();
+        for assumption in assumptions {
+            let Some(start) = assumption.next() else { continue };
+            for Outcome { pointer, space, is_inside, .. } in outcomes_if_true(assumption.condition(), rules) {
+                let found = if is_inside {
+                    Some(space)
+                } else {
+                    let spaces = excluded.entry((start.block(), pointer)).or_default();
+                    if !spaces.contains(&space) {
+                        spaces.push(space);
+                    }
+                    rules.space_by_exclusion(spaces)
+                };
+                if let Some(space) = found.filter(|&space| rules.can_rely_on_test(space)) {
+                    tests.push(Self { pointer, space, start });
+                }
+            }
+        }
+        tests
     }
 
     /// What the branch into a block has found. Only a block with one way in can rely on that.
@@ -71,6 +96,17 @@ impl<'ir> Test<'ir> {
         };
         outcomes[..own_count].iter().filter_map(test).collect()
     }
+}
+
+/// The tests of a pointer's space whose answers follow from the truth of a condition.
+pub fn answered_by<'ir>(condition: Value<'ir>, rules: &Rules<'ir>) -> Vec<Value<'ir>> {
+    outcomes_if_true(condition, rules).iter().map(|outcome| outcome.question).collect()
+}
+
+fn outcomes_if_true<'ir>(condition: Value<'ir>, rules: &Rules<'ir>) -> Vec<Outcome<'ir>> {
+    let mut outcomes = Vec::new();
+    add_outcomes(condition, true, MOST_LOGIC, rules, &mut outcomes);
+    outcomes
 }
 
 /// If only one edge leads to the block, adds the outcomes that taking it implies, and gives the block that it leaves.

@@ -13,9 +13,9 @@
 //!    join. The one that is not, arithmetic on an integer, is followed only from a pointer that depends on no input.
 //! 3. [`versions`] chooses from the summaries which callers can share a body, and [`copies`] makes the bodies.
 
+pub mod assumptions;
 mod bases;
 mod boundary;
-mod causes;
 mod constants;
 mod copies;
 mod counters;
@@ -46,6 +46,7 @@ use crate::analysis::graph::Worklist;
 use crate::ir::{Arch, Editor, Function, Module, Opcode};
 use boundary::Boundary;
 pub use counters::COUNTERS;
+use explain::Journal;
 use mode::Mode;
 use plan::Plan;
 use rules::{Rules, stands_alone};
@@ -64,7 +65,9 @@ enum Outlook {
 pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>) {
     let mode = Mode::of_function(function, flat, editor);
     if let Some(rules) = Rules::new(function, editor, mode) {
-        narrow(function, rules, Boundary::UNKNOWN, editor);
+        let mut journal = Journal::default();
+        narrow(function, rules, Boundary::UNKNOWN, &mut journal, editor);
+        journal.remark(editor);
         shield::keep_stack_objects_in_place(function.module(), std::iter::once(function), editor);
     }
 }
@@ -75,21 +78,23 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: O
     // it after LDS has been laid out, when dynamic LDS has no address there.
     let is_before_amdgpu_link = module.arch() == Arch::Amdgpu && mode.is_before_link;
     let copying = if is_before_amdgpu_link { Copying::Forbidden } else { Copying::Within { budget } };
+    let mut journal = Journal::default();
     for _ in 0..MOST_ROUNDS {
-        let outlook = run_round(module, editor, mode, copying);
+        let outlook = run_round(module, editor, mode, copying, &mut journal);
         if outlook == Outlook::Settled {
             break;
         }
     }
     shield::keep_stack_objects_in_place(module, module.functions(), editor);
     if module.functions().next().is_some_and(|function| editor.wants_remarks(*function)) {
+        journal.remark(editor);
         explain::remark_on_generic_accesses(&with_flat_space(module, editor, mode), mode, editor);
     }
 }
 
 pub fn print<'ir>(module: Module<'ir>, editor: &Editor<'ir>) {
     let mode = Mode::of_module(module, None, editor);
-    eprint!("{}", explain::report(&with_flat_space(module, editor, mode), mode, editor));
+    eprint!("{}", explain::report(module, &with_flat_space(module, editor, mode), mode, editor));
 }
 
 fn with_flat_space<'ir>(module: Module<'ir>, editor: &Editor<'ir>, mode: Mode) -> Vec<Function<'ir>> {
@@ -99,18 +104,24 @@ fn with_flat_space<'ir>(module: Module<'ir>, editor: &Editor<'ir>, mode: Mode) -
         .collect()
 }
 
-fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, copying: Copying) -> Outlook {
+fn run_round<'ir>(
+    module: Module<'ir>,
+    editor: &mut Editor<'ir>,
+    mode: Mode,
+    copying: Copying,
+    journal: &mut Journal<'ir>,
+) -> Outlook {
     let functions = with_flat_space(module, editor, mode);
     let (alone, linked): (Vec<_>, Vec<_>) = functions.into_iter().partition(|&function| stands_alone(function));
     for function in alone {
-        narrow(function, Rules::of(function, editor, mode), Boundary::UNKNOWN, editor);
+        narrow(function, Rules::of(function, editor, mode), Boundary::UNKNOWN, journal, editor);
     }
 
     let graph = CallGraph::new(&linked);
     let mut loaded = memory::loaded_pointers(&graph, mode, editor);
     let (summaries, mut results) = summary::summarise(&graph, &loaded, mode, editor);
     let chosen = versions::choose(&graph, &summaries, copying);
-    let mut bodies = copies::make_bodies(&chosen, &graph, &summaries, &mut results, &mut loaded, editor);
+    let mut bodies = copies::make_bodies(&chosen, &graph, &summaries, &mut results, &mut loaded, journal, editor);
 
     // A copy can say more than the function that it was made from.
     let mut outlook = if bodies.len() > linked.len() { Outlook::MayFindMore } else { Outlook::Settled };
@@ -119,7 +130,7 @@ fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, cop
     while let Some(id) = pending.pop() {
         let body = &mut bodies[id];
         let boundary = Boundary { inputs: &body.inputs, results: Some(&results), loaded: Some(&loaded) };
-        let own_outlook = narrow(body.function, Rules::of(body.function, editor, mode), boundary, editor);
+        let own_outlook = narrow(body.function, Rules::of(body.function, editor, mode), boundary, journal, editor);
         if own_outlook == Outlook::MayFindMore {
             outlook = own_outlook;
         }
@@ -127,6 +138,7 @@ fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, cop
         if let Some(returned) = results.remove(&body.function) {
             results.insert(moved, returned);
         }
+        journal.note_move(body.function, moved);
         body.function = moved;
         for &caller in &body.callers {
             pending.push(caller);
@@ -141,6 +153,7 @@ fn narrow<'ir>(
     function: Function<'ir>,
     rules: Rules<'ir>,
     boundary: Boundary<'_, 'ir>,
+    journal: &mut Journal<'ir>,
     editor: &mut Editor<'ir>,
 ) -> Outlook {
     let mut outlook = Outlook::Settled;
@@ -152,7 +165,7 @@ fn narrow<'ir>(
             continue;
         }
         let plan = planner::plan(&flow);
-        explain::remark_on_narrowed_accesses(&plan, &rules, editor);
+        journal.note_plan(&plan, &rules, editor);
         rewrite::apply(&plan, &rules, editor);
         if rules.mode.hides_traps {
             shield::hide(&plan.exposed, editor);

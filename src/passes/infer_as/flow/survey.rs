@@ -26,19 +26,20 @@ pub fn survey<'ir>(function: Function<'ir>, rules: Rules<'ir>, editor: &Editor<'
     let mut sites = Vec::with_capacity(64);
     let mut returned = Vec::new();
     let mut calls = Vec::new();
-    let mut tests = Vec::new();
+    let mut assumptions = Vec::new();
     let numbering = Numbering::visiting(function, |inst| {
         first_nodes.push(add_nodes(*inst, &mut leaves, &mut nodes));
         match inst.view() {
             View::Return(exit) => returned.extend(exit.value_use()),
             View::Call(call) => match call.intrinsic_view() {
                 IntrinsicView::None if call.opcode() == Opcode::Call => calls.push(call),
-                IntrinsicView::Assumption(assumption) => tests.extend(Test::assumed(assumption, &rules)),
+                IntrinsicView::Assumption(assumption) => assumptions.push(assumption),
                 _ => sites::collect(inst, &rules, &mut sites),
             },
             _ => sites::collect(inst, &rules, &mut sites),
         }
     });
+    let mut tests = Test::assumed(&assumptions, &rules);
     // Branches are worth reading only in a function that tests a space at all.
     if sites.iter().any(may_test_a_space) {
         for block in function.blocks() {
