@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::counters;
 use super::far_uses::{FarUse, FarUses, blocks_of, far_uses, top_of};
 use super::kinds::{Kind, Rewrites};
-use super::pressure::{Original, Pressure};
+use super::pressure::{Objection, Original, Pressure};
 use crate::ir::{BlockNumbers, Editor, Inst, Lowering};
 
 /// Each link of a chain is copied into each block, so longer chains would take quadratic time and space.
@@ -18,6 +18,20 @@ pub struct Sinker<'a, 'ir> {
     numbers: &'a BlockNumbers<'ir>,
     /// For each copy, the length of the chain of copies that it feeds, itself included.
     chain_lengths: FxHashMap<Inst<'ir>, u32>,
+    kept: Vec<Kept<'ir>>,
+}
+
+/// An instruction whose copy would cost too much for some user.
+struct Kept<'ir> {
+    inst: Inst<'ir>,
+    kind: Kind,
+    objection: Objection,
+}
+
+impl Kept<'_> {
+    fn describe(&self) -> String {
+        format!("{} not copied to a user, since {}", self.kind.name(), self.objection.cause())
+    }
 }
 
 impl<'a, 'ir> Sinker<'a, 'ir> {
@@ -27,7 +41,7 @@ impl<'a, 'ir> Sinker<'a, 'ir> {
         pressure: Pressure<'ir>,
         numbers: &'a BlockNumbers<'ir>,
     ) -> Self {
-        Self { rewrites, lowering, pressure, numbers, chain_lengths: FxHashMap::default() }
+        Self { rewrites, lowering, pressure, numbers, chain_lengths: FxHashMap::default(), kept: Vec::new() }
     }
 
     pub fn sink(&mut self, inst: Inst<'ir>, editor: &mut Editor<'ir>) {
@@ -62,6 +76,16 @@ impl<'a, 'ir> Sinker<'a, 'ir> {
         }
     }
 
+    /// One remark for the function, at the first instruction that was kept.
+    pub fn remark_on_kept(&self, editor: &Editor<'ir>) {
+        // They were visited from last to first.
+        let Some(first) = self.kept.iter().rfind(|kept| !kept.inst.is_erased()) else { return };
+        editor.remark_missed(c"Kept", *first.inst, || match self.kept.len() - 1 {
+            0 => first.describe(),
+            others => format!("{}; nor {others} more in this function", first.describe()),
+        });
+    }
+
     /// The uses that gain more by a copy than it costs. If it costs too much for some, a remark says why.
     fn choose_uses(&mut self, inst: Inst<'ir>, kind: Kind, uses: &[FarUse<'ir>], editor: &Editor<'ir>) -> FarUses<'ir> {
         let gains = |site: FarUse<'ir>| site.has_room() && kind.is_absorbed_by(site.operand);
@@ -78,9 +102,9 @@ impl<'a, 'ir> Sinker<'a, 'ir> {
             }
         }
         if let Some(objection) = weightiest {
-            editor.remark_missed(c"Kept", *inst, || {
-                format!("{} not copied to a user, since {}", kind.name(), objection.cause())
-            });
+            let kept = Kept { inst, kind, objection };
+            editor.remark_analysis(c"KeptInstruction", *inst, || kept.describe());
+            self.kept.push(kept);
         }
         chosen
     }

@@ -44,6 +44,7 @@ pub fn run<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, rewrites: Rew
     for &inst in candidates.iter().rev() {
         sinker.sink(inst, editor);
     }
+    sinker.remark_on_kept(editor);
     if rewrites.extensions {
         extensions::serve_sources(&candidates, lowering, &numbers, editor);
     }
