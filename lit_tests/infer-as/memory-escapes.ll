@@ -43,7 +43,7 @@ define void @initial_values() {
   store ptr %shared, ptr addrspace(1) @number
   %c = load ptr, ptr addrspace(1) @narrow
   store i16 1, ptr %c
-  store ptr addrspacecast (ptr addrspace(1) @heap to ptr), ptr addrspace(1) @narrow
+  store ptr %shared, ptr addrspace(1) @narrow
   ret void
 }
 

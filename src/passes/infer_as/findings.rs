@@ -96,6 +96,17 @@ impl<'ir> Findings<'ir> {
     }
 }
 
+/// The facts of memory, with what the launches add to them, for explanations.
+pub fn origins<'ir>(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Option<Memory<'ir>> {
+    Memory::solve_reviewed(graph, mode, editor, |memory| {
+        let mut open = Questions::new(graph, mode, editor).pointers;
+        open.retain(|inst| memory.pointer(**inst).is_any());
+        let launches = if open.is_empty() { None } else { Launches::solve(graph, memory) };
+        let origin = |inst: Inst<'ir>| Some((inst, launches.as_ref()?.origin(inst, graph.member(inst.function())?)?));
+        open.into_iter().filter_map(origin).collect()
+    })
+}
+
 impl<'ir> Questions<'ir> {
     fn new(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Self {
         let mut questions = Self::default();

@@ -4,7 +4,7 @@
 //! `lit_tests/infer-as/advice.cu`.
 
 use super::words::place;
-use crate::ir::{Arch, Argument, Inst, Opcode, Use, Value};
+use crate::ir::{Arch, Argument, Inst, Intrinsic, Opcode, Use, Value};
 use crate::passes::infer_as::memory::{Memory, Origin, Origins};
 use crate::passes::infer_as::rules::Rules;
 
@@ -66,6 +66,16 @@ impl<'ir> Cause<'ir> {
                 story: "the pointer is loaded from a place that is also written with other data".to_owned(),
                 advice: Advice::DoOrAssume("store only pointers there, and bound the indices of its neighbours"),
             },
+            (Some(Origin::Unsealed(breach)), _) => Self::of_breach(breach),
+            (Some(Origin::ConstantLeak(at)), _) => Self {
+                kind: "untracked memory",
+                at,
+                story: format!(
+                    "the pointer is loaded from memory that may hold an address of constant memory, since one gets out {}",
+                    if at.as_inst().is_some() { "here".to_owned() } else { format!("by `{}`", at.demangled_name()) }
+                ),
+                advice: Advice::DoOrAssume("keep an index in place of that address"),
+            },
             (Some(Origin::ForeignMemory(load)), _) => Self {
                 kind: "untracked memory",
                 at: *load,
@@ -84,6 +94,26 @@ impl<'ir> Cause<'ir> {
         };
         let story = format!("the pointer is an argument of a function {callers}, `{}`", function.demangled_name());
         Self { kind: "unknown caller", at: *function, story, advice: Advice::DoOrAssume(advice) }
+    }
+
+    fn of_breach(at: Value<'ir>) -> Self {
+        let call = at.as_inst().and_then(Inst::as_call).filter(|call| call.intrinsic() == Intrinsic::None);
+        let (reason, advice) = match (at.as_function(), call) {
+            (Some(function), _) => (
+                format!("the unknown callers of `{}` may put any address", function.demangled_name()),
+                Advice::DoOrAssume("make it static, and call it only by name"),
+            ),
+            (None, Some(call)) => {
+                let callee = callee_name(*call).map_or("this call".to_owned(), |name| format!("`{name}`"));
+                (format!("{callee} may put a shared or stack address"), Advice::Assume)
+            }
+            (None, None) => (
+                "this may put a shared or stack address".to_owned(),
+                Advice::DoOrAssume("keep an index in place of that address"),
+            ),
+        };
+        let story = format!("the pointer is loaded from global memory, where {reason}");
+        Self { kind: "untracked memory", at, story, advice }
     }
 
     fn of_opaque(inst: Inst<'ir>) -> Self {

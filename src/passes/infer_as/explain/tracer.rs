@@ -7,6 +7,7 @@ use super::causes::Cause;
 use super::reach::has_address_taken;
 use crate::analysis::calls::CallGraph;
 use crate::ir::{Editor, Function, Use};
+use crate::passes::infer_as::findings;
 use crate::passes::infer_as::memory::{Memory, Origin, Origins};
 use crate::passes::infer_as::mode::Mode;
 use crate::passes::infer_as::rules::{Rules, stands_alone};
@@ -35,7 +36,7 @@ impl<'a, 'ir> Tracer<'a, 'ir> {
     }
 
     pub fn with_all_callers(&self) -> Option<&Memory<'ir>> {
-        self.with_all_callers.get_or_init(|| Memory::solve(&self.call_graph(), self.mode, self.editor)).as_ref()
+        self.with_all_callers.get_or_init(|| findings::origins(&self.call_graph(), self.mode, self.editor)).as_ref()
     }
 
     /// Pretends that no other module calls a function by name.
@@ -45,7 +46,7 @@ impl<'a, 'ir> Tracer<'a, 'ir> {
             for member in graph.members.values_mut() {
                 member.has_unknown_callers &= member.function.is_entry_point() || has_address_taken(member.function);
             }
-            Memory::solve(&graph, self.mode, self.editor)
+            findings::origins(&graph, self.mode, self.editor)
         };
         self.with_own_callers.get_or_init(solve).as_ref()
     }

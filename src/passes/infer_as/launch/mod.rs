@@ -29,10 +29,11 @@ mod solver;
 mod sources;
 mod storage;
 
-use super::memory::Memory;
+use super::memory::{Memory, Origin};
 use super::sight::{self, Blame};
 use crate::analysis::calls::{CallGraph, MemberId};
-use crate::ir::{Arch, Value};
+use crate::domain::gpu::GLOBAL;
+use crate::ir::{Arch, Inst, Opcode, Value};
 use solver::Solver;
 use sources::Sources;
 
@@ -76,6 +77,22 @@ impl<'a, 'ir> Launches<'a, 'ir> {
             return None;
         }
         Some(if sources.meets(Sources::OF_LAUNCH) { Global::InSealedLaunch } else { Global::Always })
+    }
+
+    /// What this analysis can add to the explanation of an instruction that gives flat pointers.
+    pub fn origin(&self, inst: Inst<'ir>, member: MemberId) -> Option<Origin<'ir>> {
+        let sources = self.solver.known(*inst).pointers;
+        let is_from_memory = inst.opcode() != Opcode::IntToPtr && !sources.meets(self.solver.windows);
+        match (self.global(*inst), self.breach(member)) {
+            (Some(Global::Always), _) | (Some(Global::InSealedLaunch), None) => Some(Origin::In(GLOBAL, *inst)),
+            (Some(_), Some(breach)) if is_from_memory && sources.meets(Sources::POSTED) && inst.as_call().is_none() => {
+                Some(Origin::Unsealed(breach))
+            }
+            (None, _) if is_from_memory && inst.as_call().is_none() => {
+                self.solver.constant_leak.map(Origin::ConstantLeak)
+            }
+            _ => None,
+        }
     }
 
     /// Whether a flat pointer in that function is never one to the stack.

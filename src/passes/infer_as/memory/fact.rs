@@ -19,6 +19,10 @@ pub enum Origin<'ir> {
     Escape(Value<'ir>),
     /// Loaded from a place that is written with something other than a pointer here.
     Overwritten(Value<'ir>),
+    /// Loaded from global memory, in a launch that is not sealed because of this instruction or function.
+    Unsealed(Value<'ir>),
+    /// Loaded from global or constant memory, in a module where an address of constant memory gets out here.
+    ConstantLeak(Value<'ir>),
 }
 
 /// These serve only to explain an access to the user. No rewrite depends on them.

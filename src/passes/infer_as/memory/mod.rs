@@ -35,7 +35,7 @@ use super::rules::Rules;
 use crate::analysis::calls::CallGraph;
 use crate::domain::offsets::Offsets;
 use crate::domain::space::Pointer;
-use crate::ir::{Editor, Global, Use, Value};
+use crate::ir::{Editor, Global, Inst, Use, Value};
 use fact::{Fact, Place};
 pub use fact::{Origin, Origins};
 use model::Model;
@@ -51,6 +51,30 @@ impl<'ir> Memory<'ir> {
     /// `None` if the facts do not settle in time, or there is no function.
     pub fn solve(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Option<Self> {
         let model = build::build(graph, mode, editor)?;
+        solve::solve(model).map(Self)
+    }
+
+    /// For explanations. `review` looks at the facts, and may give some instructions a space or a better reason for having
+    /// none. The facts are then found again, from those.
+    pub fn solve_reviewed(
+        graph: &CallGraph<'ir>,
+        mode: Mode,
+        editor: &Editor<'ir>,
+        review: impl FnOnce(&Self) -> Vec<(Inst<'ir>, Origin<'ir>)>,
+    ) -> Option<Self> {
+        let mut model = build::build(graph, mode, editor)?;
+        let first = Self(solve::solve(model.clone())?);
+        let corrections = review(&first);
+        if corrections.is_empty() {
+            return Some(first);
+        }
+        drop(first);
+        for (inst, origin) in corrections {
+            let pointer = if let Origin::In(space, _) = origin { Pointer::in_space(space) } else { Pointer::ANY };
+            for node in model.of_values.get(&*inst).into_iter().flat_map(|nodes| nodes.iter()) {
+                model.nodes[node].fix_space(pointer, Some(origin));
+            }
+        }
         solve::solve(model).map(Self)
     }
 

@@ -3,10 +3,11 @@
 use cranelift_entity::PrimaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fact::{Fact, Place};
+use super::fact::{Fact, Origin, Origins, Place};
 use super::objects::{ObjectId, Objects};
 use crate::analysis::graph::id;
 use crate::domain::offsets::{Extent, Shift};
+use crate::domain::space::Pointer;
 use crate::ir::{Global, Inst, Value};
 use crate::passes::infer_as::rules::Rules;
 
@@ -49,16 +50,23 @@ impl Nodes {
 }
 
 /// One pointer, in any space.
+#[derive(Clone)]
 pub struct Node<'ir> {
     pub fact: Fact<'ir>,
     /// Added to the offsets of what flows in.
     pub shift: Option<Shift>,
     /// Whether its space is given by its type, a cast or the target, and not by what flows in.
-    pub has_own_space: bool,
+    has_own_space: bool,
     offset_changes: u8,
 }
 
 impl<'ir> Node<'ir> {
+    pub fn fix_space(&mut self, pointer: Pointer, origin: Option<Origin<'ir>>) {
+        self.fact.pointer = pointer;
+        self.fact.origins = Origins { first: origin, rival: None };
+        self.has_own_space = true;
+    }
+
     /// Joins in a pointer that flows here. If both have a place, the caller must merge the two classes.
     pub fn absorb(&mut self, source: &Fact<'ir>) {
         if !self.has_own_space {
@@ -123,6 +131,7 @@ pub struct CopiedSlot {
     pub slot: u64,
 }
 
+#[derive(Clone)]
 pub struct Model<'ir> {
     /// Of the rules of all the functions, those under which a narrow pointer is the same for the fewest threads.
     pub strictest_rules: Rules<'ir>,

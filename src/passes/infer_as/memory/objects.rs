@@ -23,6 +23,7 @@ pub struct Class<'ir> {
     pub escape: Option<Value<'ir>>,
 }
 
+#[derive(Clone)]
 struct Object<'ir> {
     /// Towards the leader of its class, which is the oldest object there and its own parent.
     parent: ObjectId,
@@ -30,7 +31,7 @@ struct Object<'ir> {
     class: Class<'ir>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Objects<'ir>(PrimaryMap<ObjectId, Object<'ir>>);
 
 impl<'ir> Objects<'ir> {

@@ -7,7 +7,7 @@ use crate::domain::gpu::GLOBAL;
 use crate::domain::offsets::{Extent, Offsets, Overflow, Shift};
 use crate::domain::space::Pointer;
 use crate::ir::{Argument, Attribute, Cast, Inst, Load, Opcode, Store, Use, Value, View};
-use crate::passes::infer_as::memory::fact::{Fact, Origin, Origins};
+use crate::passes::infer_as::memory::fact::{Fact, Origin};
 use crate::passes::infer_as::memory::model::{Access, Action, NodeId, Nodes};
 
 pub fn add<'ir>(builder: &mut Builder<'_, 'ir>, member: &Member<'ir>) {
@@ -191,8 +191,5 @@ fn fix_own_space<'ir>(builder: &mut Builder<'_, 'ir>, value: Value<'ir>, at: Val
         Some(space) => Some(Origin::In(space, at)),
         None => value.as_inst().map(Origin::Opaque),
     };
-    let node = builder.node_mut(value);
-    node.fact.pointer = pointer;
-    node.fact.origins = Origins { first: origin, rival: None };
-    node.has_own_space = true;
+    builder.node_mut(value).fix_space(pointer, origin);
 }
