@@ -19,7 +19,7 @@ class Target:
         return "amdgcn-amd-amdhsa" if self.is_amdgpu else "nvptx64-nvidia-cuda"
 
     def is_before_sm(self, version: int) -> bool:
-        return not self.is_amdgpu and int(self.processor.removeprefix("sm_")) < version
+        return not self.is_amdgpu and int(self.processor.removeprefix("sm_").removesuffix("a")) < version
 
 
 @dataclass

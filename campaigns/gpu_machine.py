@@ -195,6 +195,10 @@ class Machine:
                 return self.masked(name, call, given)
             case "nvvm.read.ptx.sreg.tid.x" | "amdgcn.workitem.id.x":
                 return self.thread
+            case "amdgcn.addrspacecast.nonnull":
+                if not given[0]:
+                    raise Trap("a cast of null that does not test for it")
+                return self.cast(call.operand_types[0].space, call.type.space, frame, given[0])
             case "assume":
                 if not given[0]:
                     raise Trap("false assumption")
