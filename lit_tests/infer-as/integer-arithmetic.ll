@@ -84,3 +84,56 @@ define void @low_half(i64 %i, i64 %x) {
   store i8 1, ptr %p
   ret void
 }
+
+; CHECK-LABEL: @rounded_constant(
+; CHECK: store i8 1, ptr addrspace(3)
+define void @rounded_constant() {
+  %up = and i64 add (i64 ptrtoint (ptr addrspacecast (ptr addrspace(3) @tile to ptr) to i64), i64 127), -128
+  %p = inttoptr i64 %up to ptr
+  store i8 1, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: @all_constant(
+; CHECK: store i8 1, ptr addrspace(3)
+; CHECK: store i8 2, ptr inttoptr
+define void @all_constant() {
+  store i8 1, ptr inttoptr (i64 add (i64 ptrtoint (ptr addrspacecast (ptr addrspace(3) @tile to ptr) to i64), i64 64) to ptr)
+  store i8 2, ptr inttoptr (i64 xor (i64 ptrtoint (ptr addrspacecast (ptr addrspace(3) @tile to ptr) to i64), i64 32768) to ptr)
+  ret void
+}
+
+; A shared address is not its own generic form.
+; CHECK-LABEL: @narrow_address(
+; CHECK: store i8 1, ptr %p
+define void @narrow_address(ptr addrspace(3) %at) {
+  %address = ptrtoint ptr addrspace(3) %at to i64
+  %moved = add i64 %address, 16
+  %p = inttoptr i64 %moved to ptr
+  store i8 1, ptr %p
+  ret void
+}
+
+; CHECK-LABEL: @swizzled_in_loop(
+; CHECK: store i8 1, ptr addrspace(3)
+; CHECK: store i8 2, ptr %q
+define void @swizzled_in_loop(ptr %other, i1 %again) {
+entry:
+  br label %loop
+loop:
+  %row = phi ptr [ addrspacecast (ptr addrspace(3) @tile to ptr), %entry ], [ %next, %loop ]
+  %mixed = phi ptr [ addrspacecast (ptr addrspace(3) @tile to ptr), %entry ], [ %later, %loop ]
+  %address = ptrtoint ptr %row to i64
+  %moved = xor i64 %address, 16
+  %p = inttoptr i64 %moved to ptr
+  store i8 1, ptr %p
+  %mixed.address = ptrtoint ptr %mixed to i64
+  %mixed.moved = xor i64 %mixed.address, 16
+  %q = inttoptr i64 %mixed.moved to ptr
+  store i8 2, ptr %q
+  %next = getelementptr inbounds i8, ptr %row, i64 128
+  %later = getelementptr inbounds i8, ptr %other, i64 128
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+}

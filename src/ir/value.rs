@@ -204,7 +204,7 @@ impl<'ir> Value<'ir> {
         self.has_more_uses_than(0)
     }
 
-    pub(super) fn is_used_by_metadata(self) -> bool {
+    pub fn is_used_by_metadata(self) -> bool {
         self.header().operand_bits & layout::IS_USED_BY_METADATA != 0
     }
 }

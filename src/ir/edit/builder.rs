@@ -277,7 +277,7 @@ impl<'ir> Builder<'_, 'ir> {
     }
 }
 
-fn intrinsic_id(name: &str) -> u32 {
+pub(super) fn intrinsic_id(name: &str) -> u32 {
     // LLVM's search starts after this prefix without looking at it.
     let id =
         if name.starts_with("llvm.") { unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) } } else { 0 };

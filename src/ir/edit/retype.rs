@@ -2,6 +2,7 @@
 //!
 //! A pointer and its users change one at a time, so the IR is ill-typed until the caller has changed them all.
 
+use super::builder::intrinsic_id;
 use crate::domain::int::Sign;
 use crate::ir::editor::Editor;
 use crate::ir::handles::{Call, Function, Inst, Module, Use, Value};
@@ -36,6 +37,15 @@ fn hand_over_variables<'ir>(from: Value<'ir>, to: Value<'ir>, module: Module<'ir
     }
 }
 
+fn call_overload(call: Call<'_>, id: u32) {
+    let signature = call.ty().signature(call.arguments().map(|argument| argument.value().ty()));
+    unsafe {
+        let callee = ferrule_declare_intrinsic(call.module().raw(), id, signature.raw());
+        assert!(!callee.is_null(), "the intrinsic has no such overload");
+        ferrule_set_callee(call.raw(), callee);
+    }
+}
+
 impl<'ir> Editor<'ir> {
     /// An `addrspacecast` instruction, even of a constant.
     pub fn insert_space_cast(&mut self, pointer: Value<'ir>, space: u32, before: Inst<'ir>) -> Inst<'ir> {
@@ -48,14 +58,15 @@ impl<'ir> Editor<'ir> {
         Inst(unsafe { Value::from_raw(ferrule_insert_space_cast(raw, ty.raw(), before.raw(), located_as.raw())) })
     }
 
-    /// For an instruction whose result is in the space of its operands.
+    /// For an instruction whose result is in the space of its operands. An intrinsic must then be declared again.
     pub fn set_result_space(&mut self, inst: Inst<'ir>, space: u32) {
         use Opcode::*;
         let follows_operands = matches!(
             inst.opcode(),
             GetElementPtr | PHI | Select | BitCast | ExtractElement | InsertElement | ShuffleVector
         );
-        assert!(follows_operands || inst.as_pointer_mask().is_some(), "its result does not follow its operands");
+        let is_intrinsic = inst.opcode() == Call && inst.intrinsic() != Intrinsic::None;
+        assert!(follows_operands || is_intrinsic, "its result does not follow its operands");
         let ty = inst.ty().in_space(space);
         self.note_edit_of(inst);
         if inst.ty().is_vector() && inst.is_used_by_metadata() {
@@ -111,12 +122,14 @@ impl<'ir> Editor<'ir> {
         if old.is_variadic() && old.arguments().len() == 0 {
             return;
         }
-        let signature = call.ty().signature(call.arguments().map(|argument| argument.value().ty()));
-        unsafe {
-            let new = ferrule_declare_intrinsic(call.module().raw(), LLVMGetIntrinsicID(old.raw()), signature.raw());
-            assert!(!new.is_null(), "the intrinsic has no such overload");
-            ferrule_set_callee(call.raw(), new);
-        }
+        call_overload(call, unsafe { LLVMGetIntrinsicID(old.raw()) });
+    }
+
+    /// Makes the call name another intrinsic, which must fit its present operands and result.
+    pub fn change_intrinsic(&mut self, call: Call<'ir>, name: &str) {
+        assert!(call.opcode() == Opcode::Call && call.intrinsic() != Intrinsic::None, "not a call of an intrinsic");
+        self.note_edit_of(*call);
+        call_overload(call, intrinsic_id(name));
     }
 
     /// Offers the target `narrow` for one of its intrinsic's flat arguments. It declines, changes the call and returns

@@ -84,7 +84,7 @@ const READS: &[Method] = methods! { module, editor;
         a.ty().with_int_width(7), a.ty().poison(), a.ty().undef(), a.ty().int(-1), a.ty().null(),
         module.store_size(a.ty()), module.offset_of(a.ty(), 1), module.store_size(a.as_global()?.value_type()),
         module.offset_of(a.as_global()?.value_type(), 0);
-    (a) => (a.as_global()?.implicit_alignment(), a.as_global()?.initial_value()),
+    (a) => (a.as_global()?.implicit_alignment(), a.as_global()?.initial_value()), a.is_used_by_metadata(),
         a.as_argument().map(|it| (it.function(), it.position(), it.has_attribute(Attribute::ByVal)))?,
         a.as_block().map(|it| (it.instructions().count(), it.phis().count(), it.terminator(), it.first_insertion_point()))?,
         a.as_block().map(|it| (it.successors().count(), it.predecessors().count(), it.is_loop()))?,
@@ -156,6 +156,7 @@ const EDITS: &[Method] = methods! { module, editor;
         editor.make_unsigned(a.as_inst()?), editor.make_volatile(access_of(a)?), editor.set_alignment(access_of(a)?, 16),
         editor.set_result_space(a.as_inst()?, 3), editor.redirect_to_cast(a.as_inst()?),
         editor.fit_pointer_mask(a.as_inst()?.as_pointer_mask()?), editor.redeclare_intrinsic(call_of(a)?),
+        editor.change_intrinsic(call_of(a)?, "llvm.ptrmask"),
         editor.remove_call_attribute(call_of(a)?, AttributeSlot::Parameter(99), Attribute::NonNull),
         editor.disable_pipelining(a.as_block()?), editor.remove_default(a.as_switch()?),
         editor.retain_cases(a.as_switch()?, |_| false), editor.defer(Deferred::FoldTerminator(a.as_block()?)),

@@ -8,4 +8,5 @@ pub static ROUND_TRIP: Counter =
 pub static COPY: Counter = Counter::new(c"ferrule-infer-as-copy", c"Copies a function for other address spaces");
 pub static SIGNATURE: Counter = Counter::new(c"ferrule-infer-as-signature", c"Narrows the parameters of a function");
 pub static HIDE: Counter = Counter::new(c"ferrule-infer-as-hide", c"Hides the space of an operand from later passes");
-pub static COUNTERS: [&Counter; 5] = [&OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE, &HIDE];
+pub static NULL_TEST: Counter = Counter::new(c"ferrule-infer-as-null-test", c"Drops the test for null from a cast");
+pub static COUNTERS: [&Counter; 6] = [&OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE, &HIDE, &NULL_TEST];

@@ -4,6 +4,7 @@ use super::bases::strip_inbounds_offsets;
 use super::operation::Operation;
 use super::rules::Rules;
 use super::table::{self, Spaces};
+use super::twins::Twins;
 use crate::domain::gpu::STACK;
 use crate::ir::{Arch, Inst, Opcode, Use};
 
@@ -29,6 +30,9 @@ impl<'ir> Rules<'ir> {
             if side == operand { space } else { side.value().ty().address_space().expect("not a pointer") }
         };
         let access = operand.inst();
+        if let Some(twins) = Twins::of(access) {
+            return twins.name_for(space).is_some();
+        }
         let spaces = match access.as_transfer() {
             Some(copy) => Spaces::Two { to: space_of(copy.destination_use()), from: space_of(copy.source_use()) },
             None => Spaces::One(space),

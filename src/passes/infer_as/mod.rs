@@ -31,6 +31,7 @@ mod mode;
 mod operation;
 mod plan;
 mod planner;
+mod registers;
 mod rewrite;
 mod round_trips;
 mod rules;
@@ -39,6 +40,7 @@ mod signature;
 mod sites;
 mod summary;
 mod table;
+mod twins;
 mod versions;
 
 use crate::analysis::calls::CallGraph;
@@ -85,6 +87,7 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: O
     if module.functions().next().is_some_and(|function| editor.wants_remarks(*function)) {
         explain::remark_on_generic_accesses(&with_flat_space(module, editor, mode), mode, editor);
     }
+    registers::drop_null_tests(module, editor);
 }
 
 pub fn print<'ir>(module: Module<'ir>, editor: &Editor<'ir>) {

@@ -11,6 +11,8 @@ pub struct Mode {
     pub is_before_link: bool,
     /// The function pass tells LLVM nothing new, and so leaves to it what it finds by itself.
     pub hides_traps: bool,
+    /// The optimisers that follow the function pass could not see through a cast that has lost its test for null.
+    pub drops_null_tests: bool,
 }
 
 impl Mode {
@@ -20,6 +22,7 @@ impl Mode {
             sanitizer_moves_lds: sanitizer_moves_lds(module, module.functions()),
             is_before_link: precedes_link(module, editor),
             hides_traps: true,
+            drops_null_tests: true,
         }
     }
 
@@ -30,6 +33,7 @@ impl Mode {
             sanitizer_moves_lds: sanitizer_moves_lds(function.module(), std::iter::once(function)),
             is_before_link: editor.phase().is_some_and(Phase::precedes_link),
             hides_traps: false,
+            drops_null_tests: false,
         }
     }
 }

@@ -51,6 +51,9 @@ pub enum Operation {
     LoadToLds,
     /// `flat.atomic.fmin.num` and the other intrinsics of that family.
     FloatUpdate,
+    /// `cooperative.atomic.load` and `cooperative.atomic.store`.
+    CooperativeLoad,
+    CooperativeStore,
 }
 
 impl Operation {
@@ -114,6 +117,8 @@ impl Operation {
             ["amdgcn", "make", "buffer", "rsrc", ..] => Self::MakeBuffer,
             ["amdgcn", "load", "to", "lds", ..] => Self::LoadToLds,
             ["amdgcn", "flat", "atomic", "fmin" | "fmax" | "fadd", ..] => Self::FloatUpdate,
+            ["amdgcn", "cooperative", "atomic", "load", ..] => Self::CooperativeLoad,
+            ["amdgcn", "cooperative", "atomic", "store", ..] => Self::CooperativeStore,
             _ => return None,
         })
     }

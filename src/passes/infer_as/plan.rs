@@ -88,6 +88,8 @@ pub struct Plan<'ir> {
     pub casts: PrimaryMap<CastId, NewCast<'ir>>,
     pub widenings: Vec<Widening<'ir>>,
     pub exposed: Vec<Exposed<'ir>>,
+    /// The casts out of the flat space that need not test for null.
+    pub never_null: Vec<Narrow<'ir>>,
 }
 
 impl<'ir> Plan<'ir> {

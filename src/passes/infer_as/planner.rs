@@ -4,13 +4,16 @@
 //! stand for the very same address.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::counters::OPERAND;
 use super::flow::{Flow, NarrowForm, NodeId};
 use super::plan::{CastId, Exposed, Fate, Link, LinkId, Narrow, NewCast, Plan, Step, Widening};
+use super::registers;
 use super::sites::{Purpose, Site};
 use super::table::Spaces;
+use super::twins::mapped_pointer;
+use crate::domain::gpu::SHARED;
 use crate::domain::space::{Pointer, Space};
 use crate::ir::{Inst, Intrinsic, Use, Value};
 
@@ -20,11 +23,12 @@ struct Planner<'a, 'ir> {
     /// The narrow form of each node in its own space, once it has been asked for.
     forms: SecondaryMap<NodeId, Option<Narrow<'ir>>>,
     cast_ids: FxHashMap<NewCast<'ir>, CastId>,
+    /// The pointers that are not to be links, though they could be. See [`registers`].
+    only_flat: FxHashSet<Value<'ir>>,
 }
 
 pub fn plan<'ir>(flow: &Flow<'ir>) -> Plan<'ir> {
-    let mut planner =
-        Planner { flow, plan: Plan::default(), forms: SecondaryMap::new(), cast_ids: FxHashMap::default() };
+    let mut planner = Planner::new(flow, FxHashSet::default());
     let are_one_copy = |a: &Site<'ir>, b: &Site<'ir>| a.operand.user == b.operand.user && b.purpose == Purpose::Read;
     for sites in flow.sites.chunk_by(are_one_copy) {
         match *sites {
@@ -34,18 +38,40 @@ pub fn plan<'ir>(flow: &Flow<'ir>) -> Plan<'ir> {
             _ => unreachable!("a copy has two sides"),
         }
     }
-    planner.follow_links();
-    planner.decide_fates();
-    planner.plan
+    let plan = planner.finish();
+    let only_flat = registers::better_cast(&plan, flow);
+    if only_flat.is_empty() { plan } else { Planner::new(flow, only_flat).plan_again(plan) }
 }
 
-impl<'ir> Planner<'_, 'ir> {
+impl<'a, 'ir> Planner<'a, 'ir> {
+    fn new(flow: &'a Flow<'ir>, only_flat: FxHashSet<Value<'ir>>) -> Self {
+        Self { flow, plan: Plan::default(), forms: SecondaryMap::new(), cast_ids: FxHashMap::default(), only_flat }
+    }
+
+    fn finish(mut self) -> Plan<'ir> {
+        self.follow_links();
+        self.decide_fates();
+        self.find_needless_null_tests();
+        self.plan
+    }
+
+    /// Takes the same steps by other ways. No further link is kept, since the same flat forms are needed as before.
+    fn plan_again(mut self, first: Plan<'ir>) -> Plan<'ir> {
+        self.plan.exposed = first.exposed;
+        for Step { site, space, may_be_null, .. } in first.steps {
+            if site.purpose != Purpose::Cast || self.has_better_form(site.operand.value(), space) {
+                self.add_step(site, space, may_be_null);
+            }
+        }
+        self.finish()
+    }
+
     fn consider(&mut self, site: Site<'ir>) {
         let fact = self.flow.fact_at(site.operand);
         let Some(space) = fact.single_space() else { return };
         if self.may_narrow(site, fact, space) {
             if OPERAND.allows() {
-                self.add_step(site, space, fact);
+                self.add_step(site, space, fact.may_be_null);
             }
         } else {
             self.leave_flat(site, space);
@@ -65,6 +91,9 @@ impl<'ir> Planner<'_, 'ir> {
             // The size of null depends on its space.
             Purpose::Query if site.inst().intrinsic() == Intrinsic::ObjectSize => {
                 !fact.may_be_null && rules.is_exact(fact, space)
+            }
+            Purpose::Query if site.inst().intrinsic() == Intrinsic::Other => {
+                rules.is_exact(fact, space) && rules.allows_operand(site.operand, space)
             }
             Purpose::Query => rules.is_exact(fact, space),
             Purpose::Cast => {
@@ -92,8 +121,8 @@ impl<'ir> Planner<'_, 'ir> {
             && self.flow.rules.allows(destination.inst(), Spaces::Two { to, from })
         {
             if OPERAND.allows() {
-                self.add_step(destination, to, to_fact);
-                self.add_step(source, from, from_fact);
+                self.add_step(destination, to, to_fact.may_be_null);
+                self.add_step(source, from, from_fact.may_be_null);
             }
             return;
         }
@@ -118,18 +147,18 @@ impl<'ir> Planner<'_, 'ir> {
         let keeps_answer =
             rules.is_exact(both, space) && (predicate.is_equality() || keeps_order || rules.is_noop(space));
         if keeps_answer && OPERAND.allows() {
-            self.add_step(left, space, both);
-            self.add_step(right, space, both);
+            self.add_step(left, space, both.may_be_null);
+            self.add_step(right, space, both.may_be_null);
         }
     }
 
-    fn add_step(&mut self, site: Site<'ir>, space: u32, fact: Pointer) {
+    fn add_step(&mut self, site: Site<'ir>, space: u32, may_be_null: bool) {
         let narrow = self.narrow(site.operand, space);
         // The target may decline an offer, and then still needs the flat form.
         if site.purpose != Purpose::Offer {
             self.count_narrowed_use(narrow);
         }
-        self.plan.steps.push(Step { site, space, narrow, may_be_null: fact.may_be_null });
+        self.plan.steps.push(Step { site, space, narrow, may_be_null });
     }
 
     fn count_narrowed_use(&mut self, narrow: Narrow<'ir>) {
@@ -175,10 +204,19 @@ impl<'ir> Planner<'_, 'ir> {
         }
     }
 
-    /// A mask that would clear other bits of the narrow form is left to the flat one.
     fn form_in(&self, space: u32, pointer: Value<'ir>, node: NodeId) -> NarrowForm<'ir> {
-        match pointer.as_inst().and_then(Inst::as_pointer_mask) {
-            Some(call) if !self.flow.rules.mask_fits(call.mask(), space) => NarrowForm::ByCast,
+        let (rules, inst) = (&self.flow.rules, pointer.as_inst());
+        if self.only_flat.contains(&pointer) {
+            return NarrowForm::ByCast;
+        }
+        if let Some(mapped) = inst.and_then(mapped_pointer) {
+            let fact = self.flow.fact_at(mapped);
+            let has_twin = fact.single_space() == Some(SHARED) && rules.is_exact(fact, SHARED);
+            return if has_twin { NarrowForm::Derived } else { NarrowForm::ByCast };
+        }
+        match inst.and_then(Inst::as_pointer_mask) {
+            // A mask that would clear other bits of the narrow form is left to the flat one.
+            Some(call) if !rules.mask_fits(call.mask(), space) => NarrowForm::ByCast,
             _ => self.flow.narrow_form(node),
         }
     }
@@ -201,6 +239,7 @@ impl<'ir> Planner<'_, 'ir> {
         let mut link = LinkId::new(0);
         while let Some(&Link { inst, space, .. }) = self.plan.links.get(link) {
             let start = self.plan.bases.len();
+            let space = if mapped_pointer(inst).is_some() { SHARED } else { space };
             for base in inst.base_uses() {
                 let narrow = self.narrow(base, space);
                 self.count_narrowed_use(narrow);
@@ -208,6 +247,22 @@ impl<'ir> Planner<'_, 'ir> {
             }
             self.plan.links[link].bases = start..self.plan.bases.len();
             link = LinkId::new(link.index() + 1);
+        }
+    }
+
+    /// Among the new casts, and those that are there already and stay.
+    fn find_needless_null_tests(&mut self) {
+        let flow = self.flow;
+        for (id, cast) in &self.plan.casts {
+            if registers::has_needless_null_test(cast.pointer, cast.space, flow) {
+                self.plan.never_null.push(Narrow::Cast(id));
+            }
+        }
+        for site in flow.sites.iter().filter(|site| site.purpose == Purpose::Cast) {
+            let (pointer, space) = (site.operand.value(), site.inst().ty().address_space().expect("it is a pointer"));
+            if registers::has_needless_null_test(pointer, space, flow) && !self.has_better_form(pointer, space) {
+                self.plan.never_null.push(Narrow::Ready(*site.inst()));
+            }
         }
     }
 

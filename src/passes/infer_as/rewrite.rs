@@ -4,9 +4,11 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
 use super::plan::{CastId, Fate, Link, LinkId, Narrow, Plan, Step, Widening};
+use super::registers;
 use super::rules::Rules;
 use super::sites::Purpose;
-use crate::ir::{Attribute, AttributeSlot, Call, Editor, Inst, Predicate, Value, View};
+use super::twins::{NARROW_MAPA, Twins};
+use crate::ir::{Attribute, AttributeSlot, Call, Editor, Inst, Predicate, Use, Value, View};
 
 /// The attributes that speak of null, which in a narrow space is other bits, and may be a valid address.
 pub const NULL_ATTRIBUTES: [Attribute; 2] = [Attribute::NonNull, Attribute::DereferenceableOrNull];
@@ -38,6 +40,9 @@ pub fn apply<'ir>(plan: &Plan<'ir>, rules: &Rules<'ir>, editor: &mut Editor<'ir>
     for cast in plan.casts.values() {
         let made = rewriter.editor.insert_space_cast(cast.pointer, cast.space, cast.before);
         rewriter.casts.push(made);
+    }
+    for &cast in &plan.never_null {
+        registers::mark_never_null(rewriter.made(cast).as_inst().expect("it is a cast"), rewriter.editor);
     }
     for link in plan.links.values() {
         rewriter.retype(link);
@@ -103,13 +108,18 @@ impl<'ir> Rewriter<'_, 'ir> {
         for (base, &narrow) in inst.base_uses().zip(self.plan.bases_of(link)) {
             self.editor.set_pointer_operand(base, self.made(narrow));
         }
-        if let Some(mask) = inst.as_pointer_mask() {
-            self.editor.fit_pointer_mask(mask);
-            for slot in [AttributeSlot::Result, mask.pointer_use().attribute_slot()] {
-                self.forget_null(*mask, slot);
-                self.editor.remove_call_attribute(*mask, slot, Attribute::Alignment);
+        let Some(call) = inst.as_call() else { return };
+        for slot in inst.base_uses().map(Use::attribute_slot).chain([AttributeSlot::Result]) {
+            self.forget_null(call, slot);
+            self.editor.remove_call_attribute(call, slot, Attribute::Alignment);
+        }
+        match inst.as_pointer_mask() {
+            Some(mask) => {
+                self.editor.fit_pointer_mask(mask);
+                self.editor.redeclare_intrinsic(call);
             }
-            self.editor.redeclare_intrinsic(*mask);
+            // No other call is a link.
+            None => self.editor.change_intrinsic(call, NARROW_MAPA),
         }
     }
 
@@ -121,7 +131,10 @@ impl<'ir> Rewriter<'_, 'ir> {
             View::Compare(compare) => self.editor.drop_poison_flags(*compare),
             View::Call(call) => {
                 self.forget_null(call, operand.attribute_slot());
-                self.editor.redeclare_intrinsic(call);
+                match Twins::of(*call).and_then(|twins| twins.name_for(step.space)) {
+                    Some(twin) => self.editor.change_intrinsic(call, &twin),
+                    None => self.editor.redeclare_intrinsic(call),
+                }
             }
             _ => {}
         }

@@ -3,6 +3,7 @@
 use super::bases::{is_in_own_object, strip_inbounds_offsets};
 use super::faults::Fault;
 use super::mode::Mode;
+use super::twins::mapped_pointer;
 use crate::domain::gpu::*;
 use crate::domain::space::{Pointer, Space};
 use crate::ir::{Arch, Attribute, Editor, Function, Module, Opcode, Target, Use, Value, ValueKind};
@@ -153,6 +154,9 @@ impl<'ir> Rules<'ir> {
 
     /// What the target's conventions say of a flat pointer, such as a kernel's argument.
     pub fn assumed(&self, pointer: Value<'ir>) -> Option<Pointer> {
+        if self.arch == Arch::Nvptx && pointer.as_inst().and_then(mapped_pointer).is_some() {
+            return Some(Pointer::in_space(NVPTX_CLUSTER).or(Pointer::FOREIGN));
+        }
         let space = self.target.assumed_space(pointer).filter(|&space| space != self.flat && self.has_window(space))?;
         Some(Pointer { may_be_null: self.casts_keep_null(), ..Pointer::in_space(space) })
     }

@@ -2,6 +2,7 @@
 
 use super::operation::Operation;
 use super::rules::Rules;
+use super::twins::{Effect, Twins};
 use crate::ir::{Arch, Call, Direction, Inst, Intrinsic, IntrinsicView, Opcode, Use, View};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -99,11 +100,24 @@ fn purpose_of_pointers<'ir>(call: Call<'ir>, intrinsic: Intrinsic, rules: &Rules
         Intrinsic::Prefetch => Some(Purpose::Read),
         Intrinsic::ObjectSize | Intrinsic::IsConstant | Intrinsic::FakeUse => Some(Purpose::Query),
         // LLVM's hooks miss these.
-        Intrinsic::Other if rules.arch == Arch::Nvptx => match Operation::of(*call)? {
-            Operation::FragmentLoad | Operation::MatrixLoad => Some(Purpose::Read),
-            Operation::FragmentStore | Operation::MatrixStore => Some(Purpose::Write),
-            _ => None,
-        },
+        Intrinsic::Other if matches!(rules.arch, Arch::Amdgpu | Arch::Nvptx) => purpose_by_name(call),
+        _ => None,
+    }
+}
+
+fn purpose_by_name(call: Call<'_>) -> Option<Purpose> {
+    // Most take no pointer, and names are slow to read.
+    call.pointer_arguments().next()?;
+    if let Some(twins) = Twins::of(*call) {
+        return Some(match twins.effect {
+            Effect::Reads => Purpose::Read,
+            Effect::Writes => Purpose::Write,
+            Effect::Asks => Purpose::Query,
+        });
+    }
+    match Operation::of(*call)? {
+        Operation::FragmentLoad | Operation::MatrixLoad | Operation::CooperativeLoad => Some(Purpose::Read),
+        Operation::FragmentStore | Operation::MatrixStore | Operation::CooperativeStore => Some(Purpose::Write),
         _ => None,
     }
 }

@@ -1,5 +1,5 @@
 //! Which operation may name which spaces, on which processor and version of LLVM. What is not listed stays
-//! generic.
+//! generic. Intrinsics that change their name with their space are in [`twins`](super::twins).
 //!
 //! `scripts/matrix` checks the AMDGPU and NVPTX rows by compiling them. It leaves out AMDGPU's 32-bit constant space
 //! and NVPTX's parameter space.
@@ -93,6 +93,7 @@ const AMDGPU: &[Row] = &[
     // These take the pointer's bits for a global address.
     access(&[Prefetch, MakeBuffer], &[GLOBAL, CONSTANT]),
     access(&[LoadToLds, FloatUpdate], &[GLOBAL]),
+    access(&[CooperativeLoad, CooperativeStore], &[GLOBAL]),
     copy(&[Copy], &[FLAT, GLOBAL, SHARED, STACK], AMDGPU_READABLE),
     // A move compares its two pointers, and casts the destination to the source's space to do so.
     copy(&[Move], &[FLAT, GLOBAL], &[FLAT, GLOBAL, SHARED, STACK, CONSTANT]),

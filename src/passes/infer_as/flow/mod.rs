@@ -14,7 +14,8 @@
 //! is not does an *edge* go to the node, which is then unsettled too, unless it may already be anything. So between
 //! visits, a visited node lacks only what its edges will bring. At the end, facts are carried along the edges until
 //! none changes. A fact only grows, and can do so once for each of its flags and inputs and twice for its space, so that
-//! ends, and the time is linear in the function's operands.
+//! ends, and the time is linear in the function's operands. Integer arithmetic on a pointer that is not settled gives
+//! anything; if that pointer turns out to have a space, all is done once more.
 //!
 //! ```text
 //! entry: %base = addrspacecast ptr addrspace(3) @tile to ptr   ; shared, and settled

@@ -1,5 +1,7 @@
 //! Works out each node's fact: what its instruction adds, and which pointers it passes on.
 
+use cranelift_entity::PrimaryMap;
+
 use super::facts::{Flow, NarrowForm, NodeId, RoundTrip};
 use crate::analysis::graph::Graph;
 use crate::analysis::values::Ranges;
@@ -18,6 +20,10 @@ struct Solver<'a, 'ir> {
     edges: Vec<(NodeId, NodeId)>,
     /// These are costly, so they are worked out only when integer arithmetic first leads to a pointer.
     ranges: Option<Ranges<'ir>>,
+    /// The pointers that integer arithmetic started at before they were settled, as in a loop.
+    unsettled_starts: Vec<NodeId>,
+    /// The facts of the first pass, if this is the second.
+    first_facts: Option<PrimaryMap<NodeId, Pointer>>,
 }
 
 pub fn solve<'ir>(flow: &mut Flow<'ir>, boundary: Boundary<'_, 'ir>, editor: &Editor<'ir>) {
@@ -27,19 +33,39 @@ pub fn solve<'ir>(flow: &mut Flow<'ir>, boundary: Boundary<'_, 'ir>, editor: &Ed
             flow.facts[first.of_leaf(given.input.leaf)] = given.fact;
         }
     }
-    let nodes = flow.nodes.keys();
-    let mut solver = Solver { flow, boundary, editor, edges: Vec::new(), ranges: None };
-    for node in nodes {
-        solver.visit(node);
+    let mut solver = Solver {
+        flow,
+        boundary,
+        editor,
+        edges: Vec::new(),
+        ranges: None,
+        unsettled_starts: Vec::new(),
+        first_facts: None,
+    };
+    solver.visit_all();
+    // The facts are true, so a second pass may ask them about what the first could not wait for.
+    if solver.unsettled_starts.iter().any(|&start| solver.flow.facts[start].single_space().is_some()) {
+        solver.first_facts = Some(solver.flow.facts.clone());
+        solver.flow.round_trips.clear();
+        for node in solver.flow.nodes.values_mut() {
+            node.is_settled = false;
+        }
+        solver.visit_all();
     }
-    let edges = solver.edges;
-    if !edges.is_empty() {
-        Graph::new(flow.node_count(), &edges).propagate(&mut flow.facts);
-    }
-    debug_assert!(edges.iter().all(|&(source, node)| flow.facts[node].or(flow.facts[source]) == flow.facts[node]));
 }
 
 impl<'ir> Solver<'_, 'ir> {
+    fn visit_all(&mut self) {
+        for node in self.flow.nodes.keys() {
+            self.visit(node);
+        }
+        let (edges, flow) = (std::mem::take(&mut self.edges), &mut *self.flow);
+        if !edges.is_empty() {
+            Graph::new(flow.node_count(), &edges).propagate(&mut flow.facts);
+        }
+        debug_assert!(edges.iter().all(|&(source, node)| flow.facts[node].or(flow.facts[source]) == flow.facts[node]));
+    }
+
     fn visit(&mut self, node: NodeId) {
         let value = self.flow.nodes[node].value;
         let edges_before = self.edges.len();
@@ -153,12 +179,7 @@ impl<'ir> Solver<'_, 'ir> {
     fn visit_round_trip(&mut self, node: NodeId, trip: RoundTrip<'ir>) {
         self.flow.round_trips.push(trip);
         let source = trip.source.value();
-        if trip.source.user.is_constant() {
-            // A use in a constant is at no place that a test could guard.
-            self.feed_unguarded(node, source, Leaf::ONLY);
-        } else {
-            self.feed(node, trip.source, Leaf::ONLY);
-        }
+        self.feed_address(node, trip.source);
         // The source is evidently in its own object. But what is evident here says nothing of what was done to an
         // argument or a loaded pointer, so the space is lost if that turns out to have strayed.
         if !self.strays_only_by_constants(source) {
@@ -181,7 +202,7 @@ impl<'ir> Solver<'_, 'ir> {
         let reach = self.ranges.as_ref().and_then(|ranges| integers::reach(cast, ranges, &self.flow.rules));
         match reach {
             Some(reach) if self.keeps_space(&reach) => {
-                self.feed(node, reach.from, Leaf::ONLY);
+                self.feed_address(node, reach.from);
                 self.add(node, Pointer::MASKED);
             }
             _ => self.add(node, Pointer::ANY),
@@ -189,11 +210,18 @@ impl<'ir> Solver<'_, 'ir> {
     }
 
     /// This is no join, and is not asked again. So it needs the pointer's final fact, the same for all callers.
-    fn keeps_space(&self, reach: &Reach<'ir>) -> bool {
+    fn keeps_space(&mut self, reach: &Reach<'ir>) -> bool {
         let pointer = reach.from.value();
-        let is_settled = self.flow.node(pointer).is_none_or(|source| self.flow.nodes[source].is_settled);
-        let fact = self.flow.fact(pointer);
-        if !is_settled || fact.inputs != 0 {
+        let unsettled = self.flow.node(pointer).filter(|&start| !self.flow.nodes[start].is_settled);
+        let fact = match (unsettled, &self.first_facts) {
+            (None, _) => self.flow.fact(pointer),
+            (Some(start), Some(first_facts)) => first_facts[start],
+            (Some(start), None) => {
+                self.unsettled_starts.push(start);
+                return false;
+            }
+        };
+        if fact.inputs != 0 {
             return false;
         }
         // Unless it is foreign, all the arithmetic that made it stray is in this function, where the walk can see it.
@@ -239,6 +267,15 @@ impl<'ir> Solver<'_, 'ir> {
         match self.flow.guard(operand) {
             Some(guard) => self.add(node, self.flow.fact_under(guard)),
             None => self.feed_unguarded(node, operand.value(), leaf),
+        }
+    }
+
+    /// For the operand of a `ptrtoint`. A use in a constant is at no place that a test could guard.
+    fn feed_address(&mut self, node: NodeId, operand: Use<'ir>) {
+        if operand.user.is_constant() {
+            self.feed_unguarded(node, operand.value(), Leaf::ONLY);
+        } else {
+            self.feed(node, operand, Leaf::ONLY);
         }
     }
 
