@@ -24,6 +24,7 @@ PROCESSORS_SINCE = {
     19: """gfx803 gfx900 gfx908 gfx90a gfx942 gfx1010 gfx1030 gfx1100 gfx1150 gfx1200
         sm_52 sm_60 sm_70 sm_75 sm_80 sm_89 sm_90""",
     20: "gfx950 sm_100 sm_120",
+    21: "sm_100a",
     22: "gfx1250",
     23: "gfx1310",
 }
@@ -163,7 +164,8 @@ def lost_effects(case: Case, ours: Behaviour, stock: Behaviour, is_amdgpu: bool)
         return
     if stock.calls_library and ours.calls_library:
         return
-    for effect, space in zip(operation.effects, case.spaces, strict=True):
+    accessed = (operation.lands_in,) if operation.lands_in else case.spaces
+    for effect, space in zip(operation.effects, accessed, strict=True):
         # No other thread sees the stack, and an atomic store may be an exchange.
         if effect == Effect.ATOMIC and space == "stack":
             allowed = {Effect.ATOMIC, Effect.WRITE}
@@ -171,7 +173,7 @@ def lost_effects(case: Case, ours: Behaviour, stock: Behaviour, is_amdgpu: bool)
             allowed = {effect, Effect.ATOMIC} if effect else set()
         if effect and not ours.accesses & set(itertools.product(allowed, as_named(space))):
             yield f"no {effect.value} of {space} memory is left"
-    places = set().union(*map(as_named, case.spaces))
+    places = set().union(*map(as_named, accessed))
     for effect, space in ours.accesses - stock.accesses:
         if space not in places:
             yield f"there is a new {effect.value} of {space} memory"

@@ -22,13 +22,25 @@ PTX_EFFECTS = {
     "stmatrix": Effect.WRITE,
     "atom": Effect.ATOMIC,
     "red": Effect.ATOMIC,
+    "mbarrier": Effect.WRITE,
+    "prefetch": Effect.READ,
+    "applypriority": Effect.READ,
+    "discard": Effect.WRITE,
 }
 PTX_SPACES = {
     "global": "global",
     "shared": "shared",
+    "shared::cta": "shared",
     "shared::cluster": "cluster",
     "local": "stack",
     "const": "constant",
+}
+PTX_SYNONYMS = {
+    "wmma.load": "ld",
+    "wmma.store": "st",
+    "tcgen05.alloc": "st",
+    "cp.async.mbarrier": "mbarrier",
+    "mmio": "volatile",
 }
 PTX_ORDERINGS = {"volatile", "acquire", "release", "acq_rel", "sc", "sys", "gpu", "cluster", "cta", "fence", "membar"}
 AMDGPU_SPACES = {"flat": "generic", "global": "global", "s": "global", "scratch": "stack", "buffer": "stack"}
@@ -38,7 +50,9 @@ SPILL = re.compile(r"Folded|^\s*scratch_.*\boff, (v\d+, )?s32\b")
 
 
 def note_ptx(mnemonic: str, behaviour: Behaviour) -> None:
-    words = mnemonic.replace("wmma.load", "ld").replace("wmma.store", "st").replace("mmio", "volatile").split(".")
+    for name, synonym in PTX_SYNONYMS.items():
+        mnemonic = mnemonic.replace(name, synonym)
+    words = mnemonic.split(".")
     if words[0] in PTX_EFFECTS and "param" not in words:
         space = next((PTX_SPACES[word] for word in words if word in PTX_SPACES), "generic")
         behaviour.accesses.add((PTX_EFFECTS[words[0]], space))

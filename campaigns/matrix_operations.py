@@ -26,6 +26,8 @@ class Operation:
     effects: tuple[Effect | None, ...] = (None,)
     # The spaces in which it is defined to run, if not in all in which its effect is.
     only_in: tuple[str, ...] = ()
+    # The space that it accesses, if that is not its pointer's.
+    lands_in: str | None = None
 
     @property
     def name(self) -> str:
@@ -161,6 +163,21 @@ def amdgpu_intrinsics() -> Iterator[Operation]:
     yield Operation(f"%r = call {buffer} @llvm.amdgcn.make.buffer.rsrc(ptr %p, i16 0, {records}, i32 0)", buffer)
     if LLVM_MAJOR >= 21:
         yield Operation("call void @llvm.amdgcn.load.to.lds(ptr %p, ptr addrspace(3) null, i32 4, i32 0, i32 0)")
+    if LLVM_MAJOR >= 22:
+        yield from gfx1250_intrinsics()
+
+
+def gfx1250_intrinsics() -> Iterator[Operation]:
+    yield Operation("call void @llvm.amdgcn.flat.prefetch(ptr %p, i32 0)")
+    scope = 'metadata !{!"agent"}'
+    policy = f"i32 0, {scope}" if LLVM_MAJOR >= 23 else "i32 0"
+    for ty, shape in [("i32", "32x4B"), ("<2 x i32>", "16x8B"), ("<4 x i32>", "8x16B")]:
+        monitor = f"%r = call {ty} @llvm.amdgcn.flat.load.monitor.b{bits(ty)}(ptr %p, {policy})"
+        load = f"%r = call {ty} @llvm.amdgcn.cooperative.atomic.load.{shape}(ptr %p, i32 2, {scope})"
+        store = f"call void @llvm.amdgcn.cooperative.atomic.store.{shape}(ptr %p, {ty} %v, i32 3, {scope})"
+        yield Operation(monitor, ty, READS)
+        yield Operation(load, ty, READS)
+        yield Operation(value(ty) + store, effects=WRITES)
 
 
 def nvptx_intrinsics() -> Iterator[Operation]:
@@ -176,6 +193,38 @@ def nvptx_intrinsics() -> Iterator[Operation]:
     store = "call void @llvm.nvvm.wmma.m8n8k32.store.d.row.s32(ptr %p, i32 %v, i32 %v)"
     yield Operation(word + load, "i32", READS, fragments)
     yield Operation(word + store, "void", WRITES, fragments)
+    yield from nvptx_twins()
+
+
+def nvptx_twins() -> Iterator[Operation]:
+    """The intrinsics that have another name in a specific space."""
+
+    def call(result: str, name: str, rest: str = "", effect: Effect | None = None, space: str = "shared") -> Operation:
+        line = f"{'%r = ' * (result != 'void')}call {result} @llvm.nvvm.{name}(ptr %p{rest})"
+        return Operation(value("i32") + line, result, (effect,), (space,))
+
+    yield call("void", "mbarrier.init", ", i32 %v", Effect.WRITE)
+    yield call("void", "mbarrier.inval", "", Effect.WRITE)
+    yield call("i1", "mbarrier.test.wait", ", i64 %n", Effect.WRITE)
+    for arrive in ["mbarrier.arrive", "mbarrier.arrive.drop"]:
+        yield call("i64", arrive, "", Effect.WRITE)
+        yield call("i64", f"{arrive}.noComplete", ", i32 %v", Effect.WRITE)
+    for suffix in ["", ".noinc"]:
+        yield call("void", f"cp.async.mbarrier.arrive{suffix}", "", Effect.WRITE)
+    yield call("i32", "getctarank")
+    mapped = "%mapa = call ptr @llvm.nvvm.mapa(ptr %p, i32 1)\n%r = load i32, ptr %mapa"
+    yield Operation(mapped, "i32", READS, ("shared", "cluster"), lands_in="cluster")
+    if LLVM_MAJOR < 21:
+        return
+    for level in ["L1", "L2"]:
+        yield Operation(f"call void @llvm.nvvm.prefetch.{level}(ptr %p)", effects=READS)
+    yield call("void", "applypriority.L2.evict.normal", ", i64 128", Effect.READ, "global")
+    yield call("void", "discard.L2", ", i64 128", Effect.WRITE, "global")
+    yield call("void", "st.bulk", ", i64 %n, i64 0", Effect.WRITE)
+    # A kernel may use only one size of group.
+    yield call("void", "tcgen05.alloc.cg1", ", i32 %v", Effect.WRITE)
+    yield call("void", "tcgen05.commit.cg1")
+    yield call("void", "tcgen05.commit.mc.cg1", ", i16 3")
 
 
 def operations(is_amdgpu: bool) -> list[Operation]:
