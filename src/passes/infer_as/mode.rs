@@ -13,6 +13,8 @@ pub struct Mode {
     pub hides_traps: bool,
     /// The optimisers that follow the function pass could not see through a cast that has lost its test for null.
     pub drops_null_tests: bool,
+    /// Whether the rule of [sealed launches](super::launch) is used.
+    pub infers_loaded_pointers: bool,
 }
 
 impl Mode {
@@ -23,6 +25,7 @@ impl Mode {
             is_before_link: precedes_link(module, editor),
             hides_traps: true,
             drops_null_tests: true,
+            infers_loaded_pointers: true,
         }
     }
 
@@ -34,6 +37,7 @@ impl Mode {
             is_before_link: editor.phase().is_some_and(Phase::precedes_link),
             hides_traps: false,
             drops_null_tests: false,
+            infers_loaded_pointers: false,
         }
     }
 }
