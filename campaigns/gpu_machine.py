@@ -216,6 +216,10 @@ class Machine:
                 return self.masked(name, call, given)
             case "nvvm.read.ptx.sreg.tid.x" | "amdgcn.workitem.id.x":
                 return self.thread
+            case "amdgcn.addrspacecast.nonnull":
+                if not given[0]:
+                    raise Trap("a cast of null that does not test for it")
+                return self.cast(call.operand_types[0].space, call.type.space, frame, given[0])
             case "vector.insert":
                 whole, part, start = given
                 return [*whole[:start], *part, *whole[start + len(part) :]]

@@ -33,6 +33,7 @@ mod mode;
 mod operation;
 mod plan;
 mod planner;
+mod registers;
 mod rewrite;
 mod round_trips;
 mod rules;
@@ -42,6 +43,7 @@ mod signature;
 mod sites;
 mod summary;
 mod table;
+mod twins;
 mod versions;
 
 use crate::analysis::calls::CallGraph;
@@ -103,6 +105,7 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, options
         journal.remark(editor);
         explain::remark_on_generic_accesses(&with_flat_space(module, editor, mode), mode, editor);
     }
+    registers::drop_null_tests(module, editor);
 }
 
 pub fn print<'ir>(module: Module<'ir>, editor: &Editor<'ir>) {
