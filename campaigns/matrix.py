@@ -47,6 +47,8 @@ define {convention} void @kernel(ptr addrspace(1) %buffer, i64 %n, i1 %runs) {{
   %generic = load ptr, ptr addrspace(1) %buffer
   %global = addrspacecast ptr addrspace(1) %buffer to ptr
   %shared = addrspacecast ptr addrspace(3) @tile to ptr
+  ; With this in the buffer, what was loaded from there has no known space.
+  store ptr %shared, ptr addrspace(1) %buffer
   %constant = addrspacecast ptr addrspace(4) @table to ptr
   {more}
   {calls}

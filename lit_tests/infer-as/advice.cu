@@ -45,14 +45,35 @@ KERNEL unknown_call(int n) {
   helper(p + 1, n);
 }
 
-KERNEL untracked_memory(int n) {
-  int **rows = (int **)take(n);
-  ASSUME(rows);
-  // CHECK-DAG: advice.cu:[[@LINE+1]]:{{.*}} loaded from {{.*}} __builtin_assume([[GLOBAL]])
+KERNEL unseen_call(int **rows, int n) {
+  // CHECK-DAG: advice.cu:[[@LINE+1]]:{{.*}} loaded from global memory, where `take` may put {{.*}} __builtin_assume([[GLOBAL]])
+  take(n);
   int *p = rows[n];
   ASSUME(p);
   *p = 1;
 }
+
+KERNEL address_gets_out(int **rows, long *places, int n) {
+#ifdef FOLLOW
+  places[0] = n;
+#else
+  // CHECK-DAG: advice.cu:[[@LINE+1]]:{{.*}} where this may put a shared or stack address; keep an index
+  places[0] = (long)&tile[n];
+#endif
+  *rows[n] = 1;
+}
+
+struct Weights {
+  int of[8];
+};
+#ifdef FOLLOW
+static NOINLINE int weigh(int weight, int n) { return weight * n; }
+KERNEL struct_by_reference(Weights weights, int *out) { *out = weigh(weights.of[1], *out); }
+#else
+static NOINLINE int weigh(const Weights &weights, int n) { return weights.of[n]; }
+// CUDA-DAG: advice.cu:[[@LINE+1]]:{{.*}} to a struct parameter of the kernel `struct_by_reference`; pass its fields
+KERNEL struct_by_reference(Weights weights, int *out) { *out = weigh(weights, *out); }
+#endif
 
 KERNEL several_spaces(int *out, int n) {
   // CUDA-DAG: advice.cu:[[@LINE+2]]:{{.*}} branch on its space, as with __nvvm_isspacep_shared(p), and in each branch cast it

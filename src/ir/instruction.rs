@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use super::handles::{Block, Call, Function, Inst, Module, Value};
+use super::handles::{Block, Call, Function, Inst, Module, Type, Value};
 use super::layout::{self, InstructionLayout, ListNode, Opcode};
 use crate::domain::int::Flags;
 use crate::sys::*;
@@ -72,6 +72,11 @@ impl<'ir> Inst<'ir> {
     /// Whether it must stand at the top of its block, so that no ordinary instruction can go before it.
     pub(super) fn is_pinned_to_top(self) -> bool {
         self.opcode() == Opcode::PHI || self.is_exception_pad()
+    }
+
+    /// `None` unless it is an alloca.
+    pub fn allocated_type(self) -> Option<Type<'ir>> {
+        (self.opcode() == Opcode::Alloca).then(|| unsafe { Type::from_raw(LLVMGetAllocatedType(self.raw())) })
     }
 
     pub fn is_volatile(self) -> bool {

@@ -100,7 +100,7 @@ const READS: &[Method] = methods! { module, editor;
         a.as_function().map(|_| (editor.phase().map(Phase::precedes_link), editor.latest_function(), host_has_option("")))?;
     (a) => a.as_inst().map(|it| (it.opcode(), it.is_erased(), it.is_terminator(), it.is_exception_pad(), it.flags()))?,
         a.as_inst()?.lacks_any_of(Flags::default()), read_view(a.as_inst()?), a.as_inst()?.intrinsic(),
-        a.as_inst()?.base_uses().count(), a.as_inst()?.lane_index(), (a.as_inst()?.as_transfer(), a.as_inst()?.as_binary_intrinsic(), a.as_inst()?.as_pointer_mask()),
+        a.as_inst()?.base_uses().count(), a.as_inst()?.lane_index(), a.as_inst()?.allocated_type(), (a.as_inst()?.as_transfer(), a.as_inst()?.as_binary_intrinsic(), a.as_inst()?.as_pointer_mask()),
         access_of(a).map(|it| (it.direction(), it.as_masked(), it.address_use(), it.stored_use(), it.data()))?,
         call_of(a).map(|it| (it.callee_use(), it.argument_count(), it.bundle_count(), it.is_must_tail()))?,
         call_of(a)?.argument(1), call_of(a)?.arguments().len(), call_of(a)?.pointer_arguments().count();

@@ -20,6 +20,8 @@ pub enum Fault {
     MergedStores,
     /// AMDGPU does not expand a short move of some odd lengths.
     OddMove,
+    /// AMDGPU makes an invalid cast when it puts an array of pointers in registers, if one is accessed as floats.
+    PointerAsFloats,
 }
 
 impl Fault {
@@ -29,7 +31,7 @@ impl Fault {
             Self::StackMovesUnderCast | Self::VectorCast => LLVM_MAJOR <= 19,
             Self::MoveFromConstant | Self::MoveCastsSource | Self::MergedStores => LLVM_MAJOR <= 19,
             Self::UniformByteUpdate | Self::IndexedLane => LLVM_MAJOR <= 20,
-            Self::OddMove => LLVM_MAJOR >= 23,
+            Self::OddMove | Self::PointerAsFloats => LLVM_MAJOR >= 23,
         }
     }
 }

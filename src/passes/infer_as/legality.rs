@@ -1,6 +1,7 @@
 //! Whether one access may be narrowed: what the [table](super::table) lists, less what a later optimiser would break.
 
-use super::bases::strip_inbounds_offsets;
+use super::bases::{strip_inbounds_offsets, strip_offsets};
+use super::faults::Fault;
 use super::operation::Operation;
 use super::rules::Rules;
 use super::table::{self, Spaces};
@@ -10,6 +11,22 @@ use crate::ir::{Arch, Inst, Opcode, Use};
 
 /// NVPTX deletes a move between two spaces from this many bytes on.
 const NVPTX_LONG_MOVE: u64 = 128;
+
+/// Whether it accesses a vector of floats in an alloca of pointers, where that is [a fault](Fault::PointerAsFloats).
+fn takes_pointer_as_floats(access: Inst<'_>) -> bool {
+    let Some(access) = access.as_access().filter(|_| Fault::PointerAsFloats.is_present()) else { return false };
+    let data = access.data().ty();
+    if !data.is_vector() || data.scalar().int_width().is_some() || data.address_space().is_some() {
+        return false;
+    }
+    let flat = strip_offsets(access.address());
+    let object = strip_offsets(flat.as_cast_of(Opcode::AddrSpaceCast).map_or(flat, |widening| widening.source()));
+    let Some(mut element) = object.as_inst().and_then(Inst::allocated_type) else { return false };
+    while element.array_length().is_some() {
+        element = element.element();
+    }
+    element.address_space().is_some()
+}
 
 impl<'ir> Rules<'ir> {
     /// Whether the access may name these spaces.
@@ -22,6 +39,7 @@ impl<'ir> Rules<'ir> {
         keeps_volatile
             && table::lists(self.arch, self.processor, operation, spaces)
             && !(self.arch == Arch::Nvptx && self.trips_later_passes(access, operation, spaces))
+            && !(self.arch == Arch::Amdgpu && matches!(spaces, Spaces::One(STACK)) && takes_pointer_as_floats(access))
     }
 
     /// Whether one operand may name a space, while any other stays as it is.

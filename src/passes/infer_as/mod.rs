@@ -41,6 +41,7 @@ mod shield;
 mod sight;
 mod signature;
 mod sites;
+mod stack_slots;
 mod summary;
 mod table;
 mod twins;
@@ -106,6 +107,11 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, options
         explain::remark_on_generic_accesses(&with_flat_space(module, editor, mode), mode, editor);
     }
     registers::drop_null_tests(module, editor);
+    if module.arch() == Arch::Nvptx && !mode.is_before_link {
+        for function in module.functions().filter(|function| function.is_optimizable()) {
+            stack_slots::keep_narrow(function, editor);
+        }
+    }
 }
 
 pub fn print<'ir>(module: Module<'ir>, editor: &Editor<'ir>) {

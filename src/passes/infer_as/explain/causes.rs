@@ -4,7 +4,8 @@
 //! `lit_tests/infer-as/advice.cu`.
 
 use super::words::place;
-use crate::ir::{Arch, Argument, Inst, Intrinsic, Opcode, Use, Value};
+use crate::domain::space::Space;
+use crate::ir::{Arch, Argument, Attribute, Inst, Intrinsic, Opcode, Use, Value};
 use crate::passes::infer_as::memory::{Memory, Origin, Origins};
 use crate::passes::infer_as::rules::Rules;
 
@@ -51,10 +52,16 @@ impl<'ir> Cause<'ir> {
                 story: format!("the target has no access of this kind to {} memory", rules.space_name(space)),
                 advice: Advice::Do("use a plain access if that will do"),
             },
+            (None, _) if memory.is_some_and(|memory| memory.pointer(address.value()).space == Space::Nowhere) => Self {
+                kind: "untracked value",
+                at: *address.inst().function(),
+                story: "the pointer can only be null, so the access never runs".to_owned(),
+                advice: Advice::Do("test for null before it"),
+            },
             (Some(Origin::In(..)) | None, _) => Self {
                 kind: "untracked value",
                 at: address.user,
-                story: "the pointer is null, or is not followed".to_owned(),
+                story: "the pointer is not followed".to_owned(),
                 advice: Advice::Assume,
             },
             (Some(Origin::Argument(argument)), _) => Self::of_argument(argument),
@@ -87,6 +94,11 @@ impl<'ir> Cause<'ir> {
 
     fn of_argument(argument: Argument<'ir>) -> Self {
         let function = argument.function();
+        if function.is_entry_point() && argument.has_attribute(Attribute::ByVal) {
+            let story = format!("the pointer is to a struct parameter of the kernel `{}`", function.demangled_name());
+            let advice = Advice::Do("pass its fields to the helper by value");
+            return Self { kind: "unknown caller", at: *function, story, advice };
+        }
         let (callers, advice) = if function.is_local() {
             ("whose callers are not all known", "call it only by name")
         } else {

@@ -33,7 +33,7 @@ impl<'ir> Group<'ir> {
     }
 }
 
-/// All the inlined copies of a line are one place.
+/// All the inlined copies of a line are one place, and so is all of a function that has no line.
 #[derive(PartialEq, Eq, Hash)]
 enum Place<'ir> {
     Line(String),
@@ -48,7 +48,8 @@ struct Grouping<'ir> {
 
 impl<'ir> Grouping<'ir> {
     fn add(&mut self, cause: Cause<'ir>, access: Inst<'ir>) {
-        let place = cause.at.source_line().map_or(Place::Unknown(cause.at), Place::Line);
+        let whole = cause.at.as_inst().map_or(cause.at, |inst| *inst.function());
+        let place = cause.at.source_line().map_or(Place::Unknown(whole), Place::Line);
         let key = (place, cause.story.clone());
         let id = *self.ids.entry(key).or_insert_with(|| self.groups.push(Group { cause, accesses: Vec::new() }));
         self.groups[id].accesses.push(access);

@@ -1,0 +1,55 @@
+; On NVPTX constant memory has a window of its own, and outlives a launch. An address in it that any code lets out may come
+; back to any kernel. Each run enables one way.
+; DEFINE: %{way} = none
+; DEFINE: %{run} = sed 's/^ *;%{way}://' %s | %opt -passes=ferrule-infer-as -S | FileCheck %s
+; RUN: %{run} --check-prefix=GLOBAL
+; GLOBAL-COUNT-2: store i16 1, ptr addrspace(1)
+; CHECK-COUNT-2: store i16 1, ptr %
+; REDEFINE: %{way} = stored
+; RUN: %{run}
+; REDEFINE: %{way} = passed
+; RUN: %{run}
+; REDEFINE: %{way} = in_object
+; RUN: %{run}
+; REDEFINE: %{way} = for_caller
+; RUN: %{run}
+; REDEFINE: %{way} = returned
+; RUN: %{run}
+; REDEFINE: %{way} = initial
+; RUN: %{run}
+; REDEFINE: %{way} = unoptimised
+; RUN: %{run}
+target triple = "nvptx64-nvidia-cuda"
+@table = addrspace(4) externally_initialized global [8 x ptr] zeroinitializer
+;initial:@pointing = addrspace(1) global ptr addrspacecast (ptr addrspace(4) @table to ptr)
+declare void @unknown(ptr)
+
+define ptx_kernel void @reader(ptr %g) {
+  %p = load ptr, ptr %g
+  store i16 1, ptr %p
+  %q = load ptr, ptr addrspace(4) @table
+  store i16 1, ptr %q
+  ret void
+}
+
+define ptx_kernel void @writer(ptr %g) {
+  %t = addrspacecast ptr addrspace(4) @table to ptr
+  %box = alloca ptr
+  store ptr %t, ptr %box
+  ;stored:store ptr %t, ptr %g
+  ;passed:call void @unknown(ptr %t)
+  ;in_object:call void @unknown(ptr %box)
+  ret void
+}
+
+define ptr @exported(ptr %out) {
+  %t = addrspacecast ptr addrspace(4) @table to ptr
+  ;for_caller:store ptr %t, ptr %out
+  ;returned:ret ptr %t
+  ret ptr null
+}
+
+define void @out_of_sight(ptr %out) noinline optnone {
+  ;unoptimised:store ptr addrspacecast (ptr addrspace(4) @table to ptr), ptr %out
+  ret void
+}
