@@ -39,6 +39,23 @@ void ferrule_set_callee(LLVMValueRef Call, LLVMValueRef F) {
   unwrap<CallBase>(Call)->setCalledFunction(unwrap<Function>(F));
 }
 
+LLVMValueRef ferrule_insert_longer_call(LLVMValueRef Call, LLVMValueRef F, const LLVMValueRef *Further, size_t Count) {
+  auto *Old = unwrap<CallInst>(Call);
+  SmallVector<Value *> Arguments(Old->args());
+  for (LLVMValueRef Argument : ArrayRef(Further, Count))
+    Arguments.push_back(unwrap(Argument));
+  SmallVector<OperandBundleDef> Bundles;
+  Old->getOperandBundlesAsDefs(Bundles);
+  CallInst *New = CallInst::Create(unwrap<Function>(F), Arguments, Bundles, "", Old->getIterator());
+  New->setCallingConv(Old->getCallingConv());
+  New->setTailCallKind(Old->getTailCallKind());
+  New->setAttributes(Old->getAttributes());
+  New->copyIRFlags(Old);
+  New->copyMetadata(*Old);
+  New->takeName(Old);
+  return wrap(New);
+}
+
 void ferrule_move_debug_uses(LLVMValueRef From, LLVMValueRef To) {
   compat::forEachDebugUser(unwrap(From),
                            [&](auto *Record) { Record->replaceVariableLocationOp(unwrap(From), unwrap(To)); });
@@ -100,6 +117,13 @@ LLVMValueRef ferrule_split_predecessors(LLVMValueRef Block, const LLVMValueRef *
 
 LLVMValueRef ferrule_insert_conditional_block(LLVMValueRef Condition, LLVMValueRef Before) {
   return wrap(SplitBlockAndInsertIfThen(unwrap(Condition), unwrap<Instruction>(Before)->getIterator(), false));
+}
+
+void ferrule_insert_if_else(LLVMValueRef Condition, LLVMValueRef Before, LLVMValueRef *IfTrue, LLVMValueRef *IfFalse) {
+  Instruction *Then, *Else;
+  SplitBlockAndInsertIfThenElse(unwrap(Condition), unwrap<Instruction>(Before)->getIterator(), &Then, &Else);
+  *IfTrue = wrap(Then);
+  *IfFalse = wrap(Else);
 }
 
 LLVMValueRef ferrule_copy_function(LLVMValueRef F) {

@@ -113,6 +113,11 @@ LLVMValueRef ferrule_simplify_with(LLVMValueRef Ref, const LLVMValueRef *Operand
   return wrap(simplifyInstructionWithOperands(I, Values, SimplifyQuery(I->getDataLayout()).getWithoutUndef()));
 }
 
+LLVMValueRef ferrule_fold_load(LLVMValueRef Bytes, LLVMTypeRef Ty, uint64_t Offset, LLVMModuleRef M) {
+  return wrap(
+      ConstantFoldLoadFromConst(unwrap<Constant>(Bytes), unwrap(Ty), APInt(64, Offset), unwrap(M)->getDataLayout()));
+}
+
 LLVMValueRef ferrule_case_value(LLVMValueRef Switch, unsigned Index) {
   return wrap((unwrap<SwitchInst>(Switch)->case_begin() + Index)->getCaseValue());
 }

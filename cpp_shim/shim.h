@@ -165,13 +165,16 @@ typedef enum {
   X(Alignment)                                                                                                         \
   X(ByRef)                                                                                                             \
   X(ByVal)                                                                                                             \
+  X(Convergent)                                                                                                        \
   X(Dereferenceable)                                                                                                   \
   X(DereferenceableOrNull)                                                                                             \
   X(ImmArg)                                                                                                            \
   X(InAlloca)                                                                                                          \
+  X(InReg)                                                                                                             \
   X(Memory)                                                                                                            \
   X(Naked)                                                                                                             \
   X(Nest)                                                                                                              \
+  X(NoAlias)                                                                                                           \
   X(NoDuplicate)                                                                                                       \
   X(NonNull)                                                                                                           \
   X(NoReturn)                                                                                                          \
@@ -183,6 +186,7 @@ typedef enum {
   X(Preallocated)                                                                                                      \
   X(PresplitCoroutine)                                                                                                 \
   X(Range)                                                                                                             \
+  X(ReadOnly)                                                                                                          \
   X(Returned)                                                                                                          \
   X(SanitizeAddress)                                                                                                   \
   X(SExt)                                                                                                              \
@@ -259,6 +263,9 @@ void ferrule_drop_poison_flags(LLVMValueRef instruction);
 // Null where the intrinsic has no overload with that signature.
 LLVMValueRef ferrule_declare_intrinsic(LLVMModuleRef, unsigned intrinsic, LLVMTypeRef signature);
 void ferrule_set_callee(LLVMValueRef call, LLVMValueRef function);
+// Inserts a call like this one, with its name, that goes to `function` and has further arguments.
+LLVMValueRef ferrule_insert_longer_call(LLVMValueRef call, LLVMValueRef function, const LLVMValueRef *further,
+                                        size_t count);
 void ferrule_move_debug_uses(LLVMValueRef from, LLVMValueRef to);
 // Makes the debug records that take the value for `to_width` bits extend it from `from_width`.
 void ferrule_extend_debug_uses(LLVMValueRef, unsigned from_width, unsigned to_width);
@@ -277,6 +284,8 @@ void ferrule_copy_metadata(LLVMValueRef from, LLVMValueRef to, const unsigned *k
 // Each returns the terminator of the block that it makes.
 LLVMValueRef ferrule_split_predecessors(LLVMValueRef block, const LLVMValueRef *predecessors, size_t count);
 LLVMValueRef ferrule_insert_conditional_block(LLVMValueRef condition, LLVMValueRef before);
+// Fills in the terminators of the two blocks that it makes.
+void ferrule_insert_if_else(LLVMValueRef condition, LLVMValueRef before, LLVMValueRef *if_true, LLVMValueRef *if_false);
 LLVMValueRef ferrule_copy_function(LLVMValueRef function);
 // Moves the body, name, attributes, metadata and uses to a new function of that type. Arguments are not replaced.
 LLVMValueRef ferrule_move_function(LLVMValueRef function, LLVMTypeRef);
@@ -357,6 +366,7 @@ bool ferrule_can_fold_call(LLVMValueRef call);
 // Each gives null where there is no answer. All the operands of the first are constants or metadata.
 LLVMValueRef ferrule_fold(FerruleAnalyses *, LLVMValueRef instruction, const LLVMValueRef *operands);
 LLVMValueRef ferrule_simplify_with(LLVMValueRef instruction, const LLVMValueRef *operands);
+LLVMValueRef ferrule_fold_load(LLVMValueRef constant, LLVMTypeRef, uint64_t offset, LLVMModuleRef);
 LLVMValueRef ferrule_case_value(LLVMValueRef switch_, unsigned index);
 
 // The bits are those of the instruction's optional data.

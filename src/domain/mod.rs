@@ -13,7 +13,7 @@ pub trait Lattice {
     fn join(&mut self, other: &Self) -> bool;
 }
 
-fn gcd(mut a: u128, mut b: u128) -> u128 {
+pub fn gcd(mut a: u128, mut b: u128) -> u128 {
     if a == 1 || b == 1 {
         return 1;
     }

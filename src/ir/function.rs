@@ -143,6 +143,12 @@ impl<'ir> Function<'ir> {
         unsafe { ferrule_has_prefix_or_prologue(self.raw()) }
     }
 
+    /// Whether this is a kernel of AMDGPU or NVPTX: each thread of a launch runs it once, with the same arguments.
+    pub fn is_kernel(self) -> bool {
+        let convention = unsafe { LLVMGetFunctionCallConv(self.raw()) };
+        convention == LLVMCallConv::LLVMAMDGPUKERNELCallConv as u32 || unsafe { ferrule_is_ptx_kernel(self.raw()) }
+    }
+
     /// Whether this is launched by the host, as kernels and shaders are.
     pub fn is_entry_point(self) -> bool {
         unsafe { ferrule_is_ptx_kernel(self.raw()) || !ferrule_is_callable(self.raw()) }

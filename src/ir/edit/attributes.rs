@@ -73,6 +73,10 @@ impl<'ir> Editor<'ir> {
         }
     }
 
+    pub fn make_convergent(&mut self, function: Function<'ir>) {
+        self.set_attribute(function, AttributeSlot::Function, Attribute::Convergent, 0);
+    }
+
     fn set_attribute(&mut self, function: Function<'ir>, slot: AttributeSlot, attribute: Attribute, value: u64) {
         self.note(function, Change::Instructions);
         unsafe {

@@ -25,6 +25,18 @@ impl<'ir> Editor<'ir> {
         Inst(unsafe { Value::from_raw(ferrule_insert_conditional_block(condition.live_in(function), before.raw())) })
     }
 
+    /// Splits the block at `before`, around two new ones. Returns the terminator of the one that runs if `condition`
+    /// holds, and then the other's.
+    pub fn insert_if_else(&mut self, condition: Value<'ir>, before: Inst<'ir>) -> [Inst<'ir>; 2] {
+        assert!(condition.ty().int_width() == Some(1), "not a condition");
+        assert!(!before.is_pinned_to_top(), "no such instruction can go there");
+        let function = before.function();
+        self.note(function, Change::ControlFlow);
+        let (mut if_true, mut if_false) = (std::ptr::null_mut(), std::ptr::null_mut());
+        unsafe { ferrule_insert_if_else(condition.live_in(function), before.raw(), &mut if_true, &mut if_false) };
+        [if_true, if_false].map(|raw| Inst(unsafe { Value::from_raw(raw) }))
+    }
+
     /// Asks the code generator not to overlap the iterations of a loop of one block.
     pub fn disable_pipelining(&mut self, body: Block<'ir>) {
         assert!(body.is_loop(), "not a loop");

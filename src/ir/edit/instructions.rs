@@ -4,7 +4,7 @@ use crate::domain::int::Flags;
 use crate::ir::editor::Editor;
 use crate::ir::handles::{Block, Call, Function, Inst, Use, Value};
 use crate::ir::layout::Opcode;
-use crate::ir::view::{Access, Phi};
+use crate::ir::view::{Access, Load, Phi};
 use crate::sys::{FerruleIntrinsic as Intrinsic, *};
 
 /// What holds of every byte that an access touches, and so of another access to those bytes.
@@ -101,6 +101,20 @@ impl<'ir> Editor<'ir> {
     pub fn mark(&mut self, inst: Inst<'ir>, name: &str) {
         // LLVM takes the metadata that it knows to have some form.
         assert!(name.starts_with("ferrule."), "the name is not ours");
+        self.attach_empty(inst, name);
+    }
+
+    /// Says that what the load reads never changes while the program runs.
+    pub fn mark_invariant(&mut self, load: Load<'ir>) {
+        self.attach_empty(*load, "invariant.load");
+    }
+
+    /// Tells AMDGPU's code generator that nothing has written what the load reads since the kernel began.
+    pub fn mark_unclobbered(&mut self, load: Load<'ir>) {
+        self.attach_empty(*load, "amdgpu.noclobber");
+    }
+
+    fn attach_empty(&mut self, inst: Inst<'ir>, name: &str) {
         self.note_edit_of(inst);
         unsafe {
             let context = inst.ty().context();

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod builder;
+mod calls;
 mod control_flow;
 mod deferred;
 mod delete;

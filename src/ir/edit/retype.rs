@@ -7,7 +7,7 @@ use crate::ir::editor::Editor;
 use crate::ir::handles::{Call, Function, Inst, Module, Use, Value};
 use crate::ir::layout::Opcode;
 use crate::ir::view::PointerMask;
-use crate::sys::{FerruleAttribute as Attribute, FerruleChange as Change, FerruleIntrinsic as Intrinsic, *};
+use crate::sys::{FerruleAttribute as Attribute, FerruleIntrinsic as Intrinsic, *};
 
 fn space_of(pointer: Value<'_>) -> u32 {
     pointer.ty().address_space().expect("not a pointer")
@@ -145,11 +145,7 @@ impl<'ir> Editor<'ir> {
             Some(space) => parameter.ty().in_space(space),
             None => parameter.ty(),
         });
-        let signature = function.result_type().signature(types);
-        // The body is about to leave the function that its analyses are filed under.
-        self.note(function, Change::ControlFlow);
-        self.analyses_for(function);
-        let moved = unsafe { Function::from_raw(ferrule_move_function(function.raw(), signature.raw())) };
+        let moved = self.move_body(function, function.result_type().signature(types));
         for (old, new) in function.arguments().zip(moved.arguments()) {
             if old.ty() == new.ty() {
                 unsafe { LLVMReplaceAllUsesWith(old.raw(), new.raw()) };
@@ -157,8 +153,6 @@ impl<'ir> Editor<'ir> {
                 hand_over_variables(*old, *new, moved.module());
             }
         }
-        self.parked_functions.push(function);
-        self.note(moved, Change::ControlFlow);
         moved
     }
 }

@@ -69,6 +69,7 @@ other_entry:
   %other_load = load i32, ptr %other_pointer
   %other_field = getelementptr i8, ptr %other_pointer, i32 %other_load
   %other_test = icmp eq i32 %other_load, 0
+  %other_call = call i32 %other_pointer(i32 %other_number, ptr %other_pointer)
   ret i32 %other_load
 }
 

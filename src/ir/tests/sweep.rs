@@ -103,6 +103,8 @@ const READS: &[Method] = methods! { module, editor;
         access_of(a).map(|it| (it.direction(), it.as_masked(), it.address_use(), it.stored_use(), it.data()))?,
         call_of(a).map(|it| (it.callee_use(), it.argument_count(), it.bundle_count(), it.is_must_tail()))?,
         call_of(a)?.argument(1), call_of(a)?.arguments().len(), call_of(a)?.pointer_arguments().count();
+    (a) => a.as_function()?.is_kernel();
+    (a, b) => a.as_global()?.constant_at(4, b.ty());
     (a, b) => a.ty().constant_struct(&[b, a.ty().with_int_width(128).int(1)]), a.as_gep()?.constant_from(b, GepFlags::Keep);
 };
 
@@ -122,6 +124,7 @@ const QUERIES: &[Method] = methods! { module, editor;
         editor.target(main(module)).has_volatile_variant(a.as_inst()?, 3),
         editor.target(main(module)).flat_arguments(call_of(a)?).count(),
         editor.lowering(main(module))?.fuses_mask_and_test(a.as_inst()?);
+    (a) => call_of(a)?.is_indirect(), call_of(a)?.fits(main(module));
     (a, b) => a.as_inst()?.is_same_operation(b.as_inst()?);
 };
 
@@ -163,6 +166,10 @@ const EDITS: &[Method] = methods! { module, editor;
         editor.defer(Deferred::Unroll(a.as_block()?, 4)), editor.defer(Deferred::FreeConstantGlobal(a.as_global()?)),
         editor.build_before(a.as_inst()?).intrinsic("llvm.trap", &[]),
         editor.insert_phi(a.ty(), a.as_inst()?.block());
+    (a) => editor.mark_invariant(a.as_load()?), editor.mark_unclobbered(a.as_load()?),
+        editor.make_direct(call_of(a)?, module.functions().find(|function| function.name() == "other")?),
+        editor.append_arguments(call_of(a)?, &[]);
+    (a, b) => editor.insert_if_else(a, b.as_inst()?);
     (a, b) => editor.insert_copy(a.as_inst()?, b.as_inst()?), editor.move_to_top(a.as_inst()?, b.as_block()?),
         editor.set_operand(a.operand_uses().last()?, b), editor.set_pointer_operand(a.operand_uses().next()?, b),
         editor.add_incoming(a.as_phi()?, b, a.as_phi()?.block()), editor.add_incoming(a.as_phi()?, a, b.as_block()?),
@@ -197,6 +204,7 @@ const ON_BODIES: &[Method] = methods! { module, editor;
         editor.evolution(a.as_function()?), editor.target(a.as_function()?), editor.lowering(a.as_function()?),
         editor.copy_function(a.as_function()?, "copy"), editor.make_internal(a.as_function()?),
         editor.set_parameter_spaces(a.as_function()?, &vec![None; a.as_function()?.arguments().len()]),
+        editor.append_parameters(a.as_function()?, &[a.ty()]),
         editor.defer(Deferred::Empty(a.as_function()?)), editor.defer(Deferred::DeleteUnreachableBlocks(a.as_function()?));
 };
 
@@ -207,6 +215,7 @@ const TOLERANT_EDITS: &[Method] = methods! { module, editor;
         editor.remove_attribute(a.as_function()?, AttributeSlot::Parameter(99), Attribute::NonNull),
         editor.state_range(a.as_function()?, AttributeSlot::Parameter(0), &Int::wrapping_range(1, 5, 32)),
         editor.state_address(a.as_function()?, AttributeSlot::Parameter(1), Address::new(Bits::of(0, !0), true)),
+        editor.make_convergent(a.as_function()?),
         editor.extend_argument_effects(a.as_function()?);
 };
 

@@ -28,10 +28,33 @@ impl<'ir> Call<'ir> {
 
     /// The function called, if it is called by name, with its own type and calling convention.
     pub fn callee(self) -> Option<Function<'ir>> {
-        self.called_value().as_function().filter(|callee| unsafe {
-            LLVMGetCalledFunctionType(self.raw()) == callee.signature().raw()
-                && LLVMGetInstructionCallConv(self.raw()) == LLVMGetFunctionCallConv(callee.raw())
-        })
+        self.called_value().as_function().filter(|&callee| self.has_form_of(callee))
+    }
+
+    #[inline]
+    fn has_form_of(self, function: Function<'ir>) -> bool {
+        unsafe {
+            LLVMGetCalledFunctionType(self.raw()) == function.signature().raw()
+                && LLVMGetInstructionCallConv(self.raw()) == LLVMGetFunctionCallConv(function.raw())
+        }
+    }
+
+    /// Whether it calls through a pointer: neither a function by name, nor assembly.
+    #[inline]
+    pub fn is_indirect(self) -> bool {
+        !matches!(self.called_value().kind(), ValueKind::Function | ValueKind::InlineAsm)
+    }
+
+    /// Whether it has the function's type and calling convention, and passes each argument where that expects it.
+    pub fn fits(self, function: Function<'ir>) -> bool {
+        let call = self.live();
+        let agrees = |slot: AttributeSlot, way| {
+            let own = unsafe { LLVMGetCallSiteEnumAttribute(call, slot.raw(), ferrule_attribute_kind(way)) };
+            // LLVM has one object for equal attributes.
+            own == function.attribute(slot, way).unwrap_or(std::ptr::null_mut())
+        };
+        let mut slots = (0..self.argument_count()).map(AttributeSlot::Parameter);
+        self.has_form_of(function) && slots.all(|slot| agrees(slot, Attribute::ByVal) && agrees(slot, Attribute::InReg))
     }
 
     pub fn argument_count(self) -> usize {

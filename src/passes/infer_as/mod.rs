@@ -12,9 +12,12 @@
 //! 2. [`summary`] solves each function for symbolic inputs. That works because every step from object to pointer is a
 //!    join. The one that is not, arithmetic on an integer, is followed only from a pointer that depends on no input.
 //! 3. [`versions`] chooses from the summaries which callers can share a body, and [`copies`] makes the bodies.
+//!
+//! Before that, [`indirect`] finds whom calls through pointers reach. At the end, [`read_only`] marks helpers' loads.
 
 mod bases;
 mod boundary;
+mod callers;
 mod causes;
 mod constants;
 mod copies;
@@ -23,6 +26,7 @@ mod explain;
 mod faults;
 mod flow;
 mod guards;
+mod indirect;
 mod integers;
 mod leaves;
 mod legality;
@@ -31,6 +35,7 @@ mod mode;
 mod operation;
 mod plan;
 mod planner;
+mod read_only;
 mod rewrite;
 mod round_trips;
 mod rules;
@@ -39,7 +44,9 @@ mod signature;
 mod sites;
 mod summary;
 mod table;
+mod uniform;
 mod versions;
+mod web;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
@@ -76,11 +83,14 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: O
     let is_before_amdgpu_link = module.arch() == Arch::Amdgpu && mode.is_before_link;
     let copying = if is_before_amdgpu_link { Copying::Forbidden } else { Copying::Within { budget } };
     for _ in 0..MOST_ROUNDS {
+        // A function whose address is no longer taken has known callers, which may settle its own calls.
+        let has_new_calls = !is_before_amdgpu_link && indirect::make_direct(module, mode, editor);
         let outlook = run_round(module, editor, mode, copying);
-        if outlook == Outlook::Settled {
+        if outlook == Outlook::Settled && !has_new_calls {
             break;
         }
     }
+    read_only::mark_loads(module, mode, copying, editor);
     shield::keep_stack_objects_in_place(module, module.functions(), editor);
     if module.functions().next().is_some_and(|function| editor.wants_remarks(*function)) {
         explain::remark_on_generic_accesses(&with_flat_space(module, editor, mode), mode, editor);

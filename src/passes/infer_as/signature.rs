@@ -49,7 +49,7 @@ fn is_only_cast_to(parameter: Argument<'_>, space: u32) -> bool {
 }
 
 /// A `musttail` call needs its caller to have the signature of its callee.
-fn has_fixed_signature(function: Function<'_>) -> bool {
+pub fn has_fixed_signature(function: Function<'_>) -> bool {
     function.is_variadic() || function.instructions().filter_map(|inst| inst.as_call()).any(Call::is_must_tail)
 }
 

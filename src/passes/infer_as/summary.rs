@@ -33,7 +33,7 @@ use crate::ir::{Attribute, AttributeSlot, Call, Editor, Function};
 const MOST_NEEDS: usize = 32;
 
 /// With these, the parameter is not simply the pointer that the caller passed.
-const SPECIAL_PASSING: [Attribute; 6] = [
+pub const SPECIAL_PASSING: [Attribute; 6] = [
     Attribute::ByVal,
     Attribute::ByRef,
     Attribute::InAlloca,
@@ -71,7 +71,7 @@ impl Summary {
         self.inputs.iter().zip(facts).map(|(&input, fact)| Given { input, fact }).collect()
     }
 
-    fn want(&mut self, pointer: Pointer) {
+    pub fn want(&mut self, pointer: Pointer) {
         if pointer.inputs != 0 && self.needs.len() < MOST_NEEDS {
             self.add_need(Pointer { space: pointer.space, inputs: pointer.inputs, ..Pointer::NOWHERE });
         } else {
