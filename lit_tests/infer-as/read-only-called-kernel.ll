@@ -1,7 +1,6 @@
-; Before LLVM 21, a kernel that is marked by an annotation can be called. Its caller may write the buffer.
-; RUN: %opt -passes=ferrule-infer-as -disable-verify -S %s | FileCheck %s
+; A kernel that is marked by an annotation can be called. Its caller may write the buffer.
+; RUN: %opt -passes=ferrule-infer-as -S %s | FileCheck %s
 ; CHECK-NOT: !invariant.load
-; UNSUPPORTED: llvm-since-21
 target triple = "nvptx64-nvidia-cuda"
 
 define internal i32 @read(ptr addrspace(1) %p) {

@@ -44,7 +44,6 @@ mod signature;
 mod sites;
 mod summary;
 mod table;
-mod uniform;
 mod versions;
 mod web;
 

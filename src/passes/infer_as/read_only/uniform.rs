@@ -9,12 +9,12 @@
 
 use rustc_hash::FxHashSet;
 
-use super::callers::{Callers, gpu_functions, rely_on_callers};
-use super::counters::UNIFORM;
-use super::mode::Mode;
-use super::web::{Flag, Web, reach};
 use crate::domain::gpu::{CONSTANT, FLAT, GLOBAL, STACK};
 use crate::ir::{Access, Argument, Call, Editor, Load, Module, Opcode, Value, View};
+use crate::passes::infer_as::callers::{Callers, gpu_functions, rely_on_callers};
+use crate::passes::infer_as::counters::UNIFORM;
+use crate::passes::infer_as::mode::Mode;
+use crate::passes::infer_as::web::{Flag, Web, reach};
 
 /// The least size and alignment that every processor has a scalar load for.
 const SCALAR_BYTES: u64 = 4;

@@ -1,39 +1,47 @@
 //! Lets a helper read a kernel's read-only buffer as the kernel itself would.
 //!
-//! Nothing is written through a `readonly` argument, and what is read through a `noalias` one is not written in any
-//! other way while its function runs. For a kernel that is the whole launch, so such a load is invariant. The back ends
-//! see that only in the kernel. Here it is carried to the loads of helpers whose address is based on nothing else.
+//! A load from one of a launch's read-only [`buffers`] is invariant. The back ends see that only in the kernel. Here it is
+//! carried to the loads of helpers whose address is based on nothing else, and on AMDGPU [`uniform`] makes them scalar.
 //!
 //! Such buffers are treated as a space of their own. So [`versions`] chooses, as it does for any space, which callers
 //! can share a body, and [`copies`] makes the bodies.
 
+mod buffers;
+mod uniform;
+
 use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashSet;
 
 use super::boundary::Input;
 use super::callers::gpu_functions;
 use super::counters::READ_ONLY;
 use super::leaves::Leaf;
 use super::mode::Mode;
-use super::summary::{CallSite, SPECIAL_PASSING, Summaries, Summary};
+use super::summary::{CallSite, Summaries, Summary};
 use super::versions::Copying;
 use super::web::Web;
-use super::{copies, uniform, versions};
+use super::{copies, versions};
 use crate::analysis::calls::{CallGraph, MemberId};
 use crate::analysis::graph::Worklist;
 use crate::domain::gpu::{CONSTANT, GLOBAL};
 use crate::domain::space::Pointer;
-use crate::ir::{Arch, Argument, Attribute, AttributeSlot, Editor, Function, Inst, Load, Module, Opcode, Value};
+use crate::ir::{Arch, Argument, Attribute, AttributeSlot, Editor, Function, Load, Module, Value};
+use buffers::{is_plain_pointer, keeps_object, read_only_buffers};
 
 /// The space that the buffers count as. It shows only in the names of copies.
 const UNCHANGING: u32 = CONSTANT;
 
 pub fn mark_loads<'ir>(module: Module<'ir>, mode: Mode, copying: Copying, editor: &mut Editor<'ir>) {
     // The mark speaks of the whole program, which to a link's optimiser is more than one launch.
-    if mode.is_before_link || !module.functions().any(has_read_only_buffer) {
+    if mode.is_before_link {
+        return;
+    }
+    let buffers = read_only_buffers(module);
+    if buffers.is_empty() {
         return;
     }
     let graph = CallGraph::new(&gpu_functions(module, mode, editor));
-    let summaries = summarise(&graph);
+    let summaries = summarise(&graph, &buffers);
     // AMDGPU gains only where an address is uniform too, which is too seldom to pay for copies.
     let copying = if module.arch() == Arch::Amdgpu { Copying::Forbidden } else { copying };
     let chosen = versions::choose(&graph, &summaries, copying);
@@ -53,25 +61,6 @@ pub fn mark_loads<'ir>(module: Module<'ir>, mode: Mode, copying: Copying, editor
     if module.arch() == Arch::Amdgpu && !marked.is_empty() {
         uniform::make_scalar(&marked, module, mode, editor);
     }
-}
-
-fn has_read_only_buffer(function: Function<'_>) -> bool {
-    function.is_kernel() && function.arguments().any(is_read_only_buffer) && !is_called(function)
-}
-
-fn is_read_only_buffer(argument: Argument<'_>) -> bool {
-    is_plain_pointer(argument)
-        && argument.has_attribute(Attribute::NoAlias)
-        && argument.has_attribute(Attribute::ReadOnly)
-}
-
-/// Where an annotation makes a kernel, a call of it is valid IR. Its attributes would hold only during that call.
-fn is_called(kernel: Function<'_>) -> bool {
-    kernel.users().filter_map(|user| user.as_inst()?.as_call()).any(|call| call.callee_use().value() == *kernel)
-}
-
-fn is_plain_pointer(argument: Argument<'_>) -> bool {
-    argument.ty().is_pointer() && !SPECIAL_PASSING.iter().any(|&way| argument.has_attribute(way))
 }
 
 /// The loads that could take the read-only path, and do not yet.
@@ -103,12 +92,7 @@ fn bases_of<'ir>(pointers: impl Iterator<Item = Value<'ir>>, parameters: &[Point
     })
 }
 
-fn keeps_object(inst: Inst<'_>) -> bool {
-    use Opcode::*;
-    matches!(inst.opcode(), GetElementPtr | AddrSpaceCast | PHI | Select) || inst.as_pointer_mask().is_some()
-}
-
-fn summarise(graph: &CallGraph<'_>) -> Summaries {
+fn summarise<'ir>(graph: &CallGraph<'ir>, buffers: &FxHashSet<Argument<'ir>>) -> Summaries {
     let mut summaries = PrimaryMap::new();
     for member in graph.members.values() {
         let parameters = member.function.arguments().filter(|&parameter| is_plain_pointer(parameter));
@@ -116,7 +100,7 @@ fn summarise(graph: &CallGraph<'_>) -> Summaries {
         summaries.push(Summary { inputs: inputs.take(Pointer::MOST_INPUTS).collect(), ..Summary::default() });
     }
     for member in graph.members.keys() {
-        survey(member, graph, &mut summaries);
+        survey(member, graph, buffers, &mut summaries);
     }
 
     // A function needs of its inputs what its callees need of theirs. Its needs are bounded and only grow.
@@ -140,14 +124,18 @@ fn summarise(graph: &CallGraph<'_>) -> Summaries {
 }
 
 /// Records a function's calls, its size, and what its own loads need.
-fn survey(member: MemberId, graph: &CallGraph<'_>, summaries: &mut Summaries) {
+fn survey<'ir>(
+    member: MemberId,
+    graph: &CallGraph<'ir>,
+    buffers: &FxHashSet<Argument<'ir>>,
+    summaries: &mut Summaries,
+) {
     let function = graph.members[member].function;
-    let is_source = has_read_only_buffer(function);
     let mut parameters = vec![Pointer::ANY; function.arguments().len()];
     for (position, input) in summaries[member].inputs.iter().enumerate() {
         parameters[input.argument] = Pointer::input(position);
     }
-    for buffer in function.arguments().filter(|&argument| is_source && is_read_only_buffer(argument)) {
+    for buffer in function.arguments().filter(|argument| buffers.contains(argument)) {
         parameters[buffer.position()] = Pointer::in_space(UNCHANGING);
     }
 
