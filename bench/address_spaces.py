@@ -16,13 +16,6 @@ TARGETS = {
 FLAGS = """--offload-device-only -nogpuinc -nogpulib -O3 -w -DINCLUDE_PATH=. -DKERNEL_STATIC -DDEVICE_TYPE=4
     -DLOCAL_MEM_TYPE=1 -DVECT_SIZE=1 -DDGST_R0=0 -DDGST_R1=1 -DDGST_R2=2 -DDGST_R3=3 -DDGST_ELEM=4 -DKERN_TYPE=0
     -DATTACK_EXEC=11 -DATTACK_KERN=0 -DATTACK_MODE=0 -DFIXED_LOCAL_SIZE=8"""
-PTX_ACCESS = re.compile(r"^[\s{]*(?:@!?%\w+\s+)?(?:ldu?|st|atom|red|wmma\.load|wmma\.store)(\.[\w.:]+)\s", re.MULTILINE)
-PTX_SPACE = re.compile(r"\.(global|shared|local|const|param)\b")
-
-
-def generic_accesses(assembly: str) -> int:
-    in_ptx = sum(not PTX_SPACE.search(suffixes) for suffixes in PTX_ACCESS.findall(assembly))
-    return in_ptx + len(re.findall(r"^\s*flat_(?:load|store|atomic)", assembly, re.MULTILINE))
 
 
 def clang_arguments(kernel: str) -> list[object]:
@@ -39,6 +32,7 @@ def amdgpu_resources(assembly: str) -> list[int]:
 
     accesses = re.findall(r"^\s*(?:(?:flat|global|buffer|scratch)_(?:load|store|atomic)|ds_)", assembly, re.MULTILINE)
     return [
+        len(re.findall(r"^\s*flat_(?:load|store|atomic)", assembly, re.MULTILINE)),
         sum(numbers(r"codeLenInByte = (\d+)")),
         len(accesses),
         max(numbers(r"\.vgpr_count:\s+(\d+)")),
@@ -65,19 +59,12 @@ def unoptimised_modules(target: str) -> Iterator[Path]:
 
 
 def main() -> None:
-    assembly = {
-        kernel: [run("clang", *clang_arguments(kernel), "-S", *plugin).text for plugin in ([], IN_CLANG)]
-        for kernel in KERNELS
-    }
-    counts = {kernel: list(map(generic_accesses, both)) for kernel, both in assembly.items()}
-    counts["total"] = [sum(side) for side in zip(*counts.values(), strict=True)]
-    print_table("Generic accesses", ["kernel", "stock", "Ferrule"], ([name, *row] for name, row in counts.items()))
-
     def resources(kernel: str) -> Sequence[object]:
-        stock, ours = map(amdgpu_resources, assembly[kernel])
+        assembly = (run("clang", *clang_arguments(kernel), "-S", *plugin).text for plugin in ([], IN_CLANG))
+        stock, ours = map(amdgpu_resources, assembly)
         return [kernel, *(f"{before:,} → {after:,}" for before, after in zip(stock, ours, strict=True))]
 
-    header = ["kernel", "code bytes", "memory instructions", "most VGPRs", "most scratch bytes"]
+    header = ["kernel", "generic accesses", "code bytes", "memory instructions", "most VGPRs", "most scratch bytes"]
     print_table("gfx90a, stock → Ferrule", header, (resources(name) for name in KERNELS if name.startswith("amd")))
     costs = ([kernel, *compile_cost(kernel)] for kernel in KERNELS)
     print_table(

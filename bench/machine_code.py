@@ -1,63 +1,106 @@
-"""Generic accesses in hashcat's zip kernel, in NVIDIA Warp's examples, and in the machine code that ptxas makes."""
+"""Real GPU programs, counted in machine code. PTX would overstate what stays generic: ptxas finds some spaces too."""
 
 import re
 import shutil
-import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 
-from address_spaces import KERNELS, clang_arguments, generic_accesses
-from tools import IN_CLANG, ROOT, WORK, print_table, run
+import address_spaces
+import real_programs
+from tools import IN_CLANG, WORK, print_table, run
 
-WARP = "warp-lang==1.20.1"
-WARP_EXAMPLES = [f"core.example_{name}" for name in ("dem", "mesh", "mesh_intersect", "nvdb", "raycast", "sph")]
-WARP_EXAMPLES += ["optim.example_diffray", "tile.example_tile_nbody"]
-CUDA = "-x cuda --offload-device-only --offload-arch=sm_80 --cuda-feature=+ptx80 -nogpuinc -nogpulib -O3 -w".split()
-
-
-def warp_files() -> dict[str, list[object]]:
-    """Clang's arguments for each example."""
-    environment = WORK / "warp-env"
-    if not list(environment.glob("lib/*/site-packages/warp")):
-        run(sys.executable, "-m", "venv", environment)
-        run(environment / "bin/pip", "install", WARP)
-    run(environment / "bin/python", ROOT / "bench/warp_sources.py", WORK, *WARP_EXAMPLES)
-    headers = next(environment.glob("lib/*/site-packages/warp/native"))
-    options = [*CUDA, "-std=c++17", "-DNDEBUG", "-D__CUDACC__", "-DWP_ENABLE_MATHDX=0", f"-I{headers}", "-o", "-"]
-    return {f"warp:{name.split('example_')[1]}": [*options, WORK / f"{name}.cu"] for name in WARP_EXAMPLES}
+HASHCAT = [*address_spaces.KERNELS[:4], "ptx:m17200_a3"]
+REMARKS = ["-Rpass-missed=ferrule", "-fno-caret-diagnostics"]
+SASS_OPCODE = re.compile(r"^\s*/\*[0-9a-f]+\*/\s+(?:@!?\w+\s+)?([A-Z]\w*)", re.MULTILINE)
+# Before sm_90, a `RED` may also be a global one.
+GENERIC_SASS = ("LD", "ST", "ATOM", "RED")
+HEADER = ["program", "generic accesses", "instructions", "registers", "stack bytes", "missed remarks"]
 
 
-def cuda_tools() -> Path | None:
-    """The folder of ptxas and nvdisasm: on the path, or from conda-forge if micromamba is there to fetch them."""
-    if (found := shutil.which("ptxas")) and shutil.which("nvdisasm"):
-        return Path(found).parent
-    if not (WORK / "cuda/bin/nvdisasm").exists() and shutil.which("micromamba"):
-        run("micromamba", "create", "-y", "-p", WORK / "cuda", "-c", "conda-forge", "cuda-nvcc-tools", "cuda-nvdisasm")
-    return WORK / "cuda/bin" if (WORK / "cuda/bin/nvdisasm").exists() else None
+@dataclass(frozen=True)
+class Counts:
+    generic: int
+    instructions: int
+    registers: int
+    """Of the kernel that needs most, as is the stack."""
+    stack: int
 
 
-def assembled(ptx: str, tools: Path) -> tuple[int, int]:
-    """Generic loads and stores, and the most registers that a kernel uses."""
-    source, binary = WORK / "kernel.ptx", WORK / "kernel.cubin"
-    source.write_text(ptx)
-    report = run(tools / "ptxas", "-arch=sm_80", "-v", source, "-o", binary).errors
-    listing = run(tools / "nvdisasm", "-c", binary).text
-    return len(re.findall(r"\s(?:LD|ST)[. ]", listing)), max(map(int, re.findall(r"Used (\d+) registers", report)))
+@dataclass(frozen=True)
+class Comparison:
+    stock: Counts
+    ours: Counts
+    missed_remarks: int
+
+    def cells(self) -> list[object]:
+        pairs = zip(vars(self.stock).values(), vars(self.ours).values(), strict=True)
+        return [*(f"{before:,} → {after:,}" for before, after in pairs), self.missed_remarks]
+
+
+def largest(pattern: str, text: str) -> int:
+    return max(map(int, re.findall(pattern, text)))
+
+
+def count_nvidia(ptx: str, tools: Path) -> Counts:
+    with tempfile.TemporaryDirectory(dir=WORK) as scratch:
+        source, binary = Path(scratch, "kernels.ptx"), Path(scratch, "kernels.cubin")
+        source.write_text(ptx)
+        report = run(tools / "ptxas", "-arch=sm_90", "-v", source, "-o", binary).errors
+        listing = run(tools / "nvdisasm", "--print-code", "--no-dataflow", binary).text
+    opcodes = [opcode for opcode in SASS_OPCODE.findall(listing) if opcode != "NOP"]
+    registers, stack = largest(r"Used (\d+) registers", report), largest(r"(\d+) bytes (?:cumulative )?stack", report)
+    return Counts(sum(opcode in GENERIC_SASS for opcode in opcodes), len(opcodes), registers, stack)
+
+
+def count_amd(assembly: str) -> Counts:
+    opcodes = re.findall(r"^\t([a-z]\w+)", assembly, re.MULTILINE)
+    registers = largest(r"\.vgpr_count:\s+(\d+)", assembly)
+    stack = largest(r"\.private_segment_fixed_size:\s+(\d+)", assembly)
+    return Counts(sum(opcode.startswith("flat_") for opcode in opcodes), len(opcodes), registers, stack)
+
+
+def compare(arguments: Sequence[object], cuda_tools: Path) -> Comparison:
+    def count(assembly: str) -> Counts:
+        return count_amd(assembly) if "hip" in arguments else count_nvidia(assembly, cuda_tools)
+
+    stock, ours = (run("clang", *arguments, "-S", *plugin) for plugin in ([], [*IN_CLANG, *REMARKS]))
+    return Comparison(count(stock.text), count(ours.text), ours.errors.count("[-Rpass-missed=ferrule"))
+
+
+def cycles_and_warp(programs: Sequence[str]) -> None:
+    arguments = {program: real_programs.clang_arguments(program) for program in programs}
+    by_code_base: dict[str, list[Comparison]] = defaultdict(list)
+
+    def rows() -> Iterator[list[object]]:
+        for program, flags in arguments.items():
+            comparison = compare(flags, real_programs.cuda() / "bin")
+            by_code_base[program.split(":")[0]].append(comparison)
+            yield [program, *comparison.cells()]
+
+    print_table("sm_90 and gfx1100 machine code, stock → Ferrule", HEADER, rows())
+    shares = {
+        code_base: sum(one.ours.generic for one in each) / max(1, sum(one.stock.generic for one in each))
+        for code_base, each in by_code_base.items()
+    }
+    shares["mean"] = mean(shares.values())
+    cells = ([code_base, f"{share:.1%}"] for code_base, share in shares.items())
+    print_table("Share of stock's generic accesses that remain", ["code base", "share"], cells)
+
+
+def hashcat(tools: Path) -> None:
+    rows = ([name, *compare(address_spaces.clang_arguments(name), tools).cells()] for name in HASHCAT)
+    print_table("hashcat in sm_90 machine code, stock → Ferrule", HEADER, rows)
 
 
 def main() -> None:
-    hashcat = {name: clang_arguments(name) for name in [*KERNELS[:4], "ptx:m17200_a3"]}
-    ptx = {
-        name: [run("clang", *arguments, "-S", *plugin).text for plugin in ([], IN_CLANG)]
-        for name, arguments in (hashcat | warp_files()).items()
-    }
-    print_table(
-        "Generic accesses in PTX",
-        ["file", "stock", "Ferrule"],
-        ([name, *map(generic_accesses, both)] for name, both in ptx.items()),
-    )
-    if not (tools := cuda_tools()):
-        print("\nThe table of machine code needs ptxas and nvdisasm, or micromamba to fetch them.")
+    if real_programs.can_have_cuda():
+        hashcat(real_programs.cuda() / "bin")
+        cycles_and_warp(real_programs.PROGRAMS)
         return
-    counts = ((name, *(assembled(one, tools) for one in ptx[name])) for name in hashcat)
-    rows = ([name, stock[0], ours[0], stock[1], ours[1]] for name, stock, ours in counts)
-    print_table("sm_80 machine code", ["file", "generic, stock", "Ferrule", "registers, stock", "Ferrule"], rows)
+    if (ptxas := shutil.which("ptxas")) and shutil.which("nvdisasm"):
+        hashcat(Path(ptxas).parent)
+    print("\nFor all the tables of machine code, put micromamba on the path. It fetches CUDA's tools from conda-forge.")

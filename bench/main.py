@@ -1,4 +1,4 @@
-"""Prints the tables of the named benchmarks, or of all of them."""
+"""Prints the tables of the named benchmarks, or of all of them. A name such as `warp:mesh` is one GPU program."""
 
 import sys
 
@@ -27,12 +27,16 @@ BENCHMARKS = {
 
 
 def main(names: list[str]) -> str | None:
-    if unknown := [name for name in names if name not in BENCHMARKS]:
+    programs = [name for name in names if ":" in name]
+    benchmarks = [name for name in names or BENCHMARKS if name not in programs]
+    if unknown := [name for name in benchmarks if name not in BENCHMARKS]:
         return f"no benchmark named {unknown[0]}; choose from {', '.join(BENCHMARKS)}"
     WORK.mkdir(parents=True, exist_ok=True)
     try:
-        for name in names or BENCHMARKS:
+        for name in benchmarks:
             BENCHMARKS[name]()
+        if programs:
+            machine_code.cycles_and_warp(programs)
     except ToolFailed as error:
         return str(error)
     return None

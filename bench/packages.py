@@ -1,0 +1,73 @@
+"""Other projects' code and tools, unpacked from package registries into a cache. Nothing is installed."""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from tools import WORK, ToolFailed, run
+
+CACHE = Path(os.environ.get("FERRULE_PACKAGES", WORK / "packages")).absolute()
+KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
+
+
+def done_file(name: str) -> Path:
+    """Where it exists, the folder `name` is whole."""
+    return CACHE / f"{name}.done"
+
+
+def cached(name: str, fill: Callable[[Path], object]) -> Path:
+    """The folder `name`, which `fill` makes the first time."""
+    folder, done = CACHE / name, done_file(name)
+    if not done.exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        CACHE.mkdir(parents=True, exist_ok=True)
+        fill(folder)
+        done.touch()
+    return folder
+
+
+def debian(suite: str, package: str) -> Path:
+    """A package of one suite on this machine's Debian mirror, whichever suite the machine itself runs."""
+
+    def fill(folder: Path) -> None:
+        query = ["indextargets", "--format", "$(REPO_URI)", "Label: Debian"]
+        if not (mirrors := run("apt-get", *query).text.split()):
+            raise ToolFailed(f"{package} comes from Debian, and apt knows no mirror of that")
+        with tempfile.TemporaryDirectory() as scratch:
+            work = Path(scratch)
+            (work / "lists/partial").mkdir(parents=True)
+            (work / "sources.list").write_text(f"deb [signed-by={KEYRING}] {mirrors[0]} {suite} main\n")
+            places = {"Etc::SourceList": "sources.list", "Etc::SourceParts": "none", "State::Lists": "lists"}
+            options = [f"-oDir::{key}={work / place}" for key, place in (places | {"Cache": "."}).items()]
+            run("apt-get", *options, "update", cwd=work)
+            run("apt-get", *options, "download", f"{package}/{suite}", cwd=work)
+            run("dpkg", "--extract", *work.glob("*.deb"), folder)
+
+    return cached(f"{package}-{suite}", fill)
+
+
+def wheels(*requirements: str) -> Path:
+    """A folder for PYTHONPATH with just these wheels, and none that they depend on."""
+
+    def fill(folder: Path) -> None:
+        with tempfile.TemporaryDirectory() as environment:
+            # Python may have no pip outside an environment.
+            run(sys.executable, "-m", "venv", environment)
+            options = ["--no-deps", "--only-binary=:all:", "--target", folder]
+            run(Path(environment, "bin/pip"), "install", *options, *requirements)
+
+    return cached("+".join(requirements), fill)
+
+
+def conda(name: str, *specs: str) -> Path:
+    """An environment from conda-forge."""
+
+    def fill(folder: Path) -> None:
+        if not shutil.which("micromamba"):
+            raise ToolFailed(f"{name} comes from conda-forge, which needs micromamba on the path")
+        run("micromamba", "create", "--yes", "--channel", "conda-forge", "--prefix", folder, *specs)
+
+    return cached(name, fill)
