@@ -8,26 +8,28 @@
 //! In one function, [`flow`] finds the space of each pointer, [`planner`] decides what to narrow, and [`rewrite`] does
 //! it. The module pass first works out what crosses each function's [`boundary`]:
 //!
-//! 1. [`memory`] finds what loads of pointers can give.
+//! 1. [`memory`] finds what loads of pointers can give, and [`launch`] which of the rest can only be global.
 //! 2. [`summary`] solves each function for symbolic inputs. That works because every step from object to pointer is a
 //!    join. The one that is not, arithmetic on an integer, is followed only from a pointer that depends on no input.
 //! 3. [`versions`] chooses from the summaries which callers can share a body, and [`copies`] makes the bodies.
 //!
 //! Before that, [`indirect`] finds whom calls through pointers reach. At the end, [`read_only`] marks helpers' loads.
 
+pub mod assumptions;
 mod bases;
 mod boundary;
 mod callers;
-mod causes;
 mod constants;
 mod copies;
 mod counters;
 mod explain;
 mod faults;
+mod findings;
 mod flow;
 mod guards;
 mod indirect;
 mod integers;
+mod launch;
 mod leaves;
 mod legality;
 mod memory;
@@ -40,6 +42,7 @@ mod rewrite;
 mod round_trips;
 mod rules;
 mod shield;
+mod sight;
 mod signature;
 mod sites;
 mod summary;
@@ -49,9 +52,12 @@ mod web;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
+use crate::domain::space::Pointer;
 use crate::ir::{Arch, Editor, Function, Module, Opcode};
 use boundary::Boundary;
 pub use counters::COUNTERS;
+use explain::Journal;
+use findings::Findings;
 use mode::Mode;
 use plan::Plan;
 use rules::{Rules, stands_alone};
@@ -59,6 +65,13 @@ use versions::Copying;
 pub use versions::DEFAULT_BUDGET;
 
 const MOST_ROUNDS: usize = 4;
+
+/// The parameters of the module pass.
+pub struct Options {
+    pub flat: Option<u32>,
+    pub budget: u32,
+    pub infers_loaded_pointers: bool,
+}
 
 /// Whether a piece of work has made the code say more than it did, so that another round may find more.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,35 +83,40 @@ enum Outlook {
 pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>) {
     let mode = Mode::of_function(function, flat, editor);
     if let Some(rules) = Rules::new(function, editor, mode) {
-        narrow(function, rules, Boundary::UNKNOWN, editor);
+        let mut journal = Journal::default();
+        narrow(function, rules, Boundary::UNKNOWN, &mut journal, editor);
+        journal.remark(editor);
         shield::keep_stack_objects_in_place(function.module(), std::iter::once(function), editor);
     }
 }
 
-pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, flat: Option<u32>, budget: u32) {
-    let mode = Mode::of_module(module, flat, editor);
+pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, options: Options) {
+    let Options { flat, budget, infers_loaded_pointers } = options;
+    let mode = Mode { infers_loaded_pointers, ..Mode::of_module(module, flat, editor) };
     // A copy may leave a function with one caller. In a link, AMDGPU's attributor then puts that caller's constants into
     // it after LDS has been laid out, when dynamic LDS has no address there.
     let is_before_amdgpu_link = module.arch() == Arch::Amdgpu && mode.is_before_link;
     let copying = if is_before_amdgpu_link { Copying::Forbidden } else { Copying::Within { budget } };
+    let mut journal = Journal::default();
     for _ in 0..MOST_ROUNDS {
         // A function whose address is no longer taken has known callers, which may settle its own calls.
-        let has_new_calls = !is_before_amdgpu_link && indirect::make_direct(module, mode, editor);
-        let outlook = run_round(module, editor, mode, copying);
+        let has_new_calls = !is_before_amdgpu_link && indirect::make_direct(module, mode, &mut journal, editor);
+        let outlook = run_round(module, editor, mode, copying, &mut journal);
         if outlook == Outlook::Settled && !has_new_calls {
             break;
         }
     }
-    read_only::mark_loads(module, mode, copying, editor);
+    read_only::mark_loads(module, mode, copying, &mut journal, editor);
     shield::keep_stack_objects_in_place(module, module.functions(), editor);
     if module.functions().next().is_some_and(|function| editor.wants_remarks(*function)) {
+        journal.remark(editor);
         explain::remark_on_generic_accesses(&with_flat_space(module, editor, mode), mode, editor);
     }
 }
 
 pub fn print<'ir>(module: Module<'ir>, editor: &Editor<'ir>) {
     let mode = Mode::of_module(module, None, editor);
-    eprint!("{}", explain::report(&with_flat_space(module, editor, mode), mode, editor));
+    eprint!("{}", explain::report(module, &with_flat_space(module, editor, mode), mode, editor));
 }
 
 fn with_flat_space<'ir>(module: Module<'ir>, editor: &Editor<'ir>, mode: Mode) -> Vec<Function<'ir>> {
@@ -108,18 +126,25 @@ fn with_flat_space<'ir>(module: Module<'ir>, editor: &Editor<'ir>, mode: Mode) -
         .collect()
 }
 
-fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, copying: Copying) -> Outlook {
+fn run_round<'ir>(
+    module: Module<'ir>,
+    editor: &mut Editor<'ir>,
+    mode: Mode,
+    copying: Copying,
+    journal: &mut Journal<'ir>,
+) -> Outlook {
     let functions = with_flat_space(module, editor, mode);
     let (alone, linked): (Vec<_>, Vec<_>) = functions.into_iter().partition(|&function| stands_alone(function));
     for function in alone {
-        narrow(function, Rules::of(function, editor, mode), Boundary::UNKNOWN, editor);
+        narrow(function, Rules::of(function, editor, mode), Boundary::UNKNOWN, journal, editor);
     }
 
     let graph = CallGraph::new(&linked);
-    let mut loaded = memory::loaded_pointers(&graph, mode, editor);
-    let (summaries, mut results) = summary::summarise(&graph, &loaded, mode, editor);
-    let chosen = versions::choose(&graph, &summaries, copying);
-    let mut bodies = copies::make_bodies(&chosen, &graph, &summaries, &mut results, &mut loaded, editor);
+    let mut findings = Findings::new(&graph, mode, editor);
+    findings.tell_back_end(editor);
+    let (summaries, mut results) = summary::summarise(&graph, &findings.pointers, mode, editor);
+    let chosen = versions::choose(&graph, &summaries, copying, |root| findings.posted[root].unwrap_or(Pointer::ANY));
+    let mut bodies = copies::make_bodies(&chosen, &graph, &summaries, &mut results, &mut findings, journal, editor);
 
     // A copy can say more than the function that it was made from.
     let mut outlook = if bodies.len() > linked.len() { Outlook::MayFindMore } else { Outlook::Settled };
@@ -127,8 +152,9 @@ fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, cop
     let mut pending = Worklist::with_all(bodies.len());
     while let Some(id) = pending.pop() {
         let body = &mut bodies[id];
-        let boundary = Boundary { inputs: &body.inputs, results: Some(&results), loaded: Some(&loaded) };
-        let own_outlook = narrow(body.function, Rules::of(body.function, editor, mode), boundary, editor);
+        let found = Some(&findings.pointers);
+        let boundary = Boundary { inputs: &body.inputs, results: Some(&results), found, posted: body.posted };
+        let own_outlook = narrow(body.function, Rules::of(body.function, editor, mode), boundary, journal, editor);
         if own_outlook == Outlook::MayFindMore {
             outlook = own_outlook;
         }
@@ -136,6 +162,7 @@ fn run_round<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode, cop
         if let Some(returned) = results.remove(&body.function) {
             results.insert(moved, returned);
         }
+        journal.note_move(body.function, moved);
         body.function = moved;
         for &caller in &body.callers {
             pending.push(caller);
@@ -150,6 +177,7 @@ fn narrow<'ir>(
     function: Function<'ir>,
     rules: Rules<'ir>,
     boundary: Boundary<'_, 'ir>,
+    journal: &mut Journal<'ir>,
     editor: &mut Editor<'ir>,
 ) -> Outlook {
     let mut outlook = Outlook::Settled;
@@ -161,7 +189,7 @@ fn narrow<'ir>(
             continue;
         }
         let plan = planner::plan(&flow);
-        explain::remark_on_narrowed_accesses(&plan, &rules, editor);
+        journal.note_plan(&plan, &rules, editor);
         rewrite::apply(&plan, &rules, editor);
         if rules.mode.hides_traps {
             shield::hide(&plan.exposed, editor);

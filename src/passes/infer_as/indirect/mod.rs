@@ -15,8 +15,11 @@ mod prune;
 mod tables;
 mod twins;
 
+use rustc_hash::FxHashMap;
+
 use super::callers::{Callers, gpu_functions, rely_on_callers};
 use super::counters::DIRECT;
+use super::explain::Journal;
 use super::mode::Mode;
 use super::web::reach;
 use crate::ir::{
@@ -39,7 +42,7 @@ impl<'ir> Dispatch<'ir> {
 }
 
 /// Says whether it has changed any call.
-pub fn make_direct<'ir>(module: Module<'ir>, mode: Mode, editor: &mut Editor<'ir>) -> bool {
+pub fn make_direct<'ir>(module: Module<'ir>, mode: Mode, journal: &mut Journal<'ir>, editor: &mut Editor<'ir>) -> bool {
     if !matches!(module.arch(), Arch::Amdgpu | Arch::Nvptx) || !module.functions().any(has_address_taken) {
         return false;
     }
@@ -75,7 +78,11 @@ pub fn make_direct<'ir>(module: Module<'ir>, mode: Mode, editor: &mut Editor<'ir
     for dispatch in dispatches.iter().rev() {
         branch_to_targets(dispatch, &mut twins, editor);
     }
-    let moved = twins.finish(&callers, editor);
+    let mut moved = FxHashMap::default();
+    for (old, new) in twins.finish(&callers, editor) {
+        journal.note_move(old, new);
+        moved.extend(old.arguments().zip(new.arguments()).map(|(old, new)| (*old, *new)));
+    }
 
     let pointers = pointers.into_iter().map(|pointer| moved.get(&pointer).copied().unwrap_or(pointer));
     prune::erase_unneeded(pointers, &Callers::new(&gpu_functions(module, mode, editor)), editor);
@@ -132,7 +139,7 @@ fn may_be_named<'ir>(call: Call<'ir>, function: Function<'ir>) -> bool {
 
 fn branch_to_targets<'ir>(dispatch: &Dispatch<'ir>, twins: &mut Twins<'_, 'ir>, editor: &mut Editor<'ir>) {
     editor.remark_passed(c"MadeDirect", **dispatch.call, || {
-        let names: Vec<_> = dispatch.targets.iter().map(|target| format!("'{}'", target.name())).collect();
+        let names: Vec<_> = dispatch.targets.iter().map(|target| format!("'{}'", target.demangled_name())).collect();
         format!("call through a pointer made direct: it reaches {}", names.join(" or "))
     });
     let pointer = dispatch.pointer();

@@ -103,15 +103,16 @@ impl<'a, 'ir> Twins<'a, 'ir> {
         twin.expect("it has several choices")
     }
 
-    /// Passes the twins of parameters, and removes the stand-ins. Returns the new parameter for each that has moved.
-    pub fn finish(mut self, callers: &Callers<'ir>, editor: &mut Editor<'ir>) -> FxHashMap<Value<'ir>, Value<'ir>> {
+    /// Passes the twins of parameters, and removes the stand-ins. Returns each function that another has replaced, and
+    /// that other.
+    pub fn finish(mut self, callers: &Callers<'ir>, editor: &mut Editor<'ir>) -> Vec<(Function<'ir>, Function<'ir>)> {
         // All the arguments are read before any parameter moves.
         let longer: Vec<_> =
             self.parameters_by_function().into_iter().map(|it| self.plan_longer(it, callers)).collect();
-        let mut moved = FxHashMap::default();
+        let mut moved = Vec::new();
         for Longer { function, parameters, calls } in longer {
             let new = editor.append_parameters(function, &vec![function.int_type(WIDTH); parameters.len()]);
-            moved.extend(function.arguments().zip(new.arguments()).map(|(old, new)| (*old, *new)));
+            moved.push((function, new));
             for (parameter, twin) in parameters.iter().zip(new.arguments().skip(function.arguments().len())) {
                 editor.set_operand(self.stand_ins[&**parameter].source_use(), *twin);
             }

@@ -23,6 +23,7 @@ pub struct Class<'ir> {
     pub escape: Option<Value<'ir>>,
 }
 
+#[derive(Clone)]
 struct Object<'ir> {
     /// Towards the leader of its class, which is the oldest object there and its own parent.
     parent: ObjectId,
@@ -30,7 +31,7 @@ struct Object<'ir> {
     class: Class<'ir>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Objects<'ir>(PrimaryMap<ObjectId, Object<'ir>>);
 
 impl<'ir> Objects<'ir> {
@@ -51,6 +52,20 @@ impl<'ir> Objects<'ir> {
             object = grandparent;
         }
         object
+    }
+
+    /// Makes each object's parent its leader. A parent is older, and so has had its turn.
+    pub fn flatten(&mut self) {
+        for object in self.ids() {
+            self.0[object].parent = self.0[self.0[object].parent].parent;
+        }
+    }
+
+    /// The leader and the class, once [`Self::flatten`] has run.
+    pub fn settled_class(&self, object: ObjectId) -> (ObjectId, Class<'ir>) {
+        let leader = self.0[object].parent;
+        debug_assert!(self.0[leader].parent == leader, "classes have merged since");
+        (leader, self.0[leader].class)
     }
 
     pub fn class(&mut self, leader: ObjectId) -> &mut Class<'ir> {

@@ -12,7 +12,7 @@ use crate::passes::infer_as::web::{Flag, Web};
 const MAY_BE_WRITTEN: Flag = Flag(true);
 
 pub fn read_only_buffers(module: Module<'_>) -> FxHashSet<Argument<'_>> {
-    let kernels = module.functions().filter(|&function| function.is_kernel() && !is_called(function));
+    let kernels = module.functions().filter(|function| function.is_launched());
     let is_sole_way =
         |&argument: &Argument<'_>| is_plain_pointer(argument) && argument.has_attribute(Attribute::NoAlias);
     let buffers: Vec<_> = kernels.flat_map(Function::arguments).filter(is_sole_way).collect();
@@ -25,11 +25,6 @@ pub fn read_only_buffers(module: Module<'_>) -> FxHashSet<Argument<'_>> {
             if is_harmless { Flag(false) } else { MAY_BE_WRITTEN }
         });
     buffers.into_iter().filter(|buffer| is_stated(buffer) || *uses.fact(**buffer) != MAY_BE_WRITTEN).collect()
-}
-
-/// Where an annotation makes a kernel, a call of it is valid IR. Its attributes would hold only during that call.
-fn is_called(kernel: Function<'_>) -> bool {
-    kernel.users().filter_map(|user| user.as_inst()?.as_call()).any(|call| call.callee_use().value() == *kernel)
 }
 
 /// Whether it is the very pointer that its caller passes.

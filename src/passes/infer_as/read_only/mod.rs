@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 use super::boundary::Input;
 use super::callers::gpu_functions;
 use super::counters::READ_ONLY;
+use super::explain::Journal;
 use super::leaves::Leaf;
 use super::mode::Mode;
 use super::summary::{CallSite, Summaries, Summary};
@@ -31,7 +32,13 @@ use buffers::{is_plain_pointer, keeps_object, read_only_buffers};
 /// The space that the buffers count as. It shows only in the names of copies.
 const UNCHANGING: u32 = CONSTANT;
 
-pub fn mark_loads<'ir>(module: Module<'ir>, mode: Mode, copying: Copying, editor: &mut Editor<'ir>) {
+pub fn mark_loads<'ir>(
+    module: Module<'ir>,
+    mode: Mode,
+    copying: Copying,
+    journal: &mut Journal<'ir>,
+    editor: &mut Editor<'ir>,
+) {
     // The mark speaks of the whole program, which to a link's optimiser is more than one launch.
     if mode.is_before_link {
         return;
@@ -44,8 +51,9 @@ pub fn mark_loads<'ir>(module: Module<'ir>, mode: Mode, copying: Copying, editor
     let summaries = summarise(&graph, &buffers);
     // AMDGPU gains only where an address is uniform too, which is too seldom to pay for copies.
     let copying = if module.arch() == Arch::Amdgpu { Copying::Forbidden } else { copying };
-    let chosen = versions::choose(&graph, &summaries, copying);
-    let bodies = copies::make_bodies(&chosen, &graph, &summaries, &mut <_>::default(), &mut <_>::default(), editor);
+    let chosen = versions::choose(&graph, &summaries, copying, |_| Pointer::ANY);
+    let bodies =
+        copies::make_bodies(&chosen, &graph, &summaries, &mut <_>::default(), &mut <_>::default(), journal, editor);
 
     let mut marked = Vec::new();
     for body in bodies.values() {
@@ -160,7 +168,8 @@ fn survey<'ir>(
             let is_copied = call.has_attribute(AttributeSlot::Parameter(input.argument), Attribute::ByVal);
             if is_copied { Pointer::ANY } else { *bases.fact(call.argument(input.argument).value()) }
         };
-        let actual = summaries[callee].inputs.iter().map(passed).collect();
+        // Nothing here depends on the last fact, that of pointers in global memory.
+        let actual = summaries[callee].inputs.iter().map(passed).chain([Pointer::ANY]).collect();
         summaries[member].calls.push(CallSite { number, callee, actual });
     }
 }

@@ -58,7 +58,7 @@ pub fn make_scalar<'ir>(loads: &[Load<'ir>], module: Module<'ir>, mode: Mode, ed
     .collect();
     for parameter in relied_on.into_iter().filter_map(Value::as_argument) {
         let function = parameter.function();
-        if function.is_kernel() {
+        if function.is_launched() {
             continue;
         }
         rely_on_callers(function, editor);
@@ -78,7 +78,7 @@ fn visit<'ir>(value: Value<'ir>, sources: &mut Vec<Value<'ir>>, callers: &Caller
         return DIFFERS;
     }
     if let Some(parameter) = value.as_argument() {
-        if parameter.function().is_kernel() {
+        if parameter.function().is_launched() {
             return AS_ITS_SOURCES;
         }
         let Some(passed) = callers.passed_for(parameter).filter(|_| fills_registers(value)) else { return DIFFERS };
