@@ -90,6 +90,7 @@ KERNEL several_spaces(int *out, int n) {
 }
 
 KERNEL integer(int *out, long offset) {
+  take(0);
 #ifdef FOLLOW
   int *p = (int *)((char *)out + offset);
 #else

@@ -9,6 +9,10 @@
 ; RUN: %{run}
 ; REDEFINE: %{way} = passed
 ; RUN: %{run}
+; REDEFINE: %{way} = passed_narrow
+; RUN: %{run}
+; REDEFINE: %{way} = assembly
+; RUN: %{run}
 ; REDEFINE: %{way} = in_object
 ; RUN: %{run}
 ; REDEFINE: %{way} = for_caller
@@ -23,6 +27,7 @@ target triple = "nvptx64-nvidia-cuda"
 @table = addrspace(4) externally_initialized global [8 x ptr] zeroinitializer
 ;initial:@pointing = addrspace(1) global ptr addrspacecast (ptr addrspace(4) @table to ptr)
 declare void @unknown(ptr)
+declare void @narrow(ptr addrspace(4))
 
 define ptx_kernel void @reader(ptr %g) {
   %p = load ptr, ptr %g
@@ -38,6 +43,8 @@ define ptx_kernel void @writer(ptr %g) {
   store ptr %t, ptr %box
   ;stored:store ptr %t, ptr %g
   ;passed:call void @unknown(ptr %t)
+  ;passed_narrow:call void @narrow(ptr addrspace(4) @table)
+  ;assembly:call void asm sideeffect "{ .reg .u64 t; cvta.const.u64 t, table; st.u64 [$0], t; }", "l"(ptr %g)
   ;in_object:call void @unknown(ptr %box)
   ret void
 }

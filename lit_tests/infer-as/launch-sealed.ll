@@ -2,9 +2,11 @@
 ; RUN: %opt -passes=ferrule-infer-as -mtriple=nvptx64-nvidia-cuda -mcpu=sm_80 -S %s | %python %S/Inputs/expect_spaces.py
 ; RUN: %opt -passes='ferrule-infer-as<no-loaded-pointers>' -mtriple=nvptx64-nvidia-cuda -S %s | FileCheck %s --check-prefix=OFF
 ; NVIDIA's driver for OpenCL may pass a pointer to any space, and 32 bits leave a window no high half.
-; RUN: %opt -passes=ferrule-infer-as -mtriple=nvptx64-nvidia-nvcl -S %s | FileCheck %s --check-prefix=OFF
+; RUN: %opt -passes=ferrule-infer-as -mtriple=nvptx64-nvidia-nvcl -S %s | FileCheck %s --check-prefix=OPENCL
 ; RUN: %opt -passes=ferrule-infer-as -mtriple=nvptx-nvidia-cuda -S %s | FileCheck %s --check-prefix=OFF
 ; OFF-NOT: store i16 1, ptr addrspace
+; OPENCL-NOT: store i16 1, ptr addrspace
+; OPENCL: @routines(
 @tile = internal addrspace(3) global [64 x i32] poison
 @current = internal addrspace(3) global ptr poison
 @own = internal addrspace(1) global ptr null

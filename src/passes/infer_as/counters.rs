@@ -11,4 +11,8 @@ pub static HIDE: Counter = Counter::new(c"ferrule-infer-as-hide", c"Hides the sp
 pub static NULL_TEST: Counter = Counter::new(c"ferrule-infer-as-null-test", c"Drops the test for null from a cast");
 pub static OFF_STACK: Counter =
     Counter::new(c"ferrule-infer-as-off-stack", c"States that an atomic is not on the stack");
-pub static COUNTERS: [&Counter; 7] = [&OFF_STACK, &OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE, &HIDE, &NULL_TEST];
+pub static DIRECT: Counter = Counter::new(c"ferrule-infer-as-direct", c"Makes a call through a pointer direct");
+pub static READ_ONLY: Counter = Counter::new(c"ferrule-infer-as-read-only", c"Marks a load of a read-only buffer");
+pub static UNIFORM: Counter = Counter::new(c"ferrule-infer-as-uniform", c"Shows that a load's address is uniform");
+pub static COUNTERS: [&Counter; 10] =
+    [&OPERAND, &ROUND_TRIP, &COPY, &SIGNATURE, &HIDE, &NULL_TEST, &OFF_STACK, &DIRECT, &READ_ONLY, &UNIFORM];

@@ -12,10 +12,13 @@
 //! 2. [`summary`] solves each function for symbolic inputs. That works because every step from object to pointer is a
 //!    join. The one that is not, arithmetic on an integer, is followed only from a pointer that depends on no input.
 //! 3. [`versions`] chooses from the summaries which callers can share a body, and [`copies`] makes the bodies.
+//!
+//! Before that, [`indirect`] finds whom calls through pointers reach. At the end, [`read_only`] marks helpers' loads.
 
 pub mod assumptions;
 mod bases;
 mod boundary;
+mod callers;
 mod constants;
 mod copies;
 mod counters;
@@ -24,6 +27,7 @@ mod faults;
 mod findings;
 mod flow;
 mod guards;
+mod indirect;
 mod integers;
 mod launch;
 mod leaves;
@@ -33,6 +37,7 @@ mod mode;
 mod operation;
 mod plan;
 mod planner;
+mod read_only;
 mod registers;
 mod rewrite;
 mod round_trips;
@@ -46,6 +51,7 @@ mod summary;
 mod table;
 mod twins;
 mod versions;
+mod web;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
@@ -96,11 +102,14 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, options
     let copying = if is_before_amdgpu_link { Copying::Forbidden } else { Copying::Within { budget } };
     let mut journal = Journal::default();
     for _ in 0..MOST_ROUNDS {
+        // A function whose address is no longer taken has known callers, which may settle its own calls.
+        let has_new_calls = !is_before_amdgpu_link && indirect::make_direct(module, mode, &mut journal, editor);
         let outlook = run_round(module, editor, mode, copying, &mut journal);
-        if outlook == Outlook::Settled {
+        if outlook == Outlook::Settled && !has_new_calls {
             break;
         }
     }
+    read_only::mark_loads(module, mode, copying, &mut journal, editor);
     shield::keep_stack_objects_in_place(module, module.functions(), editor);
     if module.functions().next().is_some_and(|function| editor.wants_remarks(*function)) {
         journal.remark(editor);

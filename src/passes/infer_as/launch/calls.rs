@@ -3,6 +3,7 @@
 use super::solver::Solver;
 use super::sources::{Carried, Sources};
 use super::storage::Bytes;
+use crate::domain::gpu;
 use crate::domain::offsets::Extent;
 use crate::ir::{Attribute, Call, Function, Inst, Intrinsic, IntrinsicView, Use};
 use crate::passes::infer_as::memory::Reach;
@@ -36,6 +37,8 @@ pub fn run<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
         Callee::Operation => operate(solver, call),
         Callee::Unseen => {
             solver.breach(*call);
+            let names_constants = call.assembly().is_some_and(|text| text.contains("const"));
+            solver.let_out(if names_constants { Sources::CONSTANT } else { constant_arguments(call) }, *call);
             solver.add(**call, Carried::pointers(Sources::OF_LAUNCH));
         }
     }
@@ -142,10 +145,17 @@ fn run_routine<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
     } else if call.as_access().is_some() {
         Sources::NONE
     } else {
-        Sources::ALL
+        // Such as `llvm.stacksave`, or a cast.
+        Sources::SHORT_LIVED | Sources::OF_LAUNCH | constant_arguments(call)
     };
     let as_data = if call.ty().address_space().is_some() { given.all() } else { given.data };
     solver.add(**call, Carried { pointers: given.all() | read | own, data: as_data | read });
+}
+
+/// Whoever is given a pointer in the constant space can make it flat.
+fn constant_arguments(call: Call<'_>) -> Sources {
+    let has_one = call.arguments().any(|argument| argument.value().ty().address_space() == Some(gpu::CONSTANT));
+    if has_one { Sources::CONSTANT } else { Sources::NONE }
 }
 
 /// No intrinsic of NVPTX's does, and no routine.

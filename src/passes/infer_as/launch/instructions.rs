@@ -96,7 +96,7 @@ fn start_instruction<'ir>(solver: &mut Solver<'_, 'ir>, inst: Inst<'ir>) {
         View::Alloca => solver.add(*inst, Carried::pointers(Sources::STACK)),
         View::Cast(cast) if solver.rules.is_flat(*inst) => convert(solver, inst, cast),
         View::Gep(gep) => solver.add(*inst, Carried::pointers(sources_of_offset(gep))),
-        View::Other => solver.add(*inst, Carried::pointers(Sources::ALL)),
+        View::Other => solver.add(*inst, Carried::pointers(Sources::SHORT_LIVED | Sources::OF_LAUNCH)),
         _ => {}
     }
     for operand in inst.operand_uses() {

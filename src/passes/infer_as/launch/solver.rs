@@ -205,10 +205,12 @@ impl<'a, 'ir> Solver<'a, 'ir> {
     }
 
     pub fn write(&mut self, bytes: Bytes, written: Sources, at: Inst<'ir>) {
-        self.fill(bytes, written);
         if !bytes.are_open() {
-            return;
+            return self.fill(bytes, written);
         }
+        // What gets out comes back as posted, and so only to this launch.
+        let may_stay_in = bytes.sources.meets(Sources::SHORT_LIVED | Sources::UNSEEN);
+        self.fill(bytes, if may_stay_in { written } else { (written - Sources::SHORT_LIVED) | Sources::POSTED });
         if bytes.sources.meets(Sources::GLOBAL | Sources::HOST | Sources::POSTED | Sources::CONSTANT) {
             self.let_out(written, at);
         } else if bytes.sources.meets(Sources::UNSEEN) {

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::analysis::calls::CallGraph;
-use crate::ir::{Call, Function, Inst, Opcode, Value, View};
+use crate::ir::{Call, Function, Inst, Opcode, Use, Value, View};
 
 /// A function stands for its result. `width` is that of a flat pointer.
 pub fn find<'ir>(graph: &CallGraph<'ir>, width: u32) -> FxHashSet<Value<'ir>> {
@@ -22,6 +22,12 @@ pub fn find<'ir>(graph: &CallGraph<'ir>, width: u32) -> FxHashSet<Value<'ir>> {
                 taken.push(cast.source())
             }
             View::Load(_) if is_wide(*inst) && inst.users().all(|user| user.as_store().is_some()) => copied.push(*inst),
+            View::Phi(_) | View::Select(_) | View::Return(_) | View::Call(_) => {
+                let is_made = |value: Value<'ir>| value.is_constant() && value.operator() == Some(Opcode::PtrToInt);
+                for operand in inst.operand_uses().filter(|it| is_wide(it.value()) && is_made(it.value())) {
+                    made.extend(taker(operand, graph));
+                }
+            }
             _ => {}
         }
     }
@@ -59,17 +65,19 @@ fn add_takers<'ir>(value: Value<'ir>, graph: &CallGraph<'ir>, found: &mut Vec<Va
     if let Some(function) = value.as_function() {
         return found.extend(calls_of(function, graph).map(|call| **call));
     }
-    for operand in value.uses() {
-        let inst = operand.inst();
-        match inst.view() {
-            View::Phi(_) | View::Select(_) => found.push(*inst),
-            View::Return(_) => found.push(*inst.function()),
-            View::Call(call) => {
-                let callee = member_called(call, graph).filter(|callee| operand.position() < callee.arguments().len());
-                found.extend(callee.map(|callee| *callee.argument(operand.position())));
-            }
-            _ => {}
+    found.extend(value.uses().into_iter().filter_map(|operand| taker(operand, graph)));
+}
+
+fn taker<'ir>(operand: Use<'ir>, graph: &CallGraph<'ir>) -> Option<Value<'ir>> {
+    let inst = operand.inst();
+    match inst.view() {
+        View::Phi(_) | View::Select(_) => Some(*inst),
+        View::Return(_) => Some(*inst.function()),
+        View::Call(call) => {
+            let callee = member_called(call, graph).filter(|callee| operand.position() < callee.arguments().len())?;
+            Some(*callee.argument(operand.position()))
         }
+        _ => None,
     }
 }
 
