@@ -188,7 +188,8 @@ fn run_assembly<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>, text: &str) 
     let mut given = Sources::NONE;
     for (argument, number) in call.arguments().zip(result_count..) {
         let carried = solver.carried(argument.value()).all();
-        if !carried.is_empty() && !(are_numbers_known && assembly::is_only_accessed(text, number, arch)) {
+        let may_be_kept = || !are_numbers_known || !assembly::is_only_accessed(text, number, arch);
+        if !carried.is_empty() && may_be_kept() {
             given |= carried;
         }
     }
