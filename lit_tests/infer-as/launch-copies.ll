@@ -8,8 +8,6 @@ target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: define void @exported()
 ; CHECK: store i16 1, ptr %
-; CHECK-LABEL: define internal void @exported.as.1()
-; CHECK: store i16 1, ptr addrspace(1)
 define void @exported() {
   %p = load ptr, ptr addrspace(1) @head
   store i16 1, ptr %p
@@ -18,8 +16,6 @@ define void @exported() {
 
 ; CHECK-LABEL: define internal void @for_both()
 ; CHECK: store i16 1, ptr %
-; CHECK-LABEL: define internal void @for_both.as.1()
-; CHECK: store i16 1, ptr addrspace(1)
 define internal void @for_both() {
   %p = load ptr, ptr addrspace(1) @head
   store i16 1, ptr %p
@@ -44,3 +40,9 @@ define amdgpu_kernel void @posting() {
   call void @for_both()
   ret void
 }
+
+; CHECK-LABEL: define internal void @exported.as.1()
+; CHECK: store i16 1, ptr addrspace(1)
+
+; CHECK-LABEL: define internal void @for_both.as.1()
+; CHECK: store i16 1, ptr addrspace(1)

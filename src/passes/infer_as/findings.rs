@@ -6,7 +6,7 @@ use super::boundary::{Found, FoundPointers};
 use super::counters::OFF_STACK;
 use super::launch::{Global, Launches};
 use super::leaves::Leaves;
-use super::memory::Memory;
+use super::memory::{Memory, Origin};
 use super::mode::Mode;
 use super::rules::Rules;
 use crate::analysis::calls::{CallGraph, MemberId};
@@ -102,7 +102,13 @@ pub fn origins<'ir>(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) ->
         let mut open = Questions::new(graph, mode, editor).pointers;
         open.retain(|inst| memory.pointer(**inst).is_any());
         let launches = if open.is_empty() { None } else { Launches::solve(graph, memory) };
-        let origin = |inst: Inst<'ir>| Some((inst, launches.as_ref()?.origin(inst, graph.member(inst.function())?)?));
+        let origin = |inst: Inst<'ir>| {
+            let by_launch =
+                launches.as_ref().and_then(|launches| launches.origin(inst, graph.member(inst.function())?));
+            // The user sees a pointer only from the cast on, whatever its integer came from.
+            let by_cast = (inst.opcode() == Opcode::IntToPtr).then_some(Origin::Opaque(inst));
+            Some((inst, by_launch.or(by_cast)?))
+        };
         open.into_iter().filter_map(origin).collect()
     })
 }
