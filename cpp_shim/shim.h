@@ -173,7 +173,6 @@ typedef enum {
   X(Convergent)                                                                                                        \
   X(Dereferenceable)                                                                                                   \
   X(DereferenceableOrNull)                                                                                             \
-  X(ElementType)                                                                                                       \
   X(ImmArg)                                                                                                            \
   X(InAlloca)                                                                                                          \
   X(InReg)                                                                                                             \
@@ -241,6 +240,7 @@ bool ferrule_is_discardable(LLVMValueRef function);
 size_t ferrule_comdat_members(LLVMValueRef function);
 bool ferrule_has_prefix_or_prologue(LLVMValueRef function);
 FerruleText ferrule_assembly_text(LLVMValueRef inline_assembly);
+FerruleText ferrule_assembly_constraints(LLVMValueRef inline_assembly);
 bool ferrule_is_swift_error(LLVMValueRef);
 bool ferrule_is_ptx_kernel(LLVMValueRef function);
 bool ferrule_is_for_opencl_driver(LLVMModuleRef);

@@ -108,6 +108,11 @@ FerruleText ferrule_assembly_text(LLVMValueRef Assembly) {
   return {Text.data(), Text.size()};
 }
 
+FerruleText ferrule_assembly_constraints(LLVMValueRef Assembly) {
+  StringRef Text = unwrap<InlineAsm>(Assembly)->getConstraintString();
+  return {Text.data(), Text.size()};
+}
+
 bool ferrule_is_swift_error(LLVMValueRef V) { return unwrap(V)->isSwiftError(); }
 
 bool ferrule_is_ptx_kernel(LLVMValueRef F) { return compat::isPtxKernel(*unwrap<Function>(F)); }

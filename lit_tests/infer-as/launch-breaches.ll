@@ -1,6 +1,8 @@
 ; Each kernel has one way in which a shared or stack address may reach global memory, so what it loads stays generic.
 ; RUN: %opt -passes=ferrule-infer-as -mtriple=nvptx64-nvidia-cuda -mcpu=sm_80 -S %s | %python %S/Inputs/expect_spaces.py
 @tile = internal addrspace(3) global [64 x i32] poison
+@dynamic = external addrspace(3) global [1 x i64]
+@also_dynamic = external addrspace(3) global [0 x ptr]
 @mailbox = addrspace(1) global ptr null
 declare void @unknown()
 declare ptr @__nv_cvta_shared_to_generic_impl(i64)
@@ -502,5 +504,37 @@ define weak void @replaceable() {
 }
 
 define internal void @unoptimised() noinline optnone {
+  ret void
+}
+
+; These two name the same bytes, and more of them than their types say.
+define ptx_kernel void @in_dynamic_memory() {
+  %to = getelementptr i8, ptr addrspace(3) @dynamic, i32 64
+  store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr addrspace(3) %to
+  %from = getelementptr i8, ptr addrspace(3) @also_dynamic, i32 64
+  %p = load ptr, ptr addrspace(3) %from
+  store i16 0, ptr %p
+  ret void
+}
+
+define ptx_kernel void @loaded_by_pure_assembly(ptr %g) {
+  %slot = alloca ptr
+  store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr %slot
+  %p = call ptr asm "ld.u64 $0, [$1];", "=l,l"(ptr %slot) memory(none)
+  store i16 0, ptr %p
+  ret void
+}
+
+define ptx_kernel void @calls_unfollowed(i1 %c) {
+  call void (ptr, i1, ...) @unfollowed(ptr addrspacecast (ptr addrspace(3) @tile to ptr), i1 %c)
+  ret void
+}
+
+define internal void @unfollowed(ptr %given, i1 %c, ...) {
+  %slot = alloca ptr
+  %either = select i1 %c, ptr %given, ptr addrspacecast (ptr addrspace(1) @mailbox to ptr)
+  store ptr %either, ptr %slot
+  %p = load ptr, ptr %slot
+  store i16 0, ptr %p
   ret void
 }

@@ -67,6 +67,25 @@ impl<'ir> CallGraph<'ir> {
         self.ids.get(&function).copied()
     }
 
+    /// For each member, the first of those that calls link it to, in either direction.
+    pub fn families(&self) -> PrimaryMap<MemberId, MemberId> {
+        let mut edges = Vec::new();
+        for (callee, member) in &self.members {
+            edges.extend(member.callers.iter().flat_map(|&caller| [(callee, caller), (caller, callee)]));
+        }
+        let links = Graph::new(self.members.len(), &edges);
+        let mut families: PrimaryMap<_, _> = self.members.keys().collect();
+        let mut seen = EntitySet::new();
+        for first in self.members.keys() {
+            let mut family = Vec::new();
+            links.post_order_from(first, &mut seen, &mut family);
+            for member in family {
+                families[member] = first;
+            }
+        }
+        families
+    }
+
     /// Gives each member that has no mark that of one which it calls, directly or not.
     pub fn spread_to_callers<Mark: Copy>(&self, marks: &mut SecondaryMap<MemberId, Option<Mark>>) {
         self.spread(marks, |callee, caller| (callee, caller));

@@ -159,8 +159,14 @@ impl Offsets {
         let low = self.low.max(0);
         let first = low + (self.member - low).rem_euclid(step);
         let last = self.high.min(size - 1);
+        if first <= last && step <= length.max(width as i64) {
+            // No slot lies between two accesses.
+            let last_start = last - (last - first) % step;
+            return run_of_slots(first / width as i64, ((last_start + length).min(size) - 1) / width as i64);
+        }
         // After this many starts, the pattern has repeated.
-        let period = Slots::BITS as usize * width as usize;
+        let wrap = u64::from(Slots::BITS) * width;
+        let period = (wrap / gcd(wrap, step as u64)) as usize;
         let mut slots: Slots = 0;
         for start in (first..=last).step_by(step as usize).take(period) {
             let last_byte = (start + length).min(size) - 1;
@@ -240,6 +246,21 @@ mod tests {
                     prop_assert!((start..start + length).all(|byte| slots >> (byte / 8 % 128) & 1 == 1));
                 }
             }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::domain::seeded())]
+
+        #[test]
+        fn an_access_names_no_slot_that_it_cannot_touch((set, _) in sample(), length in 1..20i64, size in 1..3000i64) {
+            let mut touched: Slots = 0;
+            for start in (0..size).filter(|&start| holds(set, start)) {
+                for byte in start..size.min(start + length) {
+                    touched |= 1 << (byte / 8 % 128);
+                }
+            }
+            prop_assert_eq!(set.slots(Bytes(length as u64), Bytes(size as u64), 8), touched);
         }
     }
 

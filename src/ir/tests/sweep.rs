@@ -115,7 +115,7 @@ const QUERIES: &[Method] = methods! { module, editor;
         a.as_inst()?.touches_memory(), a.as_inst()?.always_continues(), a.as_inst()?.is_pure(),
         a.as_inst()?.may_create_poison(), a.as_inst()?.has_mark("dbg"), a.as_inst()?.is_trivially_dead(),
         a.as_inst()?.alias_tags(), access_of(a)?.alignment(), access_of(a)?.address(), a.is_well_defined(),
-        call_of(a)?.callee(), call_of(a)?.assembly(), call_of(a)?.opaquely_copied(), call_of(a)?.hexagon_intrinsic(),
+        call_of(a)?.callee(), call_of(a)?.assembly(), call_of(a)?.assembly_constraints(), call_of(a)?.opaquely_copied(), call_of(a)?.hexagon_intrinsic(),
         call_of(a)?.is_lanewise_intrinsic(), call_of(a)?.is_foldable(),
         call_of(a)?.has_attribute(AttributeSlot::Parameter(99), Attribute::ByVal),
         module.stated_address(a), module.known_one_bits(a), module.object_size(a), module.gep_offset(a.as_gep()?).is_some(),

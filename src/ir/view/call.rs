@@ -86,6 +86,12 @@ impl<'ir> Call<'ir> {
         (called.kind() == ValueKind::InlineAsm).then(|| unsafe { ferrule_assembly_text(called.raw()).read() })
     }
 
+    /// The constraints of the inline assembly that it runs, if it runs any.
+    pub fn assembly_constraints(self) -> Option<String> {
+        let called = self.called_value();
+        (called.kind() == ValueKind::InlineAsm).then(|| unsafe { ferrule_assembly_constraints(called.raw()).read() })
+    }
+
     /// The operand of a call that `Builder::opaque_copy` made.
     pub fn opaquely_copied(self) -> Option<Value<'ir>> {
         let is_marked = self.called_value().kind() == ValueKind::InlineAsm && self.has_mark(OPAQUE_COPY);

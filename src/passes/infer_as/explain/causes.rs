@@ -74,12 +74,12 @@ impl<'ir> Cause<'ir> {
                 advice: Advice::DoOrAssume("store only pointers there, and bound the indices of its neighbours"),
             },
             (Some(Origin::Unsealed(breach)), _) => Self::of_breach(breach),
-            (Some(Origin::ConstantLeak(at)), _) => Self {
+            (Some(Origin::LastingLeak(at)), _) => Self {
                 kind: "untracked memory",
                 at,
                 story: format!(
-                    "the pointer is loaded from memory that may hold an address of constant memory, since one gets out {}",
-                    if at.as_inst().is_some() { "here".to_owned() } else { format!("by `{}`", at.demangled_name()) }
+                    "the pointer is loaded from memory, where {} may put an address that is not global",
+                    if at.as_inst().is_some() { "this".to_owned() } else { format!("`{}`", at.demangled_name()) }
                 ),
                 advice: Advice::DoOrAssume("keep an index in place of that address"),
             },

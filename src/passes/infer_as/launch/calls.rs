@@ -5,9 +5,9 @@ use super::sources::{Carried, Sources};
 use super::storage::Bytes;
 use crate::domain::gpu;
 use crate::domain::offsets::Extent;
-use crate::ir::{Attribute, Call, Function, Inst, Intrinsic, IntrinsicView, Use};
+use crate::ir::{Arch, Attribute, Call, Function, Inst, Intrinsic, IntrinsicView, Use};
 use crate::passes::infer_as::memory::Reach;
-use crate::passes::infer_as::sight::{Callee, assembly, is_report};
+use crate::passes::infer_as::sight::{Callee, assembly, library};
 
 /// Adds what the call does whatever its arguments carry.
 pub fn start<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
@@ -22,7 +22,7 @@ pub fn start<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
 
 /// Does all that depends on more than one argument, or on memory.
 pub fn run<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
-    match Callee::of(call, solver.graph) {
+    match solver.callee(call) {
         Callee::Followed(member) => {
             let callee = solver.graph.members[member].function;
             for (parameter, argument) in callee.arguments().zip(call.arguments()) {
@@ -40,18 +40,31 @@ pub fn run<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
             let names_constants = call.assembly().is_some_and(|text| text.contains("const"));
             solver.let_out(if names_constants { Sources::CONSTANT } else { constant_arguments(call) }, *call);
             solver.add(**call, Carried::pointers(Sources::OF_LAUNCH));
+            if let Some(member) = solver.graph.callee(call) {
+                expect_anything(solver, solver.graph.members[member].function);
+            }
         }
     }
 }
 
 pub fn hand_over<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>, operand: Use<'ir>) {
-    match Callee::of(call, solver.graph) {
+    match solver.callee(call) {
         Callee::Followed(member) => pass(solver, solver.graph.members[member].function, operand),
         Callee::Report => {}
-        Callee::Operation => operate(solver, call),
+        Callee::Operation => solver.agenda.run_again(*call),
         Callee::Unseen => {
             let carried = solver.carried(operand.value());
             solver.let_out(carried.all(), *call);
+        }
+    }
+}
+
+/// A call that is not followed may run this body all the same.
+fn expect_anything<'ir>(solver: &mut Solver<'_, 'ir>, callee: Function<'ir>) {
+    for parameter in callee.arguments() {
+        solver.add(*parameter, Carried::pointers(Sources::OF_LAUNCH));
+        if parameter.has_attribute(Attribute::ByVal) {
+            solver.fill(solver.copied_argument(parameter), Sources::OF_LAUNCH);
         }
     }
 }
@@ -61,12 +74,12 @@ fn pass<'ir>(solver: &mut Solver<'_, 'ir>, callee: Function<'ir>, argument: Use<
     if parameter.ty().is_pointer() && parameter.has_attribute(Attribute::ByVal) {
         let length = solver.rules.module.object_size(*parameter).into();
         let from = solver.bytes(argument, length);
-        let to = Bytes { reach: solver.memory.reach_of_object(*parameter), length, sources: Sources::STACK };
+        let to = Bytes { length, ..solver.copied_argument(parameter) };
         return solver.copy(to, from, argument.inst());
     }
     let mut carried = solver.carried(argument.value());
     // AMDGPU's `printf` has a body, which hands its integers to the host through global memory.
-    if !carried.data.is_empty() && is_report(callee) {
+    if !carried.data.is_empty() && library::is_report(callee) {
         carried.data = Sources::NONE;
     }
     solver.add(*parameter, carried);
@@ -130,8 +143,8 @@ fn run_routine<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
         has_narrow_pointer |= argument.ty().address_space().is_some_and(|space| space != solver.rules.flat);
     }
     let read = if call.touches_memory() { access_through_pointers(solver, call) } else { Sources::NONE };
-    if call.may_write() {
-        let kept = if may_store_a_pointer(call) { given.all() } else { given.data };
+    if library::may_store(call) {
+        let kept = if library::may_store_a_pointer(call) { given.all() } else { given.data };
         solver.let_out(kept | read, *call);
     }
 
@@ -148,7 +161,8 @@ fn run_routine<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
         // Such as `llvm.stacksave`, or a cast.
         Sources::SHORT_LIVED | Sources::OF_LAUNCH | constant_arguments(call)
     };
-    let as_data = if call.ty().address_space().is_some() { given.all() } else { given.data };
+    let keeps_bits = || call.ty().address_space().is_some() || library::may_convert_a_pointer(call);
+    let as_data = if !given.pointers.is_empty() && keeps_bits() { given.all() } else { given.data };
     solver.add(**call, Carried { pointers: given.all() | read | own, data: as_data | read });
 }
 
@@ -156,12 +170,6 @@ fn run_routine<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) {
 fn constant_arguments(call: Call<'_>) -> Sources {
     let has_one = call.arguments().any(|argument| argument.value().ty().address_space() == Some(gpu::CONSTANT));
     if has_one { Sources::CONSTANT } else { Sources::NONE }
-}
-
-/// No intrinsic of NVPTX's does, and no routine.
-fn may_store_a_pointer(call: Call<'_>) -> bool {
-    let is_of_nvptx = || call.callee().is_some_and(|callee| callee.name().starts_with("llvm.nvvm."));
-    call.intrinsic() != Intrinsic::None && call.pointer_arguments().count() > 1 && !is_of_nvptx()
 }
 
 /// Writes plain data to all that the pointer arguments reach, if the call writes at all, and gives what is there.
@@ -181,25 +189,26 @@ fn access_through_pointers<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>) -
 /// Assembly takes integers for addresses and addresses for integers.
 fn run_assembly<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>, text: &str) {
     let arch = solver.rules.arch;
-    let result_count = if call.ty().is_struct() { call.ty().contained().len() } else { (!call.ty().is_void()).into() };
-    // An operand in memory may be an output, and so upset the count.
-    let is_in_memory = |argument: Use<'ir>| call.has_attribute(argument.attribute_slot(), Attribute::ElementType);
-    let are_numbers_known = !call.arguments().any(is_in_memory);
+    let constraints = call.assembly_constraints().expect("it runs assembly");
+    let only_accessed = if arch == Arch::Nvptx { assembly::only_accessed(text, &constraints) } else { Vec::new() };
     let mut given = Sources::NONE;
-    for (argument, number) in call.arguments().zip(result_count..) {
-        let carried = solver.carried(argument.value()).all();
-        let may_be_kept = || !are_numbers_known || !assembly::is_only_accessed(text, number, arch);
-        if !carried.is_empty() && may_be_kept() {
-            given |= carried;
-        }
+    for argument in call.arguments().filter(|argument| only_accessed.get(argument.position()) != Some(&true)) {
+        given |= solver.carried(argument.value()).all();
     }
 
-    let accesses_memory = call.touches_memory() && (assembly::may_access_memory(text, arch) || !are_numbers_known);
-    if accesses_memory {
+    let has_operand_in_memory = constraints.contains('*');
+    let accesses_memory = call.touches_memory() && (assembly::may_access_memory(text, arch) || has_operand_in_memory);
+    // People write a load without saying that it reads memory.
+    if accesses_memory || assembly::has_load(text) {
         given |= solver.read_escaped(*call) | access_through_pointers(solver, call);
     }
     if call.may_write() && accesses_memory {
-        let anywhere = Bytes { reach: Reach::ELSEWHERE, length: Extent::Unknown, sources: Sources::SHORT_LIVED };
+        let anywhere = Bytes {
+            reach: Reach::ELSEWHERE,
+            length: Extent::Unknown,
+            sources: Sources::SHORT_LIVED,
+            family: solver.family(call.function()),
+        };
         solver.fill(anywhere, Sources::POSTED);
         solver.let_out(given, *call);
     } else if call.may_write() && !text.trim().is_empty() {

@@ -1,73 +1,37 @@
 //! What each variable, argument and instruction does with the addresses that reach it.
 
-use super::solver::{Solver, Task};
+use super::agenda::Task;
+use super::solver::Solver;
 use super::sources::{Carried, Sources};
 use super::storage::Bytes;
-use super::{calls, low_bits};
+use super::{calls, low_bits, variables};
 use crate::analysis::calls::Member;
-use crate::domain::gpu;
-use crate::domain::offsets::Extent;
-use crate::ir::{Attribute, Cast, Gep, Global, Inst, Opcode, Use, Value, ValueKind, View};
+use crate::ir::{Attribute, Cast, Gep, Inst, Opcode, Use, Value, ValueKind, View};
 
 pub fn solve(solver: &mut Solver<'_, '_>) {
-    for variable in solver.rules.module.globals() {
-        start_variable(solver, variable);
-    }
+    variables::start(solver);
     // Callers go first, which is the way that most facts flow.
     for member in solver.graph.members.values().rev() {
         start_arguments(solver, member);
         for inst in member.function.instructions() {
             start_instruction(solver, inst);
         }
-        settle_values(solver);
     }
-    while let Some(task) = solver.next_task() {
-        perform(solver, task);
+    while let Some(task) = solver.agenda.next() {
+        match task {
+            Task::TellUses(value) => {
+                for operand in value.uses() {
+                    hand_over(solver, operand);
+                }
+            }
+            Task::RunAgain(inst) => access(solver, inst),
+        }
     }
     // Whoever gets the address of an object can read it.
     if let Some(breach) = solver.breaches.values().find_map(|&breach| breach) {
-        solver.let_constants_out(solver.storage.in_escaped, breach);
-    }
-}
-
-fn settle_values(solver: &mut Solver<'_, '_>) {
-    while let Some(value) = solver.next_grown_value() {
-        perform(solver, Task::TellUses(value));
-    }
-}
-
-fn perform<'ir>(solver: &mut Solver<'_, 'ir>, task: Task<'ir>) {
-    match task {
-        Task::TellUses(value) => {
-            for operand in value.uses() {
-                hand_over(solver, operand);
-            }
+        for family in solver.graph.members.keys() {
+            solver.let_constants_out(solver.storage.in_escaped(family), breach);
         }
-        Task::Reread(readers) => {
-            for reader in readers {
-                access(solver, reader);
-            }
-        }
-    }
-}
-
-fn start_variable<'ir>(solver: &mut Solver<'_, 'ir>, variable: Global<'ir>) {
-    // These only list things for the compiler.
-    if variable.name().starts_with("llvm.") {
-        return;
-    }
-    let space = variable.ty().address_space().expect("a variable is a pointer");
-    if space == gpu::CONSTANT && solver.memory.is_used_out_of_sight(variable) {
-        solver.let_constants_out(Sources::CONSTANT, *variable);
-    }
-    let Some(initial) = variable.operands().next().filter(|initial| !initial.is_undef_or_poison()) else { return };
-    // No loader can write a short-lived address, since there is none yet.
-    let sources = solver.constants.sources(initial, &solver.rules) - Sources::SHORT_LIVED;
-    let reach = solver.memory.reach_of_object(*variable);
-    let bytes = Bytes { reach, length: Extent::Unknown, sources: Sources::of_space(space) - Sources::SHORT_LIVED };
-    solver.fill(bytes, sources | Sources::HOST);
-    if bytes.are_open() {
-        solver.let_constants_out(sources, *variable);
     }
 }
 
@@ -77,8 +41,7 @@ fn start_arguments<'ir>(solver: &mut Solver<'_, 'ir>, member: &Member<'ir>) {
         if argument.has_attribute(Attribute::ByVal) {
             solver.add(*argument, Carried::pointers(Sources::STACK));
             if is_launched {
-                let reach = solver.memory.reach_of_object(*argument);
-                solver.fill(Bytes { reach, length: Extent::Unknown, sources: Sources::STACK }, Sources::GLOBAL);
+                solver.fill(solver.copied_argument(argument), Sources::GLOBAL);
             }
         } else if is_launched {
             solver.add(*argument, Carried::pointers(Sources::GLOBAL));
@@ -174,7 +137,12 @@ fn compute<'ir>(solver: &mut Solver<'_, 'ir>, inst: Inst<'ir>, data: Sources) {
     if data.is_empty() || low_bits::is_distance(inst, solver.memory) {
         return;
     }
-    let kept = if low_bits::keeps_low_half(inst) { Sources::OFFSET } else { data };
+    let kept = match low_bits::kept(inst) {
+        // That is its alignment, which says nothing of where it is.
+        Some(..=8) => Sources::NONE,
+        Some(..=32) => Sources::OFFSET,
+        _ => data,
+    };
     solver.add(*inst, Carried::data(kept));
 }
 

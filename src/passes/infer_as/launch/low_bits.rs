@@ -4,33 +4,29 @@ use crate::ir::{Inst, Opcode, Value};
 use crate::passes::infer_as::memory::Memory;
 
 /// How many operations may lie between a `ptrtoint` and the one that drops its high half.
-const MOST_STEPS: usize = 4;
+const MOST_STEPS: u32 = 4;
 
-/// Whether the instruction gives no more than the low half of an address, as a test of alignment does.
-pub fn keeps_low_half(inst: Inst<'_>) -> bool {
-    if let Some(cast) = inst.as_cast() {
-        let is_short = inst.ty().int_width().is_some_and(|width| width <= 32);
-        return is_short && (cast.source().ty().is_pointer() || has_bits_in_place(cast.source()));
-    }
-    inst.as_binary_of(Opcode::And).is_some_and(|masking| {
-        masking.right().as_unsigned().is_some_and(|mask| mask >> 32 == 0) && has_bits_in_place(masking.left())
-    })
+/// How many low bits of an address the instruction leaves, if it cuts one short as a test of alignment does.
+pub fn kept(inst: Inst<'_>) -> Option<u32> {
+    let (address, bits) = match inst.as_cast() {
+        Some(cast) => (cast.source(), inst.ty().int_width()?),
+        None => {
+            let masking = inst.as_binary_of(Opcode::And)?;
+            (masking.left(), u64::BITS - masking.right().as_unsigned()?.leading_zeros())
+        }
+    };
+    (address.ty().is_pointer() || has_bits_in_place(address, MOST_STEPS)).then_some(bits)
 }
 
-/// Whether it is an address with constants worked in, so that no high bit has moved down.
-fn has_bits_in_place(mut integer: Value<'_>) -> bool {
-    for _ in 0..MOST_STEPS {
-        let Some(Opcode::Add | Opcode::Sub | Opcode::And | Opcode::Or | Opcode::Xor) = integer.operator() else {
-            break;
-        };
-        let step = integer.as_binary().expect("it is a binary operator");
-        integer = match (step.left().as_unsigned(), step.right().as_unsigned()) {
-            (_, Some(_)) => step.left(),
-            (Some(_), _) => step.right(),
-            _ => return false,
-        };
+/// Whether it is made of addresses and constants in such a way that no high bit has moved down.
+fn has_bits_in_place(integer: Value<'_>, steps_left: u32) -> bool {
+    match integer.operator() {
+        Some(Opcode::PtrToInt) => true,
+        Some(Opcode::Add | Opcode::Sub | Opcode::And | Opcode::Or | Opcode::Xor | Opcode::Trunc) => {
+            steps_left > 0 && integer.operands().all(|operand| has_bits_in_place(operand, steps_left - 1))
+        }
+        _ => integer.as_unsigned().is_some(),
     }
-    integer.operator() == Some(Opcode::PtrToInt)
 }
 
 /// Whether it subtracts two addresses in one space, so that the base of their window cancels.
@@ -41,7 +37,7 @@ pub fn is_distance<'ir>(inst: Inst<'ir>, memory: &Memory<'ir>) -> bool {
             return source.ty().address_space();
         }
         let pointer = memory.pointer(source);
-        pointer.single_space().filter(|_| !pointer.may_be_null)
+        pointer.single_space().filter(|_| !pointer.may_be_null && !pointer.may_be_masked)
     };
     let type_of = |integer: Value<'ir>| Some(integer.as_cast()?.source().ty());
     inst.as_binary_of(Opcode::Sub).is_some_and(|difference| {

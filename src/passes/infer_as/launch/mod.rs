@@ -21,6 +21,7 @@
 //! whose contents have grown to each of its readers. So whatever is not pending agrees with all that it depends on. A
 //! value can grow once for each source, and an object once for each source and slot, so the time is linear.
 
+mod agenda;
 mod calls;
 mod constants;
 mod instructions;
@@ -28,6 +29,7 @@ mod low_bits;
 mod solver;
 mod sources;
 mod storage;
+mod variables;
 
 use super::memory::{Memory, Origin};
 use super::sight::{self, Blame};
@@ -72,8 +74,8 @@ impl<'a, 'ir> Launches<'a, 'ir> {
     /// For an instruction or an argument that holds flat pointers.
     pub fn global(&self, value: Value<'ir>) -> Option<Global> {
         let sources = self.solver.known(value).pointers;
-        let may_be_constant = self.solver.constant_leak.is_some() && sources.meets(Sources::HOST | Sources::POSTED);
-        if sources.is_empty() || sources.meets(self.solver.windows) || may_be_constant {
+        let may_be_leaked = self.solver.lasting_leak.is_some() && sources.meets(Sources::HOST | Sources::POSTED);
+        if sources.is_empty() || sources.meets(self.solver.windows) || may_be_leaked {
             return None;
         }
         Some(if sources.meets(Sources::OF_LAUNCH) { Global::InSealedLaunch } else { Global::Always })
@@ -89,7 +91,7 @@ impl<'a, 'ir> Launches<'a, 'ir> {
                 Some(Origin::Unsealed(breach))
             }
             (None, _) if is_from_memory && inst.as_call().is_none() => {
-                self.solver.constant_leak.map(Origin::ConstantLeak)
+                self.solver.lasting_leak.map(Origin::LastingLeak)
             }
             _ => None,
         }

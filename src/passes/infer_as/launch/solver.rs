@@ -1,28 +1,19 @@
 //! The solver's state, and the steps that change it.
 
-use std::collections::VecDeque;
+use cranelift_entity::PrimaryMap;
+use rustc_hash::FxHashMap;
 
-use cranelift_entity::{EntitySet, SecondaryMap};
-use rustc_hash::{FxHashMap, FxHashSet};
-
+use super::agenda::Agenda;
 use super::constants::Constants;
 use super::sources::{Carried, Sources};
-use super::storage::{Bytes, Storage};
-use crate::analysis::calls::CallGraph;
+use super::storage::{Bytes, Cell, Storage};
+use crate::analysis::calls::{CallGraph, MemberId};
 use crate::domain::gpu;
 use crate::domain::offsets::Extent;
-use crate::ir::{Arch, Inst, Use, Value};
-use crate::passes::infer_as::memory::{MOST_COPIED_SLOTS, Memory, ObjectId};
+use crate::ir::{Arch, Argument, Call, Function, Inst, Use, Value};
+use crate::passes::infer_as::memory::{MOST_COPIED_SLOTS, Memory};
 use crate::passes::infer_as::rules::Rules;
-use crate::passes::infer_as::sight::Blame;
-
-/// What is still to be done.
-pub enum Task<'ir> {
-    /// The value's fact has grown.
-    TellUses(Value<'ir>),
-    /// Memory that the instructions read has.
-    Reread(Vec<Inst<'ir>>),
-}
+use crate::passes::infer_as::sight::{Blame, Callee};
 
 pub struct Solver<'a, 'ir> {
     pub graph: &'a CallGraph<'ir>,
@@ -34,20 +25,15 @@ pub struct Solver<'a, 'ir> {
     pub constants: Constants<'ir>,
     /// Where a short-lived address gets out of each function, or it calls something unseen.
     pub breaches: Blame<'ir>,
-    /// Where an address of constant memory gets out. It may then come back in any launch.
-    pub constant_leak: Option<Value<'ir>>,
+    /// Where an address gets out that may come back in any launch: one of constant memory, or one in an initializer.
+    pub lasting_leak: Option<Value<'ir>>,
     /// Of arguments and instructions. Most carry nothing, and are not here.
     facts: FxHashMap<Value<'ir>, Carried>,
     /// Of what each function returns.
     pub results: FxHashMap<Value<'ir>, Carried>,
-
-    readers: SecondaryMap<ObjectId, Vec<Inst<'ir>>>,
-    readers_of_escaped: Vec<Inst<'ir>>,
-    /// Who is listed as a reader of a class, or with `None` of the escaped objects.
-    listed: FxHashSet<(Inst<'ir>, Option<ObjectId>)>,
-    grown_values: VecDeque<Value<'ir>>,
-    grown_classes: EntitySet<ObjectId>,
-    have_escaped_grown: bool,
+    pub agenda: Agenda<'ir>,
+    families: PrimaryMap<MemberId, MemberId>,
+    callees: FxHashMap<Inst<'ir>, Callee>,
 }
 
 impl<'a, 'ir> Solver<'a, 'ir> {
@@ -62,31 +48,21 @@ impl<'a, 'ir> Solver<'a, 'ir> {
             storage: Storage::default(),
             constants: Constants::default(),
             breaches: Blame::new(),
-            constant_leak: None,
+            lasting_leak: None,
             facts: FxHashMap::default(),
             results: FxHashMap::default(),
-            readers: SecondaryMap::new(),
-            readers_of_escaped: Vec::new(),
-            listed: FxHashSet::default(),
-            grown_values: VecDeque::new(),
-            grown_classes: EntitySet::new(),
-            have_escaped_grown: false,
+            agenda: Agenda::default(),
+            families: graph.families(),
+            callees: FxHashMap::default(),
         }
     }
 
-    pub fn next_grown_value(&mut self) -> Option<Value<'ir>> {
-        self.grown_values.pop_front()
+    pub fn callee(&mut self, call: Call<'ir>) -> Callee {
+        *self.callees.entry(*call).or_insert_with(|| Callee::of(call, self.graph))
     }
 
-    /// Values go first, so that memory is read again as seldom as may be.
-    pub fn next_task(&mut self) -> Option<Task<'ir>> {
-        if let Some(value) = self.next_grown_value() {
-            Some(Task::TellUses(value))
-        } else if let Some(class) = self.grown_classes.pop() {
-            Some(Task::Reread(self.readers[class].clone()))
-        } else {
-            std::mem::take(&mut self.have_escaped_grown).then(|| Task::Reread(self.readers_of_escaped.clone()))
-        }
+    pub fn family(&self, function: Function<'ir>) -> MemberId {
+        self.families[self.graph.member(function).expect("only members are read")]
     }
 
     /// What has been found of an argument or an instruction.
@@ -140,7 +116,7 @@ impl<'a, 'ir> Solver<'a, 'ir> {
         }
         let fact = self.facts.entry(value).or_default();
         if fact.pointers.grow(more.pointers) | fact.data.grow(more.data) {
-            self.grown_values.push_back(value);
+            self.agenda.value_has_grown(value);
         }
     }
 
@@ -154,7 +130,7 @@ impl<'a, 'ir> Solver<'a, 'ir> {
 
     pub fn let_constants_out(&mut self, sources: Sources, at: Value<'ir>) {
         if sources.meets(self.windows & Sources::CONSTANT) {
-            self.constant_leak.get_or_insert(at);
+            self.lasting_leak.get_or_insert(at);
         }
     }
 
@@ -173,35 +149,33 @@ impl<'a, 'ir> Solver<'a, 'ir> {
         let pointer = address.value();
         let space = pointer.ty().address_space().expect("an address is a pointer");
         let sources = if space == self.rules.flat { self.carried(pointer).pointers } else { Sources::of_space(space) };
-        Bytes { reach: self.memory.reach(address), length, sources }
+        Bytes { reach: self.memory.reach(address), length, sources, family: self.family(address.inst().function()) }
+    }
+
+    /// All of a `byval` parameter.
+    pub fn copied_argument(&self, parameter: Argument<'ir>) -> Bytes {
+        let reach = self.memory.reach_of_object(*parameter);
+        Bytes { reach, length: Extent::Unknown, sources: Sources::STACK, family: self.family(parameter.function()) }
     }
 
     /// The reader is visited again whenever the answer may have grown.
     pub fn read(&mut self, bytes: Bytes, reader: Inst<'ir>) -> Sources {
-        if let Some(within) = bytes.reach.within
-            && self.listed.insert((reader, Some(within.class)))
-        {
-            self.readers[within.class].push(reader);
-        }
-        if bytes.depend_on_escaped() {
-            self.read_escaped(reader);
+        for cell in bytes.cells() {
+            self.agenda.add_reader(cell, reader);
         }
         self.storage.read(bytes)
     }
 
     /// What any escaped object may hold.
     pub fn read_escaped(&mut self, reader: Inst<'ir>) -> Sources {
-        if self.listed.insert((reader, None)) {
-            self.readers_of_escaped.push(reader);
-        }
-        self.storage.in_escaped
+        let family = self.family(reader.function());
+        self.agenda.add_reader(Cell::Escaped(family), reader);
+        self.storage.in_escaped(family)
     }
 
     /// For what an object holds from the start.
     pub fn fill(&mut self, bytes: Bytes, written: Sources) {
-        let growth = self.storage.write(bytes, written);
-        self.grown_classes.extend(growth.class);
-        self.have_escaped_grown |= growth.escaped;
+        self.storage.write(bytes, written, |cell| self.agenda.cell_has_grown(cell));
     }
 
     pub fn write(&mut self, bytes: Bytes, written: Sources, at: Inst<'ir>) {

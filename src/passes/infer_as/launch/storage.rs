@@ -1,11 +1,15 @@
 //! What memory may hold: each slot of each class of objects, and two sets for the objects that have escaped.
 //!
 //! An escaped object can also be reached through a pointer of which only the sources are known. What is written so may
-//! be in any of them, and a read so may give what any of them holds.
+//! be in any of them, and a read so may give what any of them holds. That would let one kernel spoil all the others. So
+//! each *family* of functions, which no call links to another, has the escaped objects to itself: what another family
+//! writes there reaches it only from unseen code or through global memory, and a read allows for both.
 
 use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
 
 use super::sources::Sources;
+use crate::analysis::calls::MemberId;
 use crate::domain::offsets::{Extent, Slots};
 use crate::passes::infer_as::memory::{ObjectId, Reach};
 
@@ -16,6 +20,17 @@ pub struct Bytes {
     pub length: Extent,
     /// Those of the address.
     pub sources: Sources,
+    /// That of the function that accesses them, named by one of its members.
+    pub family: MemberId,
+}
+
+/// What can be read and written as a whole.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Cell {
+    Class(ObjectId),
+    EscapedClass(ObjectId, MemberId),
+    /// All the escaped objects of a family.
+    Escaped(MemberId),
 }
 
 impl Bytes {
@@ -33,43 +48,54 @@ impl Bytes {
         self.reach.is_elsewhere || self.are_in_escaped_class()
     }
 
-    pub fn depend_on_escaped(&self) -> bool {
-        self.are_loose() || self.are_in_escaped_class()
+    fn class(&self) -> Option<Cell> {
+        let within = self.reach.within?;
+        Some(if within.has_escaped { Cell::EscapedClass(within.class, self.family) } else { Cell::Class(within.class) })
+    }
+
+    /// Those that a read depends on.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let is_exposed = self.are_open() && self.sources.meets(Sources::SHORT_LIVED);
+        self.class().into_iter().chain(is_exposed.then_some(Cell::Escaped(self.family)))
     }
 }
 
-/// What a write has changed.
-#[derive(Default)]
-pub struct Growth {
-    pub class: Option<ObjectId>,
-    pub escaped: bool,
+#[derive(Clone, Copy, Default)]
+struct Escaped {
+    /// What may be in every one.
+    in_all: Sources,
+    /// What may be in some one.
+    in_some: Sources,
 }
 
 #[derive(Default)]
 pub struct Storage {
     /// For each source, the slots that may hold it.
-    classes: SecondaryMap<ObjectId, [Slots; Sources::COUNT]>,
-    /// What may be in every escaped object.
-    written_loosely: Sources,
-    /// What may be in some escaped object.
-    pub in_escaped: Sources,
+    classes: FxHashMap<Cell, [Slots; Sources::COUNT]>,
+    escaped: SecondaryMap<MemberId, Escaped>,
 }
 
 impl Storage {
+    pub fn in_escaped(&self, family: MemberId) -> Sources {
+        self.escaped[family].in_some
+    }
+
     pub fn read(&self, bytes: Bytes) -> Sources {
         let mut found = Sources::NONE;
-        if let Some(within) = bytes.reach.within {
+        if let Some(within) = bytes.reach.within
+            && let Some(class) = bytes.class().and_then(|class| self.classes.get(&class))
+        {
             let slots = within.slots(bytes.length);
-            for (number, holders) in self.classes[within.class].iter().enumerate() {
+            for (number, holders) in class.iter().enumerate() {
                 if holders & slots != 0 {
                     found |= Sources::nth(number);
                 }
             }
         }
         if bytes.are_loose() {
-            found |= self.in_escaped;
+            found |= self.escaped[bytes.family].in_some;
         } else if bytes.are_in_escaped_class() && bytes.sources.meets(Sources::SHORT_LIVED) {
-            found |= self.written_loosely;
+            found |= self.escaped[bytes.family].in_all;
         }
         if bytes.are_open() {
             for (address, contents) in [
@@ -85,23 +111,22 @@ impl Storage {
         found
     }
 
-    pub fn write(&mut self, bytes: Bytes, written: Sources) -> Growth {
-        let mut growth = Growth::default();
-        if let Some(within) = bytes.reach.within {
+    /// Tells of each cell that has grown.
+    pub fn write(&mut self, bytes: Bytes, written: Sources, mut has_grown: impl FnMut(Cell)) {
+        if let (Some(within), Some(class)) = (bytes.reach.within, bytes.class()) {
             let slots = within.slots(bytes.length);
-            for (number, holders) in self.classes[within.class].iter_mut().enumerate() {
+            for (number, holders) in self.classes.entry(class).or_default().iter_mut().enumerate() {
                 if written.meets(Sources::nth(number)) && slots & !*holders != 0 {
                     *holders |= slots;
-                    growth.class = Some(within.class);
+                    has_grown(class);
                 }
             }
         }
-        if bytes.are_loose() {
-            growth.escaped |= self.written_loosely.grow(written);
-        }
         if bytes.are_open() && bytes.sources.meets(Sources::SHORT_LIVED) {
-            growth.escaped |= self.in_escaped.grow(written);
+            let escaped = &mut self.escaped[bytes.family];
+            if escaped.in_some.grow(written) | (bytes.are_loose() && escaped.in_all.grow(written)) {
+                has_grown(Cell::Escaped(bytes.family));
+            }
         }
-        growth
     }
 }

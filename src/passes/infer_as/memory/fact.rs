@@ -21,8 +21,8 @@ pub enum Origin<'ir> {
     Overwritten(Value<'ir>),
     /// Loaded from global memory, in a launch that is not sealed because of this instruction or function.
     Unsealed(Value<'ir>),
-    /// Loaded from global or constant memory, in a module where an address of constant memory gets out here.
-    ConstantLeak(Value<'ir>),
+    /// Loaded from global or constant memory, in a module where an address that outlasts its launch gets out here.
+    LastingLeak(Value<'ir>),
 }
 
 /// These serve only to explain an access to the user. No rewrite depends on them.

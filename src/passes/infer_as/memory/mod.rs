@@ -35,7 +35,7 @@ use super::rules::Rules;
 use crate::analysis::calls::CallGraph;
 use crate::domain::offsets::Offsets;
 use crate::domain::space::Pointer;
-use crate::ir::{Editor, Global, Inst, Use, Value};
+use crate::ir::{Editor, Inst, Use, Value};
 use fact::{Fact, Place};
 pub use fact::{Origin, Origins};
 use model::Model;
@@ -127,10 +127,5 @@ impl<'ir> Memory<'ir> {
         let (leader, class) = self.0.objects.settled_class(place.object);
         let has_escaped = class.escape.is_some();
         Within { class: leader, has_escaped, offsets: place.offsets, size: class.size, slot_size: self.0.slot_size }
-    }
-
-    /// Whether a function that is no member names the variable.
-    pub fn is_used_out_of_sight(&self, variable: Global<'ir>) -> bool {
-        self.0.used_out_of_sight.contains(&variable)
     }
 }

@@ -8,7 +8,7 @@ use super::objects::{ObjectId, Objects};
 use crate::analysis::graph::id;
 use crate::domain::offsets::{Extent, Shift};
 use crate::domain::space::Pointer;
-use crate::ir::{Global, Inst, Value};
+use crate::ir::{Inst, Value};
 use crate::passes::infer_as::rules::Rules;
 
 /// A pointer that advances in a loop would otherwise gain one offset at a time.
@@ -147,8 +147,6 @@ pub struct Model<'ir> {
     pub given_away: FxHashSet<CopiedSlot>,
     /// For allocas, `byval` arguments and variables.
     pub of_objects: FxHashMap<Value<'ir>, ObjectId>,
-    /// The variables that code which is not read may use by name.
-    pub used_out_of_sight: FxHashSet<Global<'ir>>,
     /// For arguments and instructions.
     pub of_values: FxHashMap<Value<'ir>, Nodes>,
     /// A constant has nodes for each instruction that uses it, which is then its origin.
@@ -167,7 +165,6 @@ impl<'ir> Model<'ir> {
             leaks: Vec::new(),
             given_away: FxHashSet::default(),
             of_objects: FxHashMap::default(),
-            used_out_of_sight: FxHashSet::default(),
             of_values: FxHashMap::default(),
             of_constants: FxHashMap::default(),
         }

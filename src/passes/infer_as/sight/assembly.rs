@@ -35,24 +35,34 @@ pub fn may_access_memory(text: &str, arch: Arch) -> bool {
     if arch == Arch::Nvptx { text.contains('[') } else { !text.trim().is_empty() }
 }
 
-/// Whether the operand with that number is named, and only as an address to access.
-pub fn is_only_accessed(text: &str, operand: usize, arch: Arch) -> bool {
-    let mut is_named = false;
+pub fn has_load(text: &str) -> bool {
+    words(text).any(|word| word.starts_with("ld.") || word.starts_with("ds_read") || word.contains("_load"))
+}
+
+/// For each argument of the call, whether PTX names it only as an address to access.
+pub fn only_accessed(text: &str, constraints: &str) -> Vec<bool> {
+    let operands: Vec<_> = constraints.split(',').filter(|operand| !operand.starts_with('~')).collect();
+    let mut is_kept = vec![false; operands.len()];
     let mut is_in_brackets = false;
     for (at, letter) in text.char_indices() {
         match letter {
             '[' => is_in_brackets = true,
             ']' | ';' | '\n' => is_in_brackets = false,
-            '$' if leading_number(text[at + 1..].trim_start_matches('{')) == Some(operand) => {
-                if !is_in_brackets {
-                    return false;
+            '$' if !is_in_brackets => {
+                let number = leading_number(text[at + 1..].trim_start_matches('{'));
+                if let Some(kept) = number.and_then(|number| is_kept.get_mut(number)) {
+                    *kept = true;
                 }
-                is_named = true;
             }
             _ => {}
         }
     }
-    is_named && arch == Arch::Nvptx
+    // An output is a result of the call, unless it is in memory.
+    let is_argument = |operand: &str| !operand.starts_with('=') || operand.contains('*');
+    // Any other may be tied to an output, or be a register that the text names.
+    let is_plain = |operand: &str| matches!(operand, "l" | "r");
+    let arguments = operands.into_iter().zip(is_kept).filter(|&(operand, _)| is_argument(operand));
+    arguments.map(|(operand, is_kept)| is_plain(operand) && !is_kept).collect()
 }
 
 fn leading_number(text: &str) -> Option<usize> {
@@ -85,9 +95,8 @@ mod tests {
 
     #[test]
     fn an_operand_outside_brackets_may_be_kept() {
-        let text = "st.u64 [$0+8], $1; ld.u64 $10, [${2}]; st.u64 [$3], $3;";
-        let only_accessed: Vec<_> = (0..11).filter(|&operand| is_only_accessed(text, operand, Arch::Nvptx)).collect();
-        assert_eq!(only_accessed, [0, 2]);
-        assert!(!is_only_accessed("s_mov_b32 s[$0], 0", 0, Arch::Amdgpu));
+        let text = "st.u64 [$1+8], $2; ld.u64 $0, [${3}]; st.u64 [$4], $4; ld.u64 $0, [$5];";
+        assert_eq!(only_accessed(text, "=l,l,l,r,l,0,~{memory}"), [true, false, true, false, false]);
+        assert_eq!(only_accessed("st.u64 $0, $1; ld.u64 t, [$2];", "=*m,l,l"), [false, false, true]);
     }
 }

@@ -7,7 +7,7 @@ const REPORTS: [&str; 6] =
     ["vprintf", "__assertfail", "__assert_fail", "__ockl_printf_", "__ockl_fprintf_", "__ockl_hostcall_"];
 
 /// libdevice, and ROCm's libraries for mathematics and for kernels. The names are reserved to them.
-const LIBRARIES: [&str; 4] = ["__nv_", "__nvvm_reflect", "__ocml_", "__ockl_"];
+const LIBRARIES: [&str; 5] = ["__nv_", "__nvvm_reflect", "__ocml_", "__ockl_", "__atomic_work_item_fence"];
 
 /// Of LLVM's own intrinsics with effects, those that are not told apart by [`Intrinsic`].
 const PLAIN_EFFECTS: [&str; 13] = [
@@ -45,12 +45,34 @@ pub fn is_routine(function: Function<'_>) -> bool {
 pub fn is_plain_intrinsic(call: Call<'_>) -> bool {
     match call.intrinsic() {
         Intrinsic::Deoptimize | Intrinsic::LocalEscape => false,
-        Intrinsic::Other if call.touches_memory() => call.callee().is_some_and(|callee| {
-            let name = callee.name();
-            let name = name.strip_prefix("llvm.").unwrap_or_default();
-            let is_among = |starts: &[&str]| starts.iter().any(|&start| name.starts_with(start));
-            is_among(&PLAIN_EFFECTS) || (is_among(&["nvvm.", "amdgcn."]) && !is_among(&CALLING))
-        }),
+        Intrinsic::Other if call.touches_memory() => {
+            is_named(call, &PLAIN_EFFECTS) || (is_named(call, &["nvvm.", "amdgcn."]) && !is_named(call, &CALLING))
+        }
         _ => true,
     }
+}
+
+fn is_named(call: Call<'_>, starts: &[&str]) -> bool {
+    call.callee().is_some_and(|callee| {
+        let name = callee.name();
+        name.strip_prefix("llvm.").is_some_and(|name| starts.iter().any(|&start| name.starts_with(start)))
+    })
+}
+
+/// Whether an intrinsic or a routine may put its data in memory. A shuffle only claims to, so that it is not moved.
+pub fn may_store(call: Call<'_>) -> bool {
+    call.may_write() && !is_named(call, &["nvvm.shfl."])
+}
+
+/// Whether it may store a flat pointer that it is given, and not only access through it.
+pub fn may_store_a_pointer(call: Call<'_>) -> bool {
+    let only_accesses = ["nvvm.", "amdgcn.flat.", "amdgcn.cooperative.", "invariant.", "launder.", "stackrestore"];
+    call.intrinsic() != Intrinsic::None
+        && !is_named(call, &only_accesses)
+        && (call.pointer_arguments().count() > 1 || !is_named(call, &["masked."]))
+}
+
+/// Whether it may give the bits of a pointer as a number. Those of the targets give only answers about it.
+pub fn may_convert_a_pointer(call: Call<'_>) -> bool {
+    call.intrinsic() != Intrinsic::None && !call.touches_memory() && !is_named(call, &["nvvm.", "amdgcn."])
 }

@@ -1,13 +1,15 @@
 //! How much of what a call does can be seen, and which functions run only among code that can.
 
 pub mod assembly;
-mod library;
+pub mod library;
 
 use cranelift_entity::SecondaryMap;
 
 use crate::analysis::calls::{CallGraph, MemberId};
 use crate::ir::{Attribute, Call, Function, Intrinsic, Opcode, Value};
-pub use library::is_report;
+
+/// An operation is read again whenever one of its operands changes, so a longer one is not read at all.
+const MOST_OPERANDS: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Callee {
@@ -24,7 +26,9 @@ pub enum Callee {
 
 impl Callee {
     pub fn of<'ir>(call: Call<'ir>, graph: &CallGraph<'ir>) -> Self {
-        let operation_if = |is_operation| if is_operation { Self::Operation } else { Self::Unseen };
+        let operation_if = |is_operation: bool| {
+            if is_operation && call.argument_count() <= MOST_OPERANDS { Self::Operation } else { Self::Unseen }
+        };
         if call.opcode() != Opcode::Call {
             return Self::Unseen;
         }
@@ -43,7 +47,7 @@ impl Callee {
             return if is_followed { Self::Followed(member) } else { Self::Unseen };
         }
         match call.callee().filter(|callee| !callee.has_body()) {
-            Some(callee) if is_report(callee) => Self::Report,
+            Some(callee) if library::is_report(callee) => Self::Report,
             Some(callee) => operation_if(library::is_routine(callee)),
             None => Self::Unseen,
         }

@@ -2,7 +2,8 @@
 
 use super::builder::Builder;
 use super::enclosure::Enclosure;
-use crate::domain::offsets::Offsets;
+use crate::domain::gpu::SHARED;
+use crate::domain::offsets::{Extent, Offsets};
 use crate::ir::{Global, Opcode, Value, ValueKind};
 use crate::passes::infer_as::memory::fact::{Fact, Origin, Place};
 use crate::passes::infer_as::memory::model::{Access, Action};
@@ -18,9 +19,11 @@ pub fn add_all(builder: &mut Builder<'_, '_>) {
     for variable in module.globals() {
         add(builder, variable, &mut enclosure);
     }
+    overlay_dynamic_memory(builder);
     for variable in module.globals() {
+        let class = builder.model.objects.leader(builder.places[&*variable].object);
         if let Some(initial) = variable.initial_value()
-            && builder.model.objects.class(builder.places[&*variable].object).escape.is_none()
+            && builder.model.objects.class(class).escape.is_none()
         {
             initialize(builder, *variable, initial);
         }
@@ -40,9 +43,6 @@ fn add<'ir>(builder: &mut Builder<'_, 'ir>, variable: Global<'ir>, enclosure: &m
             if let Some(inst) = user.as_inst() {
                 // In a member, it is read with its function.
                 let member = builder.graph.member(inst.function());
-                if member.is_none() {
-                    builder.model.used_out_of_sight.insert(variable);
-                }
                 has_escaped =
                     has_escaped || member.is_none_or(|member| !variable.is_local() && !enclosure.is_enclosed(member));
                 continue;
@@ -61,6 +61,22 @@ fn add<'ir>(builder: &mut Builder<'_, 'ir>, variable: Global<'ir>, enclosure: &m
         }
     }
     builder.model.objects.class(start.object).escape = has_escaped.then_some(*variable);
+}
+
+/// The shared variables that are not defined here may all start at the same address, and go on past their type.
+fn overlay_dynamic_memory(builder: &mut Builder<'_, '_>) {
+    let module = builder.rules.module;
+    let is_dynamic = |variable: &Global<'_>| {
+        variable.ty().address_space() == Some(SHARED)
+            && (variable.initial_value().is_none() || module.object_size(**variable).is_none())
+    };
+    let mut first = None;
+    for variable in module.globals().filter(is_dynamic) {
+        let object = builder.places[&*variable].object;
+        let leader = *first.get_or_insert(object);
+        builder.model.objects.merge(leader, object);
+        builder.model.objects.class(leader).size = Extent::Unknown;
+    }
 }
 
 fn initialize<'ir>(builder: &mut Builder<'_, 'ir>, variable: Value<'ir>, initial: Value<'ir>) {
