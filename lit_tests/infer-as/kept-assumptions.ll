@@ -1,5 +1,5 @@
 ; An assumption about a space lasts until the inference, and what keeps it does not outlast the pipeline.
-; DEFINE: %{clean} = --implicit-check-not='call {{.*}}fake.use' --implicit-check-not=ferrule.keeper
+; DEFINE: %{clean} = --implicit-check-not='call {{.*}}fake.use'
 ; RUN: %opt -O2 -S %s | FileCheck %s %{clean}
 ; RUN: %opt -passes='lto<O2>' -S %s | FileCheck %s %{clean}
 ; RUN: %opt -passes='thinlto<O2>' -S %s | FileCheck %s %{clean}
@@ -19,8 +19,8 @@ target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: @split(
 ; CHECK: store i32 1, ptr addrspace(1)
-; KEPT: @llvm.fake.use(i1 %shared), !ferrule.keeper
-; KEPT-NEXT: @llvm.fake.use(i1 %private), !ferrule.keeper
+; KEPT: @llvm.fake.use(i1 %shared, i64 [[KEEPER:[0-9]+]])
+; KEPT-NEXT: @llvm.fake.use(i1 %private, i64 [[KEEPER]])
 ; KEPT-NEXT: @llvm.assume(i1 %global)
 define void @split(ptr %p) {
   %shared = call i1 @llvm.amdgcn.is.shared(ptr %p)
@@ -29,6 +29,26 @@ define void @split(ptr %p) {
   %global = xor i1 %either, true
   call void @llvm.assume(i1 %global)
   store i32 1, ptr %p
+  ret void
+}
+
+declare void @a()
+declare void @b()
+
+; LLVM merges these two keepers.
+define void @in_both_branches(i1 %c, ptr %p) {
+  br i1 %c, label %one, label %other
+one:
+  %s = call i1 @llvm.amdgcn.is.shared(ptr %p)
+  call void @llvm.assume(i1 %s)
+  call void @a()
+  store i32 2, ptr %p
+  ret void
+other:
+  %t = call i1 @llvm.amdgcn.is.shared(ptr %p)
+  call void @llvm.assume(i1 %t)
+  call void @b()
+  store i32 3, ptr %p
   ret void
 }
 

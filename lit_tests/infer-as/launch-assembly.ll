@@ -29,3 +29,16 @@ define internal void @__ockl_printf_append_args(i64 %value) {
   store i64 %value, ptr addrspace(1) @buffer
   ret void
 }
+
+define ptx_kernel void @asserts(ptr %g) {
+  call void @__assert_fail()
+  %p = load ptr, ptr %g
+  store i16 1, ptr %p
+  ret void
+}
+
+define internal void @__assert_fail() {
+  %message = alloca [8 x i8]
+  store ptr %message, ptr addrspace(1) @buffer
+  ret void
+}

@@ -538,3 +538,40 @@ define internal void @unfollowed(ptr %given, i1 %c, ...) {
   store i16 0, ptr %p
   ret void
 }
+
+define ptx_kernel void @tied_to_output() {
+  %p = call ptr asm sideeffect "st.u32 [$1], 0;", "=l,0"(ptr addrspacecast (ptr addrspace(3) @tile to ptr))
+  store i16 0, ptr %p
+  ret void
+}
+
+define ptx_kernel void @converted_by_intrinsic() {
+  %v = insertelement <2 x ptr> zeroinitializer, ptr addrspacecast (ptr addrspace(3) @tile to ptr), i32 0
+  %integers = call <2 x i64> @llvm.vp.ptrtoint.v2i64.v2p0(<2 x ptr> %v, <2 x i1> splat (i1 true), i32 2)
+  %first = extractelement <2 x i64> %integers, i32 0
+  %p = inttoptr i64 %first to ptr
+  store i16 0, ptr %p
+  ret void
+}
+
+define ptx_kernel void @distance_from_low_bits() {
+  %s = addrspacecast ptr addrspace(3) @tile to ptr
+  %low = call ptr @llvm.ptrmask.p0.i64(ptr %s, i64 255)
+  %i = ptrtoint ptr %s to i64
+  %j = ptrtoint ptr %low to i64
+  %d = sub i64 %i, %j
+  %p = inttoptr i64 %d to ptr
+  store i16 0, ptr %p
+  ret void
+}
+
+@initialised = internal addrspace(1) constant ptr addrspacecast (ptr addrspace(3) @tile to ptr)
+define ptx_kernel void @from_initializer(i1 %c, ptr %g) {
+  %loaded = load ptr, ptr addrspace(1) @initialised
+  %slot = alloca ptr
+  store ptr %g, ptr %slot
+  store ptr %loaded, ptr %slot
+  %p = load ptr, ptr %slot
+  store i16 0, ptr %p
+  ret void
+}

@@ -21,11 +21,20 @@
 ; RUN: %{run}
 ; REDEFINE: %{way} = initial
 ; RUN: %{run}
+; REDEFINE: %{way} = shared_initial
+; RUN: %{run}
+; REDEFINE: %{way} = declared
+; RUN: %{run}
+; REDEFINE: %{way} = in_aggregate
+; RUN: %{run}
 ; REDEFINE: %{way} = unoptimised
 ; RUN: %{run}
 target triple = "nvptx64-nvidia-cuda"
 @table = addrspace(4) externally_initialized global [8 x ptr] zeroinitializer
 ;initial:@pointing = addrspace(1) global ptr addrspacecast (ptr addrspace(4) @table to ptr)
+@tile = internal addrspace(3) global i32 poison
+;shared_initial:@pointing = addrspace(1) constant ptr addrspacecast (ptr addrspace(3) @tile to ptr)
+@theirs = external addrspace(4) global [2 x { i32, ptr }]
 declare void @unknown(ptr)
 declare void @narrow(ptr addrspace(4))
 
@@ -41,6 +50,7 @@ define ptx_kernel void @writer(ptr %g) {
   %t = addrspacecast ptr addrspace(4) @table to ptr
   %box = alloca ptr
   store ptr %t, ptr %box
+  ;declared:load ptr, ptr addrspace(4) @theirs
   ;stored:store ptr %t, ptr %g
   ;passed:call void @unknown(ptr %t)
   ;passed_narrow:call void @narrow(ptr addrspace(4) @table)
@@ -57,6 +67,7 @@ define ptr @exported(ptr %out) {
 }
 
 define void @out_of_sight(ptr %out) noinline optnone {
+  ;in_aggregate:store { ptr } { ptr addrspacecast (ptr addrspace(4) @table to ptr) }, ptr %out
   ;unoptimised:store ptr addrspacecast (ptr addrspace(4) @table to ptr), ptr %out
   ret void
 }

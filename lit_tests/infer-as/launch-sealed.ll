@@ -211,3 +211,29 @@ define internal ptr @next(ptr %node) {
 define internal void @nothing() {
   ret void
 }
+
+; What one kernel hides in shared memory is not there for the next.
+@dynamic = external addrspace(3) global [0 x ptr]
+define ptx_kernel void @hides() {
+  store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr addrspace(3) @dynamic
+  ret void
+}
+
+define ptx_kernel void @unrelated(ptr %g) {
+  %v = load i64, ptr addrspace(3) @dynamic
+  store i64 %v, ptr %g
+  %p = load ptr, ptr %g
+  store i16 1, ptr %p
+  ret void
+}
+
+define ptx_kernel void @both_aligned(ptr %g) {
+  %i = ptrtoint ptr %g to i64
+  %both = or i64 %i, ptrtoint (ptr addrspacecast (ptr addrspace(3) @tile to ptr) to i64)
+  %low = and i64 %both, 15
+  store i64 %low, ptr %g
+  %offset = call i32 @llvm.nvvm.shfl.sync.idx.i32(i32 -1, i32 ptrtoint (ptr addrspace(3) @tile to i32), i32 0, i32 31)
+  %p = load ptr, ptr %g
+  store i16 1, ptr %p
+  ret void
+}

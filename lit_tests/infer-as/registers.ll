@@ -86,11 +86,15 @@ define void @offset_or_null(ptr addrspace(3) %start, i64 %i) {
 
 ; CHECK-LABEL: @cast_already(
 ; AMD: addrspacecast.nonnull.p3.p0(ptr %row)
-define ptr addrspace(3) @cast_already(i64 %i) {
-  %row = getelementptr i32, ptr addrspacecast (ptr addrspace(3) @tile to ptr), i64 %i
+define internal ptr addrspace(3) @cast_already(ptr %row) {
   call void @publish(ptr %row)
   %narrow = addrspacecast ptr %row to ptr addrspace(3)
   ret ptr addrspace(3) %narrow
+}
+
+define void @calls_it() {
+  call ptr addrspace(3) @cast_already(ptr addrspacecast (ptr addrspace(3) @tile to ptr))
+  ret void
 }
 
 ; The intrinsic takes no vector.

@@ -24,6 +24,8 @@ pub struct Pointer {
     pub may_be_masked: bool,
     /// The space is only that of its address. If that has strayed, its object may be in any other.
     pub is_by_address: bool,
+    /// It was made from a global pointer that may have strayed already, which only its integer would show.
+    pub may_be_displaced: bool,
     /// Its space was learnt from more than a cast or a convention in this function, with offsets, phis and selects
     /// after it. That is all that LLVM's own inference follows.
     pub is_foreign: bool,
@@ -38,6 +40,7 @@ impl Pointer {
         may_stray: false,
         may_be_masked: false,
         is_by_address: false,
+        may_be_displaced: false,
         is_foreign: false,
         inputs: 0,
     };
@@ -54,6 +57,7 @@ impl Pointer {
         may_stray: true,
         may_be_masked: true,
         is_by_address: true,
+        may_be_displaced: true,
         is_foreign: true,
         inputs: 0,
     };
@@ -102,8 +106,9 @@ impl Pointer {
         };
         let may_stray = self.may_stray | other.may_stray;
         let is_by_address = self.is_by_address | other.is_by_address;
+        let may_be_displaced = self.may_be_displaced | other.may_be_displaced;
         // Arithmetic can lead from an address in one space back to an object in another.
-        if space == Space::Any || (may_stray && is_by_address) {
+        if space == Space::Any || ((may_stray || may_be_displaced) && is_by_address) {
             return Self::ANY;
         }
         Self {
@@ -111,6 +116,7 @@ impl Pointer {
             may_be_null: self.may_be_null | other.may_be_null,
             may_stray,
             is_by_address,
+            may_be_displaced,
             may_be_masked: self.may_be_masked | other.may_be_masked,
             is_foreign: self.is_foreign | other.is_foreign,
             inputs: self.inputs | other.inputs,
@@ -135,10 +141,19 @@ mod tests {
 
     fn pointer() -> impl Strategy<Value = Pointer> {
         let spaces = prop::sample::select(vec![Space::Nowhere, Space::One(1), Space::One(3), Space::Any]);
-        (spaces, any::<[bool; 5]>(), 0..16u64).prop_map(
-            |(space, [may_be_null, may_stray, may_be_masked, is_by_address, is_foreign], inputs)| {
-                Pointer { space, may_be_null, may_stray, may_be_masked, is_by_address, is_foreign, inputs }
-                    .or(Pointer::NOWHERE)
+        (spaces, any::<[bool; 6]>(), 0..16u64).prop_map(
+            |(space, [may_be_null, may_stray, may_be_masked, is_by_address, may_be_displaced, is_foreign], inputs)| {
+                Pointer {
+                    space,
+                    may_be_null,
+                    may_stray,
+                    may_be_masked,
+                    is_by_address,
+                    may_be_displaced,
+                    is_foreign,
+                    inputs,
+                }
+                .or(Pointer::NOWHERE)
             },
         )
     }

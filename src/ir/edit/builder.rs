@@ -240,13 +240,13 @@ impl<'ir> Builder<'_, 'ir> {
     }
 
     /// A use that means nothing, and that no optimiser removes. LLVM 19 has none.
-    pub fn fake_use(&self, value: Value<'ir>) -> Inst<'ir> {
-        assert!(value.ty().is_data(), "not a type of data");
+    pub fn fake_use(&self, values: &[Value<'ir>]) -> Inst<'ir> {
+        assert!(values.iter().all(|value| value.ty().is_data()), "not a type of data");
         let (module, id) = (self.block.function().module(), intrinsic_id("llvm.fake.use"));
         let callee = Function(unsafe {
             Value::from_raw(LLVMGetIntrinsicDeclaration(module.raw(), id, std::ptr::null_mut(), 0))
         });
-        self.call(callee.signature(), *callee, &[value], c"")
+        self.call(callee.signature(), *callee, values, c"")
     }
 
     /// Calls a function that returns nothing, declaring it if need be.

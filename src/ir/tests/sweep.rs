@@ -188,7 +188,7 @@ const BUILDS: &[Method] = methods! { module, editor;
     (a) => at_end(module, editor).freeze(a), at_end(module, editor).lane(a, 1), at_end(module, editor).splat(a, 2),
         at_end(module, editor).opaque_copy(a, 'v'), at_end(module, editor).call_external(c"declared", &[a]),
         at_end(module, editor).intrinsic("llvm.amdgcn.is.shared", &[a]),
-        if LLVM_MAJOR >= 20 { *at_end(module, editor).fake_use(a) } else { at_end(module, editor).freeze(a) },
+        if LLVM_MAJOR >= 20 { *at_end(module, editor).fake_use(&[a]) } else { at_end(module, editor).freeze(a) },
         at_end(module, editor).resize(a, a.ty().with_int_width(7), Sign::Signed),
         at_end(module, editor).bitcast(a, a.ty().with_int_width(8).vector(4)),
         at_end(module, editor).address_of(a, a.ty().with_int_width(64)),

@@ -54,7 +54,11 @@ impl<'ir> Call<'ir> {
             own == function.attribute(slot, way).unwrap_or(std::ptr::null_mut())
         };
         let mut slots = (0..self.argument_count()).map(AttributeSlot::Parameter);
-        self.has_form_of(function) && slots.all(|slot| agrees(slot, Attribute::ByVal) && agrees(slot, Attribute::InReg))
+        let is_copied_alike =
+            |slot| !function.has_attribute(slot, Attribute::ByVal) || agrees(slot, Attribute::Alignment);
+        self.has_form_of(function)
+            && slots
+                .all(|slot| agrees(slot, Attribute::ByVal) && agrees(slot, Attribute::InReg) && is_copied_alike(slot))
     }
 
     pub fn argument_count(self) -> usize {

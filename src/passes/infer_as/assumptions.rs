@@ -6,7 +6,7 @@
 //!
 //! ```text
 //! %is_global = call i1 @llvm.nvvm.isspacep.global(ptr %p)
-//! call void (...) @llvm.fake.use(i1 %is_global), !ferrule.keeper !0
+//! call void (...) @llvm.fake.use(i1 %is_global, i64 KEEPER)
 //! call void @llvm.assume(i1 %is_global)
 //! ```
 
@@ -19,7 +19,8 @@ use crate::analysis::link::precedes_link;
 use crate::ir::{Arch, Assumption, Call, Editor, Inst, IntrinsicView, LLVM_MAJOR, Module, Opcode, Value};
 
 pub const LLVM_DROPS_THEM: bool = LLVM_MAJOR >= 22;
-const KEEPER: &str = "ferrule.keeper";
+/// Tells a keeper from a use of the program's own. Metadata would be lost where LLVM merges two keepers.
+const KEEPER: u64 = u64::from_be_bytes(*b"\0ferrule");
 
 pub fn keep<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>) {
     if !may_lose_assumptions(module) {
@@ -31,8 +32,7 @@ pub fn keep<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>) {
         let Some(rules) = Rules::new(function, editor, mode).filter(|_| function.is_optimizable()) else { continue };
         // LLVM would put a constant into a use of the whole condition, or into one after the assumption.
         for test in guards::answered_by(assumption.condition(), &rules) {
-            let keeper = editor.build_before(**assumption).fake_use(test);
-            editor.mark(keeper, KEEPER);
+            editor.build_before(**assumption).fake_use(&[test, function.int_type(64).int(KEEPER as i64)]);
         }
     }
 }
@@ -44,7 +44,7 @@ pub fn release<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>) {
     let is_before_link = precedes_link(module, editor);
     let mut tests = Vec::new();
     let mut seen = FxHashSet::default();
-    for keeper in calls_of("llvm.fake.use", module).into_iter().filter(|call| call.has_mark(KEEPER)) {
+    for keeper in calls_of("llvm.fake.use", module).into_iter().filter(|&call| is_keeper(call)) {
         let kept = keeper.arguments().filter_map(|argument| argument.value().as_inst());
         tests.extend(kept.filter(|&test| seen.insert(test)));
         editor.erase(*keeper);
@@ -63,6 +63,10 @@ pub fn release<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>) {
     for test in tests {
         editor.erase_dead_chain(test);
     }
+}
+
+fn is_keeper(call: Call<'_>) -> bool {
+    call.arguments().any(|argument| argument.value().as_unsigned() == Some(KEEPER))
 }
 
 /// Only these two targets can test a pointer's space.

@@ -31,6 +31,13 @@ pub fn is_in_own_object(pointer: Value<'_>) -> bool {
     harmless_root(pointer).is_some_and(|root| !may_hide_arithmetic(root))
 }
 
+/// The same, wherever it was before this function: it is made from a variable, or from what a kernel is given.
+pub fn starts_at_object(pointer: Value<'_>) -> bool {
+    harmless_root(pointer).is_some_and(|root| {
+        root.as_global().is_some() || root.as_argument().is_some_and(|argument| argument.function().is_entry_point())
+    })
+}
+
 /// Where a pointer's chain of casts, inbounds offsets and constant offsets starts, unless the chain is too long.
 pub fn harmless_root(mut pointer: Value<'_>) -> Option<Value<'_>> {
     for _ in 0..MOST_STEPS {

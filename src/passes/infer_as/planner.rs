@@ -260,7 +260,10 @@ impl<'a, 'ir> Planner<'a, 'ir> {
         }
         for site in flow.sites.iter().filter(|site| site.purpose == Purpose::Cast) {
             let (pointer, space) = (site.operand.value(), site.inst().ty().address_space().expect("it is a pointer"));
-            if registers::has_needless_null_test(pointer, space, flow) && !self.has_better_form(pointer, space) {
+            // Its result need not be accessed, so arithmetic may have made null of it.
+            let is_never_null =
+                registers::has_needless_null_test(pointer, space, flow) && !flow.fact(pointer).may_stray;
+            if is_never_null && !self.has_better_form(pointer, space) {
                 self.plan.never_null.push(Narrow::Ready(*site.inst()));
             }
         }

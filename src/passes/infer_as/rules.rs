@@ -1,6 +1,6 @@
 //! What each target's addresses mean. LLVM's hooks answer where there is one; the rest is stated here.
 
-use super::bases::{is_in_own_object, strip_inbounds_offsets};
+use super::bases::{is_in_own_object, starts_at_object, strip_inbounds_offsets};
 use super::faults::Fault;
 use super::mode::Mode;
 use super::twins::mapped_pointer;
@@ -149,7 +149,14 @@ impl<'ir> Rules<'ir> {
             || (object.kind() == ValueKind::GlobalVariable && !object.is_extern_weak());
         // These casts add the function's own high bits, to null as well, so only an access may go through one.
         let may_stray = self.arch == Arch::Amdgpu && space == AMDGPU_CONSTANT_32;
-        Pointer { may_be_null: self.casts_keep_null() && !is_object, may_stray, ..Pointer::in_space(space) }
+        let is_full_width = space == GLOBAL || (self.arch == Arch::Amdgpu && space == CONSTANT);
+        let may_be_displaced = is_full_width && !starts_at_object(narrow);
+        Pointer {
+            may_be_null: self.casts_keep_null() && !is_object,
+            may_stray,
+            may_be_displaced,
+            ..Pointer::in_space(space)
+        }
     }
 
     /// What the target's conventions say of a flat pointer, such as a kernel's argument.

@@ -48,9 +48,11 @@ fn is_only_cast_to(parameter: Argument<'_>, space: u32) -> bool {
     parameter.is_used() && parameter.users().all(is_cast)
 }
 
-/// A `musttail` call needs its caller to have the signature of its callee.
+/// A `musttail` call needs its caller to have the signature of its callee, and `inalloca` must come last.
 pub fn has_fixed_signature(function: Function<'_>) -> bool {
-    function.is_variadic() || function.instructions().filter_map(|inst| inst.as_call()).any(Call::is_must_tail)
+    function.is_variadic()
+        || function.arguments().any(|argument| argument.has_attribute(Attribute::InAlloca))
+        || function.instructions().filter_map(|inst| inst.as_call()).any(Call::is_must_tail)
 }
 
 /// Removes what held only of the flat parameter, from the function that now has the narrow one and from its calls.

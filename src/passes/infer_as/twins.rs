@@ -34,7 +34,6 @@ const ROWS: &[Row] = &[
     ("nvvm.prefetch.L2", Reads, &[(GLOBAL, "nvvm.prefetch.global.L2"), (STACK, "nvvm.prefetch.local.L2")]),
     ("nvvm.applypriority.L2.evict.normal", Reads, &[(GLOBAL, "nvvm.applypriority.global.L2.evict.normal")]),
     ("nvvm.discard.L2", Writes, &[(GLOBAL, "nvvm.discard.global.L2")]),
-    ("nvvm.st.bulk", Writes, &[(SHARED, "nvvm.st.bulk.shared.cta")]),
     ("nvvm.getctarank", Asks, &[(SHARED, "nvvm.getctarank.shared.cluster")]),
     ("nvvm.tcgen05.alloc.cg1", Writes, &[(SHARED, "nvvm.tcgen05.alloc.shared.cg1")]),
     ("nvvm.tcgen05.alloc.cg2", Writes, &[(SHARED, "nvvm.tcgen05.alloc.shared.cg2")]),

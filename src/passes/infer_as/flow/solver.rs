@@ -222,7 +222,7 @@ impl<'ir> Solver<'_, 'ir> {
                 return false;
             }
         };
-        if fact.inputs != 0 {
+        if fact.inputs != 0 || fact.may_be_displaced {
             return false;
         }
         // Unless it is foreign, all the arithmetic that made it stray is in this function, where the walk can see it.

@@ -61,7 +61,7 @@ pub fn make_direct<'ir>(module: Module<'ir>, mode: Mode, journal: &mut Journal<'
             dispatches.push(Dispatch { call, targets });
         }
     }
-    if dispatches.is_empty() {
+    if dispatches.is_empty() || may_outgrow_stack(module) {
         return false;
     }
 
@@ -87,6 +87,16 @@ pub fn make_direct<'ir>(module: Module<'ir>, mode: Mode, journal: &mut Journal<'
     let pointers = pointers.into_iter().map(|pointer| moved.get(&pointer).copied().unwrap_or(pointer));
     prune::erase_unneeded(pointers, &Callers::new(&gpu_functions(module, mode, editor)), editor);
     true
+}
+
+/// AMDGPU adds a direct callee's frame to its kernel's, and refuses a kernel that may need more than 128 KiB.
+fn may_outgrow_stack(module: Module<'_>) -> bool {
+    const LARGE_OBJECT: u64 = 4 << 10;
+    const MOST_BYTES: u64 = 96 << 10;
+    let entries = module.functions().filter(|function| function.has_body()).map(Function::entry);
+    let allocas = entries.flat_map(Block::instructions).filter(|inst| inst.opcode() == Opcode::Alloca);
+    let large = allocas.filter_map(|alloca| module.object_size(*alloca)).filter(|&size| size >= LARGE_OBJECT);
+    module.arch() == Arch::Amdgpu && large.fold(0, u64::saturating_add) > MOST_BYTES
 }
 
 fn has_address_taken(function: Function<'_>) -> bool {
@@ -134,7 +144,10 @@ fn targets_of<'ir>(call: Call<'ir>, choices: &Choices<'ir>) -> Option<Vec<Functi
 /// Whether a direct call would compile. It must, even if the program never makes that choice.
 fn may_be_named<'ir>(call: Call<'ir>, function: Function<'ir>) -> bool {
     let is_diagnosed = ["dontcall-error", "dontcall-warn"].iter().any(|key| function.string_attribute(key).is_some());
-    call.fits(function) && !function.is_entry_point() && !is_diagnosed
+    // The call would need a convergence token, if its function has any.
+    let becomes_convergent =
+        function.is(Attribute::Convergent) && !call.has_attribute(AttributeSlot::Function, Attribute::Convergent);
+    call.fits(function) && !function.is_entry_point() && !is_diagnosed && !becomes_convergent
 }
 
 fn branch_to_targets<'ir>(dispatch: &Dispatch<'ir>, twins: &mut Twins<'_, 'ir>, editor: &mut Editor<'ir>) {

@@ -48,8 +48,8 @@ fn made_from<'ir>(operand: Use<'ir>, is_plain: impl FnOnce(Argument<'ir>) -> boo
             (user.ty().is_pointer() && !user.has_side_effects()).then_some(*user)
         }
         View::Call(call) => {
-            let position = call.arguments().position(|argument| argument == operand)?;
-            let parameter = call.callee()?.arguments().nth(position)?;
+            let callee = call.callee().filter(|callee| operand.position() < callee.arguments().len())?;
+            let parameter = callee.argument(operand.position());
             is_plain(parameter).then_some(*parameter)
         }
         _ => None,

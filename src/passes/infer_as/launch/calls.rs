@@ -78,7 +78,7 @@ fn pass<'ir>(solver: &mut Solver<'_, 'ir>, callee: Function<'ir>, argument: Use<
         return solver.copy(to, from, argument.inst());
     }
     let mut carried = solver.carried(argument.value());
-    // AMDGPU's `printf` has a body, which hands its integers to the host through global memory.
+    // What it prints does not come back, as its result or through the helpers that it shares with others.
     if !carried.data.is_empty() && library::is_report(callee) {
         carried.data = Sources::NONE;
     }

@@ -13,7 +13,7 @@ use crate::domain::offsets::Extent;
 use crate::ir::{Arch, Argument, Call, Function, Inst, Use, Value};
 use crate::passes::infer_as::memory::{MOST_COPIED_SLOTS, Memory};
 use crate::passes::infer_as::rules::Rules;
-use crate::passes::infer_as::sight::{Blame, Callee};
+use crate::passes::infer_as::sight::{Blame, Callee, library};
 
 pub struct Solver<'a, 'ir> {
     pub graph: &'a CallGraph<'ir>,
@@ -122,7 +122,8 @@ impl<'a, 'ir> Solver<'a, 'ir> {
 
     /// These addresses may be anywhere from now on.
     pub fn let_out(&mut self, sources: Sources, at: Inst<'ir>) {
-        if sources.meets(Sources::SHORT_LIVED) {
+        // What AMDGPU's `printf` and `assert` write, only the host reads.
+        if sources.meets(Sources::SHORT_LIVED) && !library::is_report(at.function()) {
             self.breach(at);
         }
         self.let_constants_out(sources, *at);
