@@ -216,6 +216,8 @@ class Machine:
                 return self.masked(name, call, given)
             case "nvvm.read.ptx.sreg.tid.x" | "amdgcn.workitem.id.x":
                 return self.thread
+            case "amdgcn.readfirstlane":
+                return given[0]
             case "amdgcn.addrspacecast.nonnull":
                 if not given[0]:
                     raise Trap("a cast of null that does not test for it")

@@ -26,7 +26,7 @@ STRUCT, STRUCT_BYTES = "{ i32, ptr, [2 x ptr], i64 }", 40
 TABLES_START, TABLE_BYTES = 4096, 32
 # These let no address out.
 BUSY_WORK = [transfer, atomic, data_vector, outlined_access, read_source, loop, test_space]
-NUMBERS = "[4 x i32] [i32 11, i32 22, i32 33, i32 44], align 16"
+NUMBERS = f"[{REACH // 4} x i32] [{', '.join(f'i32 {11 * (at + 1)}' for at in range(REACH // 4))}], align 16"
 
 
 def read(body: Body, pointer: str) -> str:

@@ -52,6 +52,19 @@ KERNEL escaping() {
   *p = 3;
 }
 
+struct Span {
+  int *start;
+  long length;
+};
+static __device__ __attribute__((noinline)) Span span(int n) {
+  // CHECK: explanations.cu:[[@LINE+1]]:{{.*}} remark: 1 access stays generic: the pointer comes from `pool::take(int)`
+  return {pool::take(n), n + 1};
+}
+KERNEL in_struct_value(int n) {
+  Span made = span(n);
+  made.start[made.length] = 4;
+}
+
 // The kernel runs only copies of this.
 // CHECK: explanations.cu:[[@LINE+3]]:{{.*}} remark: 3 accesses stay generic in code that no kernel here runs{{.*}} `bump(int*)` and 1 more function;
 // PASSED: explanations.cu:[[@LINE+2]]:{{.*}} 'bump(int*)' copied 2 times

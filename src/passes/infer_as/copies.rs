@@ -2,7 +2,7 @@
 
 use cranelift_entity::PrimaryMap;
 
-use super::boundary::{FoundPointers, Given, Results};
+use super::boundary::{Given, Results};
 use super::explain::Journal;
 use super::findings::Findings;
 use super::summary::Summaries;
@@ -36,7 +36,10 @@ pub fn make_bodies<'ir>(
         let (given, posted) = version.given_and_posted();
         if !version.is_original {
             function = copy(member.function, if given.is_empty() { &version.inputs } else { given }, editor);
-            inherit_facts(member.function, function, results, &mut findings.pointers);
+            findings.extend_to_copy(member.function, function);
+            if let Some(returned) = results.get(&member.function) {
+                results.insert(function, returned.clone());
+            }
             journal.note_copy(member.function, function);
         }
         // Another module's calls, or its definition, must not meet what is assumed of this one.
@@ -73,25 +76,6 @@ fn copy<'ir>(original: Function<'ir>, inputs: &[Pointer], editor: &mut Editor<'i
     let spaces: Vec<_> = inputs.iter().map(space).collect();
     // PTX has no dots in names, but its code generator renames internal functions.
     editor.copy_function(original, &format!("{}.as.{}", original.name(), spaces.join("_")))
-}
-
-fn inherit_facts<'ir>(
-    original: Function<'ir>,
-    copy: Function<'ir>,
-    results: &mut Results<'ir>,
-    found: &mut FoundPointers<'ir>,
-) {
-    if let Some(returned) = results.get(&original) {
-        results.insert(copy, returned.clone());
-    }
-    if found.is_empty() {
-        return;
-    }
-    for (inst, copied) in original.instructions().zip(copy.instructions()) {
-        if let Some(&fact) = found.get(&inst) {
-            found.insert(copied, fact);
-        }
-    }
 }
 
 /// Whether any fact may rest on its having this body and only these callers. One about memory may rest on any function.

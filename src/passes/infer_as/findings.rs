@@ -6,19 +6,21 @@ use super::boundary::{Found, FoundPointers};
 use super::counters::OFF_STACK;
 use super::launch::{Global, Launches};
 use super::leaves::Leaves;
-use super::memory::{Memory, Origin};
+use super::memory::{KnownShifts, Memory, Origin};
 use super::mode::Mode;
 use super::rules::Rules;
 use crate::analysis::calls::{CallGraph, MemberId};
 use crate::domain::gpu::STACK;
 use crate::domain::space::Pointer;
-use crate::ir::{Arch, Editor, Inst, Opcode, Use, View};
+use crate::ir::{Arch, Editor, Function, Inst, Opcode, Use, View};
 
 #[derive(Default)]
 pub struct Findings<'ir> {
     pub pointers: FoundPointers<'ir>,
     /// For a function that only sealed launches run: what they may find in global memory.
     pub posted: SecondaryMap<MemberId, Option<Pointer>>,
+    /// For the next round.
+    pub shifts: KnownShifts<'ir>,
     /// The atomics that are in no one space, but never on the stack.
     off_stack: Vec<Inst<'ir>>,
 }
@@ -31,13 +33,13 @@ struct Questions<'ir> {
 }
 
 impl<'ir> Findings<'ir> {
-    pub fn new(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Self {
-        let mut findings = Self::default();
+    pub fn new(graph: &CallGraph<'ir>, mode: Mode, shifts: KnownShifts<'ir>, editor: &Editor<'ir>) -> Self {
+        let mut findings = Self { shifts, ..Self::default() };
         let mut open = Questions::new(graph, mode, editor);
         if open.is_empty() {
             return findings;
         }
-        let Some(memory) = Memory::solve(graph, mode, editor) else { return findings };
+        let Some(memory) = Memory::solve(graph, mode, &mut findings.shifts, editor) else { return findings };
         findings.ask_memory(&memory, &mut open);
         if !open.is_empty()
             && let Some(launches) = Launches::solve(graph, &memory)
@@ -48,6 +50,22 @@ impl<'ir> Findings<'ir> {
             }
         }
         findings
+    }
+
+    /// What holds of a function's instructions holds of those of its copy.
+    pub fn extend_to_copy(&mut self, original: Function<'ir>, copy: Function<'ir>) {
+        if self.pointers.is_empty() && self.shifts.is_empty() {
+            return;
+        }
+        for (inst, copied) in original.instructions().zip(copy.instructions()) {
+            if inst.opcode() == Opcode::GetElementPtr {
+                if let Some(&shift) = self.shifts.get(&*inst) {
+                    self.shifts.insert(*copied, shift);
+                }
+            } else if let Some(&found) = self.pointers.get(&inst) {
+                self.pointers.insert(copied, found);
+            }
+        }
     }
 
     /// Whether nothing has been found, and so nothing rests on any function's body or callers.

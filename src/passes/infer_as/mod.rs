@@ -61,6 +61,7 @@ use boundary::Boundary;
 pub use counters::COUNTERS;
 use explain::Journal;
 use findings::Findings;
+use memory::KnownShifts;
 use mode::Mode;
 use plan::Plan;
 use rules::{Rules, stands_alone};
@@ -101,10 +102,11 @@ pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, options
     let is_before_amdgpu_link = module.arch() == Arch::Amdgpu && mode.is_before_link;
     let copying = if is_before_amdgpu_link { Copying::Forbidden } else { Copying::Within { budget } };
     let mut journal = Journal::default();
+    let mut shifts = KnownShifts::default();
     for _ in 0..MOST_ROUNDS {
         // A function whose address is no longer taken has known callers, which may settle its own calls.
         let has_new_calls = !is_before_amdgpu_link && indirect::make_direct(module, mode, &mut journal, editor);
-        let outlook = run_round(module, editor, mode, copying, &mut journal);
+        let outlook = run_round(module, editor, mode, copying, &mut shifts, &mut journal);
         if outlook == Outlook::Settled && !has_new_calls {
             break;
         }
@@ -140,6 +142,7 @@ fn run_round<'ir>(
     editor: &mut Editor<'ir>,
     mode: Mode,
     copying: Copying,
+    shifts: &mut KnownShifts<'ir>,
     journal: &mut Journal<'ir>,
 ) -> Outlook {
     let functions = with_flat_space(module, editor, mode);
@@ -149,11 +152,13 @@ fn run_round<'ir>(
     }
 
     let graph = CallGraph::new(&linked);
-    let mut findings = Findings::new(&graph, mode, editor);
+    let mut findings = Findings::new(&graph, mode, std::mem::take(shifts), editor);
     findings.tell_back_end(editor);
     let (summaries, mut results) = summary::summarise(&graph, &findings.pointers, mode, editor);
     let chosen = versions::choose(&graph, &summaries, copying, |root| findings.posted[root].unwrap_or(Pointer::ANY));
     let mut bodies = copies::make_bodies(&chosen, &graph, &summaries, &mut results, &mut findings, journal, editor);
+
+    *shifts = findings.shifts;
 
     // A copy can say more than the function that it was made from.
     let mut outlook = if bodies.len() > linked.len() { Outlook::MayFindMore } else { Outlook::Settled };

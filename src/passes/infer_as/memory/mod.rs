@@ -36,6 +36,7 @@ use crate::analysis::calls::CallGraph;
 use crate::domain::offsets::Offsets;
 use crate::domain::space::Pointer;
 use crate::ir::{Editor, Inst, Use, Value};
+pub use build::KnownShifts;
 use fact::{Fact, Place};
 pub use fact::{Origin, Origins};
 use model::Model;
@@ -49,8 +50,13 @@ pub struct Memory<'ir>(Model<'ir>);
 
 impl<'ir> Memory<'ir> {
     /// `None` if the facts do not settle in time, or there is no function.
-    pub fn solve(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Option<Self> {
-        let model = build::build(graph, mode, editor)?;
+    pub fn solve(
+        graph: &CallGraph<'ir>,
+        mode: Mode,
+        shifts: &mut KnownShifts<'ir>,
+        editor: &Editor<'ir>,
+    ) -> Option<Self> {
+        let model = build::build(graph, mode, shifts, editor)?;
         solve::solve(model).map(Self)
     }
 
@@ -62,7 +68,7 @@ impl<'ir> Memory<'ir> {
         editor: &Editor<'ir>,
         review: impl FnOnce(&Self) -> Vec<(Inst<'ir>, Origin<'ir>)>,
     ) -> Option<Self> {
-        let mut model = build::build(graph, mode, editor)?;
+        let mut model = build::build(graph, mode, &mut KnownShifts::default(), editor)?;
         let first = Self(solve::solve(model.clone())?);
         let corrections = review(&first);
         if corrections.is_empty() {

@@ -7,7 +7,7 @@ use super::shifts::Shifts;
 use crate::analysis::calls::CallGraph;
 use crate::domain::offsets::{Extent, Offsets, Shift};
 use crate::domain::space::{Pointer, Space};
-use crate::ir::{Editor, Function, Inst, Opcode, Type, Use, Value};
+use crate::ir::{Function, Inst, Opcode, Type, Use, Value};
 use crate::passes::infer_as::constants::Constants;
 use crate::passes::infer_as::leaves::{Leaf, Leaves};
 use crate::passes::infer_as::memory::fact::{Fact, Origin, Origins, Place};
@@ -33,12 +33,12 @@ pub struct Builder<'a, 'ir> {
 }
 
 impl<'a, 'ir> Builder<'a, 'ir> {
-    pub fn new(graph: &'a CallGraph<'ir>, rules: Rules<'ir>, editor: &'a Editor<'ir>) -> Self {
+    pub fn new(graph: &'a CallGraph<'ir>, rules: Rules<'ir>, shifts: Shifts<'a, 'ir>) -> Self {
         Self {
             model: Model::new(rules),
             graph,
             rules,
-            shifts: Shifts::new(rules.module, editor),
+            shifts,
             places: FxHashMap::default(),
             leaves: Leaves::new(&rules),
             handles: handles::find(graph, rules.module.pointer_width(rules.flat)),

@@ -15,12 +15,20 @@ use crate::ir::Editor;
 use crate::passes::infer_as::mode::Mode;
 use crate::passes::infer_as::rules::Rules;
 use builder::Builder;
+pub use shifts::KnownShifts;
+use shifts::Shifts;
 
 /// `None` if there is no function.
-pub fn build<'ir>(graph: &CallGraph<'ir>, mode: Mode, editor: &Editor<'ir>) -> Option<Model<'ir>> {
+pub fn build<'ir>(
+    graph: &CallGraph<'ir>,
+    mode: Mode,
+    known: &mut KnownShifts<'ir>,
+    editor: &Editor<'ir>,
+) -> Option<Model<'ir>> {
     // What variables need of the rules is much the same in every function.
     let any_function = graph.members.values().next()?.function;
-    let mut builder = Builder::new(graph, Rules::of(any_function, editor, mode), editor);
+    let shifts = Shifts::new(any_function.module(), known, editor);
+    let mut builder = Builder::new(graph, Rules::of(any_function, editor, mode), shifts);
     variables::add_all(&mut builder);
     // Callers go first, which is the way that most facts flow.
     for member in graph.members.values().rev() {

@@ -1,11 +1,17 @@
 //! What a GEP adds to the offsets of its base.
 
+use rustc_hash::FxHashMap;
+
 use crate::analysis::values::Ranges;
 use crate::domain::int::Sign;
 use crate::domain::offsets::{Offsets, Overflow, Shift};
-use crate::ir::{Editor, Gep, Module, Use};
+use crate::ir::{Editor, Gep, Module, Use, Value};
+
+/// Those of the GEPs with an index that is no constant. They are costly, and hold of a copy and after narrowing too.
+pub type KnownShifts<'ir> = FxHashMap<Value<'ir>, Shift>;
 
 pub struct Shifts<'a, 'ir> {
+    known: &'a mut KnownShifts<'ir>,
     module: Module<'ir>,
     editor: &'a Editor<'ir>,
     /// Those of the function that is being read, once an index there has been no constant.
@@ -13,8 +19,8 @@ pub struct Shifts<'a, 'ir> {
 }
 
 impl<'a, 'ir> Shifts<'a, 'ir> {
-    pub fn new(module: Module<'ir>, editor: &'a Editor<'ir>) -> Self {
-        Self { module, editor, ranges: None }
+    pub fn new(module: Module<'ir>, known: &'a mut KnownShifts<'ir>, editor: &'a Editor<'ir>) -> Self {
+        Self { known, module, editor, ranges: None }
     }
 
     pub fn forget_function(&mut self) {
@@ -23,6 +29,15 @@ impl<'a, 'ir> Shifts<'a, 'ir> {
 
     /// The GEP may be a constant.
     pub fn of(&mut self, gep: Gep<'ir>) -> Shift {
+        if gep.indices().all(|index| index.value().is_constant()) {
+            return self.work_out(gep);
+        }
+        let shift = self.known.get(&*gep).copied().unwrap_or_else(|| self.work_out(gep));
+        self.known.insert(*gep, shift);
+        shift
+    }
+
+    fn work_out(&mut self, gep: Gep<'ir>) -> Shift {
         let Some(offset) = self.module.gep_offset(gep) else { return Shift::ANY };
         let overflow = if gep.is_inbounds() { Overflow::IsPoison } else { Overflow::Wraps };
         let fixed = i128::from(offset.fixed as i64);
