@@ -18,6 +18,30 @@ define ptx_kernel void @accessed(ptr %g) {
   ret void
 }
 
+; Cooperative groups find their scratch memory so.
+define ptx_kernel void @made_and_kept_in(ptr %g) {
+  %bits = call i64 asm "cvta.shared.u64 $0, 1024;", "=l"() memory(none)
+  %scratch = inttoptr i64 %bits to ptr
+  store i16 0, ptr %scratch
+  %p = load ptr, ptr %g
+  store i16 1, ptr %p
+  ret void
+}
+
+define ptx_kernel void @made_and_stored(ptr %g) {
+  call void asm sideeffect "{ .reg .u64 t; cvta.local.u64 t, 0; st.u64 [$0], t; }", "l"(ptr %g)
+  %p = load ptr, ptr %g
+  store i16 0, ptr %p
+  ret void
+}
+
+define ptx_kernel void @calls(ptr %g) {
+  call void asm sideeffect "call.uni post, ();", ""()
+  %p = load ptr, ptr %g
+  store i16 0, ptr %p
+  ret void
+}
+
 define ptx_kernel void @prints(ptr %g) {
   call void @__ockl_printf_append_args(i64 ptrtoint (ptr addrspacecast (ptr addrspace(3) @tile to ptr) to i64))
   %p = load ptr, ptr %g

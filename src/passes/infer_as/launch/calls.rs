@@ -192,6 +192,9 @@ fn run_assembly<'ir>(solver: &mut Solver<'_, 'ir>, call: Call<'ir>, text: &str) 
     let constraints = call.assembly_constraints().expect("it runs assembly");
     let only_accessed = if arch == Arch::Nvptx { assembly::only_accessed(text, &constraints) } else { Vec::new() };
     let mut given = Sources::NONE;
+    for space in assembly::windows_named(text) {
+        given |= Sources::of_space(space);
+    }
     for argument in call.arguments().filter(|argument| only_accessed.get(argument.position()) != Some(&true)) {
         given |= solver.carried(argument.value()).all();
     }

@@ -1,5 +1,6 @@
 //! What the text of inline assembly shows of what it may do with addresses.
 
+use crate::domain::gpu::{CONSTANT, SHARED, STACK};
 use crate::ir::Arch;
 
 /// Parts of the names of AMDGPU's registers that hold the base of a window, and of the instructions that read one or
@@ -10,24 +11,34 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_.$".contains(letter))
 }
 
-/// Whether it evidently makes no flat address of anything but global memory, other than from one that it is given.
-pub fn makes_no_address(text: &str, arch: Arch) -> bool {
+/// Whether it evidently calls nothing, and makes no flat address but those that [`windows_named`] tells of.
+pub fn is_plain(text: &str, arch: Arch) -> bool {
     let text = text.to_ascii_lowercase();
     match arch {
-        Arch::Nvptx => words(&text).all(|word| {
-            let mut parts = word.split('.');
-            match parts.next() {
-                Some("call") => false,
-                Some("cvta") => matches!(parts.next(), Some("to" | "global")),
-                _ => true,
-            }
-        }),
+        Arch::Nvptx => words(&text).all(|word| word.split('.').next() != Some("call")),
         // A directive may give any instruction as a number.
         Arch::Amdgpu => {
             !AMDGPU_SIGNS.iter().any(|sign| text.contains(sign)) && words(&text).all(|word| !word.starts_with('.'))
         }
         _ => false,
     }
+}
+
+/// The spaces other than the global one in which PTX may make a flat address.
+pub fn windows_named(text: &str) -> Vec<u32> {
+    let mut spaces = Vec::new();
+    for mut parts in words(text).map(|word| word.split('.')) {
+        if parts.next() == Some("cvta") {
+            spaces.extend_from_slice(match parts.next() {
+                Some("to" | "global") => &[],
+                Some("shared") => &[SHARED],
+                Some("local" | "param") => &[STACK],
+                // There may be a blank before the space.
+                _ => &[SHARED, STACK, CONSTANT],
+            });
+        }
+    }
+    spaces
 }
 
 /// PTX writes every address in brackets.
@@ -74,14 +85,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn whatever_may_make_an_address_is_found() {
-        for (arch, text, makes_none) in [
+    fn the_spaces_of_new_addresses_are_found() {
+        for (text, spaces) in [
+            ("{ .reg .u64 t; cvta.to.shared.u64 t, $1; cvt.u32.u64 $0, t; }", &[][..]),
+            ("cvta.global.u64 $0, $1;", &[]),
+            ("cvta.shared::cluster.u64 $0, $1; cvta.param.u64 $0, $1;", &[SHARED, STACK]),
+            ("@p cvta .local .u64 $0, $1;", &[SHARED, STACK, CONSTANT]),
+        ] {
+            assert_eq!(windows_named(text), spaces, "{text}");
+        }
+    }
+
+    #[test]
+    fn whatever_may_do_more_than_it_shows_is_found() {
+        for (arch, text, expected) in [
             (Arch::Nvptx, "tex.2d.v4.f32.f32 {$0, $1, $2, $3}, [$4, {$5, $6}];", true),
-            (Arch::Nvptx, "{ .reg .u64 t; cvta.to.shared.u64 t, $1; cvt.u32.u64 $0, t; }", true),
-            (Arch::Nvptx, "cvta.global.u64 $0, $1;", true),
-            (Arch::Nvptx, "cvta.shared.u64 $0, $1;", false),
-            (Arch::Nvptx, "cvta.shared::cluster.u64 $0, $1;", false),
-            (Arch::Nvptx, "@p cvta .local .u64 $0, $1;", false),
             (Arch::Nvptx, "{call.uni post, ();}", false),
             (Arch::Amdgpu, "v_perm_b32 $0, $1, $2, $3", true),
             (Arch::Amdgpu, "s_mov_b64 $0, SRC_SHARED_BASE", false),
@@ -89,7 +107,7 @@ mod tests {
             (Arch::Amdgpu, "s_swappc_b64 s[30:31], $0", false),
             (Arch::Amdgpu, ".long 0xbe8001eb", false),
         ] {
-            assert_eq!(makes_no_address(text, arch), makes_none, "{text}");
+            assert_eq!(is_plain(text, arch), expected, "{text}");
         }
     }
 

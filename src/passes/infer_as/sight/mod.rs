@@ -17,8 +17,8 @@ pub enum Callee {
     Followed(MemberId),
     /// It only shows its arguments, and what they point to, to the host.
     Report,
-    /// An intrinsic, a routine of the device's library or some assembly. It has no address but those that it is given
-    /// or reads through them.
+    /// An intrinsic, a routine of the device's library or some assembly. It has no address but those that it is given,
+    /// reads through them, or evidently makes.
     Operation,
     /// It may do anything.
     Unseen,
@@ -39,7 +39,7 @@ impl Callee {
             let module = call.module();
             // What looks like an instruction may be a macro that the module's own assembly defines.
             let is_as_it_looks = text.is_empty() || !module.has_assembly();
-            return operation_if(is_as_it_looks && assembly::makes_no_address(&text, module.arch()));
+            return operation_if(is_as_it_looks && assembly::is_plain(&text, module.arch()));
         }
         if let Some(member) = graph.callee(call) {
             let callee = &graph.members[member];
