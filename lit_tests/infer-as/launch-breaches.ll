@@ -575,3 +575,74 @@ define ptx_kernel void @from_initializer(i1 %c, ptr %g) {
   store i16 0, ptr %p
   ret void
 }
+
+define ptx_kernel void @computed_offset(ptr %g, i32 %n) {
+  %narrow = getelementptr i8, ptr addrspace(3) @tile, i32 %n
+  %bits = ptrtoint ptr addrspace(3) %narrow to i64
+  %in_window = getelementptr i8, ptr %g, i64 %bits
+  store ptr %in_window, ptr %g
+  %p = load ptr, ptr %g
+  store i16 0, ptr %p
+  ret void
+}
+
+define ptx_kernel void @to_fixed_addresses(ptr %g) {
+  store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr inttoptr (i64 4096 to ptr)
+  %p = load ptr, ptr %g
+  store i16 0, ptr %p
+  ret void
+}
+
+define ptx_kernel void @to_offset_from_null(ptr %g, i64 %n) {
+  %to = getelementptr i8, ptr null, i64 %n
+  store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr %to
+  %p = load ptr, ptr %g
+  store i16 0, ptr %p
+  ret void
+}
+
+define ptx_kernel void @to_constant_offset_from_null(ptr %g) {
+  store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr getelementptr (i8, ptr null, i64 4096)
+  %p = load ptr, ptr %g
+  store i16 0, ptr %p
+  ret void
+}
+
+@flat_mailbox = internal global ptr null
+define ptx_kernel void @to_flat_variable(ptr %g) {
+  store volatile ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr @flat_mailbox
+  %p = load ptr, ptr %g
+  store i16 0, ptr %p
+  ret void
+}
+
+define ptx_kernel void @copied_by_assembly_at_an_offset(ptr %g) {
+  store ptr addrspacecast (ptr addrspace(3) @tile to ptr), ptr addrspace(3) @also_dynamic
+  call void asm sideeffect "cp.async.bulk.global.shared::cta.bulk_group [$0], [$1], 16;", "l,r"(ptr %g, i32 0)
+  %p = load ptr, ptr %g
+  store i16 0, ptr %p
+  ret void
+}
+
+define ptx_kernel void @by_unknown_intrinsic(ptr %g) {
+  call void @llvm.va_end.p0(ptr %g)
+  %p = load ptr, ptr %g
+  store i16 0, ptr %p
+  ret void
+}
+
+; The caller's integers may be any address, or the way to one.
+define void @given_integers(i64 %n) {
+  %slot = alloca ptr
+  store ptr addrspacecast (ptr addrspace(1) @mailbox to ptr), ptr %slot
+  store i64 %n, ptr %slot
+  %p = load ptr, ptr %slot
+  store i16 0, ptr %p
+  %other = alloca ptr
+  %moved = getelementptr i8, ptr addrspacecast (ptr addrspace(1) @mailbox to ptr), i64 %n
+  store ptr %moved, ptr %other
+  store i32 0, ptr %other
+  %q = load ptr, ptr %other
+  store i16 0, ptr %q
+  ret void
+}

@@ -237,3 +237,28 @@ define ptx_kernel void @both_aligned(ptr %g) {
   store i16 1, ptr %p
   ret void
 }
+
+define internal i64 @same(i64 %bits) {
+  ret i64 %bits
+}
+
+; The address goes a long way, but stays in.
+define ptx_kernel void @followed_as_data(ptr %g, i64 %n, i1 %c) {
+entry:
+  %slot = alloca i64
+  %s = getelementptr inbounds i8, ptr addrspacecast (ptr addrspace(3) @tile to ptr), i64 %n
+  %bits = ptrtoint ptr %s to i64
+  %moved = add i64 %bits, %n
+  %back = call i64 @same(i64 %moved)
+  %chosen = select i1 %c, i64 %back, i64 0
+  br label %next
+next:
+  %joined = phi i64 [ %chosen, %entry ]
+  %real = bitcast i64 %joined to double
+  %negative = fneg double %real
+  store double %negative, ptr %slot
+  call void @llvm.memset.p0.i64(ptr %slot, i8 0, i64 8, i1 false)
+  %p = load ptr, ptr %g
+  store i16 1, ptr %p
+  ret void
+}

@@ -108,3 +108,21 @@ define void @in_struct(ptr %any) {
   store i16 0, ptr %q
   ret void
 }
+
+define internal i64 @fetch(ptr %slot, i1 %c) {
+  %loaded = load i64, ptr %slot
+  %maybe = select i1 %c, i64 %loaded, i64 0
+  ret i64 %maybe
+}
+
+; One integer is known for an address only by where it comes from, and the other only by where it goes.
+define void @handles_from_either_end(i1 %c) {
+  %slot = alloca i64
+  %s = addrspacecast ptr addrspace(3) @tile to ptr
+  %made = ptrtoint ptr %s to i64
+  store i64 %made, ptr %slot
+  %taken = call i64 @fetch(ptr %slot, i1 %c)
+  %p = inttoptr i64 %taken to ptr
+  store i16 3, ptr %p
+  ret void
+}
