@@ -1,7 +1,9 @@
 ; No remark is about an access that the code generator narrows, or that is never run. llc has the last word.
 ; RUN: %opt -passes=ferrule-infer-as,globaldce -pass-remarks-missed=ferrule %s -o %t.bc 2>&1 \
 ; RUN:   | FileCheck %s --implicit-check-not=remark:
-; RUN: llc -mcpu=sm_80 %t.bc -o - | FileCheck %s --check-prefix=PTX --implicit-check-not='{{(ld|st)\.[bsuf][0-9]}}'
+; LLVM 20 copies a written parameter with generic stores to the frame, which are no accesses of the IR.
+; RUN: llc -mcpu=sm_80 %t.bc -o - | grep -v 'st\..*\[%%SP' \
+; RUN:   | FileCheck %s --check-prefix=PTX --implicit-check-not='{{(ld|st)\.[bsuf][0-9]}}'
 ; CHECK: remark: {{.*}} 1 access stays generic: the pointer comes from `take`
 ; PTX: {{st\.[bu]16}}
 target triple = "nvptx64-nvidia-cuda"
