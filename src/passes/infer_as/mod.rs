@@ -208,7 +208,9 @@ fn narrow<'ir>(
         if rules.mode.hides_traps {
             shield::hide(&plan.exposed, editor);
         }
-        if !has_revealed_a_space(&plan, &rules) {
+        let has_revealed_a_space = has_revealed_a_space(&plan, &rules);
+        shield::settle_indices(function, &plan, editor);
+        if !has_revealed_a_space {
             shield::delay_lds_lookups(function, &rules, editor);
             return outlook;
         }

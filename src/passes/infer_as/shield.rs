@@ -4,10 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::counters::HIDE;
 use super::faults::Fault;
-use super::plan::Exposed;
+use super::plan::{Exposed, Plan};
 use super::rules::Rules;
+use crate::analysis::values::Ranges;
 use crate::domain::gpu::{FLAT, SHARED, STACK};
-use crate::ir::{Arch, Block, BlockNumbers, Cast, Editor, Function, Module, Opcode};
+use crate::ir::{Arch, Block, BlockNumbers, Cast, Editor, Function, Gep, Inst, Module, Opcode};
 
 /// Puts the operands where no later optimiser can find their space. It could, by inlining a function that has been
 /// copied or by following its one caller's argument, or where constant propagation has left one way to an access.
@@ -32,6 +33,30 @@ pub fn hide<'ir>(exposed: &[Exposed<'ir>], editor: &mut Editor<'ir>) {
             }
         };
         build.editor.set_operand(operand, hidden);
+    }
+}
+
+/// A folded test of a space may make an index constant, and no optimiser follows to say so. The code generator's vectoriser
+/// does not end if such an index is still computed from the load beside it.
+pub fn settle_indices<'ir>(function: Function<'ir>, applied: &Plan<'ir>, editor: &mut Editor<'ir>) {
+    let is_folded_test = |inst: Inst<'ir>| inst.is_erased() && inst.ty().int_width() == Some(1);
+    if !applied.steps.iter().any(|step| is_folded_test(step.site.inst())) {
+        return;
+    }
+    let ranges = Ranges::new(function, editor);
+    let mut settled = Vec::new();
+    for index in function.instructions().filter_map(|inst| inst.as_gep()).flat_map(Gep::indices) {
+        if let Some(computed) = index.value().as_inst()
+            && let Some(number) = ranges.at(index).and_then(|range| range.as_constant())
+        {
+            settled.push((index, computed, number));
+        }
+    }
+    for &(index, computed, number) in &settled {
+        editor.set_operand(index, computed.ty().int(number as i64));
+    }
+    for (_, computed, _) in settled {
+        editor.erase_dead_chain(computed);
     }
 }
 
