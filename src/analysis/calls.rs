@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::copying::may_be_copied;
 use super::graph::{Graph, id};
-use crate::ir::{Call, Function, Opcode, Use};
+use crate::ir::{Attribute, Call, Function, Opcode, Use};
 
 id!(
     /// Callees come before their callers, cycles aside.
@@ -175,6 +175,13 @@ fn direct_caller(mention: Use<'_>) -> Option<Function<'_>> {
 fn redirectable_callee(call: Call<'_>) -> Option<Function<'_>> {
     let is_plain = call.opcode() == Opcode::Call && !call.is_must_tail();
     call.callee().filter(|callee| is_plain && !callee.is_interposable() && !callee.is_entry_point())
+}
+
+/// A `musttail` call needs its caller to have the signature of its callee, and `inalloca` must come last.
+pub fn has_fixed_signature(function: Function<'_>) -> bool {
+    function.is_variadic()
+        || function.arguments().any(|argument| argument.has_attribute(Attribute::InAlloca))
+        || function.instructions().filter_map(|inst| inst.as_call()).any(Call::is_must_tail)
 }
 
 /// Other modules keep their own definition of an inline function, so making it internal copies it.

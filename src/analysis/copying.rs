@@ -1,6 +1,28 @@
-//! Which functions may exist twice in a program.
+//! Which functions may exist twice in a program, and how many copies a budget pays for.
 
-use crate::ir::{Attribute, AttributeSlot, Call, Function, Intrinsic};
+use crate::ir::{Attribute, AttributeSlot, Call, Editor, Function, Intrinsic};
+
+/// The instructions that the copies of one function may add up to.
+pub const DEFAULT_BUDGET: u32 = 20_000;
+pub const MOST_COPIES: usize = 16;
+
+/// Marks a function with the budget that it has used up, so that no later pass or run spends it again.
+const BUDGET_SPENT: &str = "ferrule-budget-spent";
+
+fn has_spent(function: Function<'_>, budget: u32) -> bool {
+    function.string_attribute(BUDGET_SPENT).and_then(|text| text.parse().ok()).is_some_and(|spent: u32| spent >= budget)
+}
+
+/// Whether a function of `size` instructions may have that many copies.
+pub fn affords_copies(function: Function<'_>, copies: usize, size: usize, budget: u32) -> bool {
+    copies <= MOST_COPIES && copies * size <= budget as usize && !has_spent(function, budget)
+}
+
+pub fn record_spent_budget<'ir>(function: Function<'ir>, budget: u32, editor: &mut Editor<'ir>) {
+    if !has_spent(function, budget) {
+        editor.set_string_attribute(function, BUDGET_SPENT, &budget.to_string());
+    }
+}
 
 /// Whether a second body may stand beside this one, here or in another module.
 pub fn may_be_copied(function: Function<'_>) -> bool {

@@ -7,4 +7,6 @@ pub mod copying;
 pub mod graph;
 pub mod link;
 pub mod logic;
+pub mod shifts;
 pub mod values;
+pub mod words;

@@ -3,6 +3,7 @@
 use std::ffi::CStr;
 
 use super::parameters::{Kind, Parameter, Settings};
+use crate::analysis::copying::DEFAULT_BUDGET;
 use crate::ir::{Counter, Editor, Function, Host, Module};
 use crate::passes::{hexagon_sext, hvx_align, infer_as, sccp, sink};
 
@@ -26,7 +27,7 @@ const fn flag(name: &'static str, default: bool) -> Parameter {
 
 const FLAT: Parameter = Parameter { name: "flat", kind: Kind::Number { default: None, most: (1 << 24) - 1 } };
 const BUDGET: Parameter =
-    Parameter { name: "budget", kind: Kind::Number { default: Some(infer_as::DEFAULT_BUDGET), most: u32::MAX } };
+    Parameter { name: "budget", kind: Kind::Number { default: Some(DEFAULT_BUDGET), most: u32::MAX } };
 
 const CHECK: Parameter = flag("check", false);
 

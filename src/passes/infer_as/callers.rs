@@ -4,9 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::mode::Mode;
 use super::rules::{Rules, stands_alone};
-use super::signature::has_fixed_signature;
 use super::summary::SPECIAL_PASSING;
-use crate::analysis::calls::CallGraph;
+use crate::analysis::calls::{CallGraph, has_fixed_signature};
 use crate::ir::{Arch, Argument, Attribute, AttributeSlot, Call, Editor, Function, Module, Use};
 
 /// The functions among which facts may cross calls, if the module is for AMDGPU or NVPTX.

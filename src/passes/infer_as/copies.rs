@@ -6,8 +6,9 @@ use super::boundary::{Given, Results};
 use super::explain::Journal;
 use super::findings::Findings;
 use super::summary::Summaries;
-use super::versions::{BUDGET_SPENT, BodyId, Chosen, spent_budget};
+use super::versions::{BodyId, Chosen};
 use crate::analysis::calls::CallGraph;
+use crate::analysis::copying::record_spent_budget;
 use crate::domain::space::Pointer;
 use crate::ir::{Editor, Function};
 
@@ -89,10 +90,4 @@ fn is_relied_on<'ir>(
     results.get(&function).is_some_and(|returned| returned.leaves.values().any(says_something))
         || given.iter().any(says_something)
         || !findings.is_empty()
-}
-
-fn record_spent_budget<'ir>(function: Function<'ir>, budget: u32, editor: &mut Editor<'ir>) {
-    if spent_budget(function).is_none_or(|spent| spent < budget) {
-        editor.set_string_attribute(function, BUDGET_SPENT, &budget.to_string());
-    }
 }

@@ -55,18 +55,17 @@ mod web;
 
 use crate::analysis::calls::CallGraph;
 use crate::analysis::graph::Worklist;
+use crate::analysis::shifts::KnownShifts;
 use crate::domain::space::Pointer;
 use crate::ir::{Arch, Editor, Function, Module, Opcode};
 use boundary::Boundary;
 pub use counters::COUNTERS;
 use explain::Journal;
 use findings::Findings;
-use memory::KnownShifts;
 use mode::Mode;
 use plan::Plan;
 use rules::{Rules, stands_alone};
 use versions::Copying;
-pub use versions::DEFAULT_BUDGET;
 
 const MOST_ROUNDS: usize = 4;
 

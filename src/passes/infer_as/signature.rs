@@ -3,6 +3,7 @@
 use super::boundary::Given;
 use super::counters::SIGNATURE;
 use super::rewrite::NULL_ATTRIBUTES;
+use crate::analysis::calls::has_fixed_signature;
 use crate::ir::{Argument, Attribute, AttributeSlot, Call, Editor, Function, Opcode, Value};
 
 /// Returns the function that takes this one's place. An input has a space only if all the callers are known.
@@ -46,13 +47,6 @@ fn is_only_cast_to(parameter: Argument<'_>, space: u32) -> bool {
     let is_cast =
         |user: Value<'_>| user.operator() == Some(Opcode::AddrSpaceCast) && user.ty().address_space() == Some(space);
     parameter.is_used() && parameter.users().all(is_cast)
-}
-
-/// A `musttail` call needs its caller to have the signature of its callee, and `inalloca` must come last.
-pub fn has_fixed_signature(function: Function<'_>) -> bool {
-    function.is_variadic()
-        || function.arguments().any(|argument| argument.has_attribute(Attribute::InAlloca))
-        || function.instructions().filter_map(|inst| inst.as_call()).any(Call::is_must_tail)
 }
 
 /// Removes what held only of the flat parameter, from the function that now has the narrow one and from its calls.

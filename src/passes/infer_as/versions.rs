@@ -21,21 +21,10 @@ use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap};
 use super::counters::COPY;
 use super::summary::{Facts, Summaries};
 use crate::analysis::calls::{CallGraph, MemberId};
-use crate::analysis::copying::may_be_copied;
+use crate::analysis::copying::{affords_copies, may_be_copied};
 use crate::analysis::graph::{Graph, id};
 use crate::domain::Lattice;
 use crate::domain::space::Pointer;
-use crate::ir::Function;
-
-pub const DEFAULT_BUDGET: u32 = 20_000;
-pub const MOST_COPIES: usize = 16;
-
-/// Marks a function with the budget that it has used up, so that running again does not spend it twice.
-pub const BUDGET_SPENT: &str = "ferrule-budget-spent";
-
-pub fn spent_budget(function: Function<'_>) -> Option<u32> {
-    function.string_attribute(BUDGET_SPENT)?.parse().ok()
-}
 
 #[derive(Clone, Copy)]
 pub enum Copying {
@@ -159,7 +148,9 @@ impl Chooser<'_, '_> {
             && self.is_copyable(member)
             && COPY.allows()
         {
-            if self.affords_copy(member, budget) {
+            // This counts the new copy, in place of the original.
+            let copies = self.families[member].versions.len();
+            if affords_copies(self.graph.members[member].function, copies, self.summaries[member].size, budget) {
                 return self.add(member, actual);
             }
             self.families[member].exceeded_budget = Some(budget);
@@ -188,14 +179,6 @@ impl Chooser<'_, '_> {
 
     fn is_copyable(&mut self, member: MemberId) -> bool {
         *self.families[member].is_copyable.get_or_insert_with(|| may_be_copied(self.graph.members[member].function))
-    }
-
-    fn affords_copy(&self, member: MemberId, budget: u32) -> bool {
-        // This counts the new copy, in place of the original.
-        let copies = self.families[member].versions.len();
-        copies <= MOST_COPIES
-            && copies * self.summaries[member].size <= budget as usize
-            && spent_budget(self.graph.members[member].function).is_none_or(|spent| spent < budget)
     }
 
     /// A version may have lost its callers when their inputs grew, so only those that are still called get a body.

@@ -3,7 +3,7 @@
 //! A new kind of cause is one arm of [`Cause::of`], and a row in `docs/infer-as.md`. Each piece of advice is followed in
 //! `lit_tests/infer-as/advice.cu`.
 
-use super::words::place;
+use crate::analysis::words::place;
 use crate::domain::space::Space;
 use crate::ir::{Arch, Argument, Attribute, Inst, Intrinsic, Opcode, Use, Value};
 use crate::passes::infer_as::memory::{Memory, Origin, Origins};

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
-use super::words::counted;
+use crate::analysis::copying::MOST_COPIES;
 use crate::analysis::graph::id;
+use crate::analysis::words::counted;
 use crate::ir::{Editor, Function};
 use crate::passes::infer_as::plan::Plan;
 use crate::passes::infer_as::rules::Rules;
 use crate::passes::infer_as::sites::Purpose;
-use crate::passes::infer_as::versions::MOST_COPIES;
 
 /// The last of these remarks counts the functions that get none.
 const MOST_BUDGET_REMARKS: usize = 5;

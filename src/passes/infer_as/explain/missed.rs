@@ -4,7 +4,7 @@ use super::causes::Cause;
 use super::census::{Census, Group};
 use super::reach::Reach;
 use super::tracer::Tracer;
-use super::words::{counted, generic_accesses, place};
+use crate::analysis::words::{counted, place};
 use crate::ir::{Editor, Function};
 use crate::passes::infer_as::mode::Mode;
 
@@ -70,4 +70,8 @@ fn remark_on_other_modules<'ir>(census: &Census<'ir>, editor: &Editor<'ir>) {
             largest.demangled_name()
         )
     });
+}
+
+fn generic_accesses(count: usize) -> String {
+    counted(count, "access stays generic", "accesses stay generic")
 }

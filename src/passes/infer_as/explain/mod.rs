@@ -12,7 +12,6 @@ mod missed;
 mod reach;
 mod report;
 mod tracer;
-mod words;
 
 pub use journal::Journal;
 pub use missed::remark_on_generic_accesses;

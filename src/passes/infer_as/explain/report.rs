@@ -7,7 +7,7 @@ use super::causes::Cause;
 use super::census::{Census, Group, addresses};
 use super::reach::{Reach, TRIPS, repeats};
 use super::tracer::Tracer;
-use super::words::counted;
+use crate::analysis::words::counted;
 use crate::ir::{Editor, Function, Module};
 use crate::passes::infer_as::mode::Mode;
 

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::handles;
-use super::shifts::Shifts;
 use crate::analysis::calls::CallGraph;
+use crate::analysis::shifts::Shifts;
 use crate::domain::offsets::{Extent, Offsets, Shift};
 use crate::domain::space::{Pointer, Space};
 use crate::ir::{Function, Inst, Opcode, Type, Use, Value};

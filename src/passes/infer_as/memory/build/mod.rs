@@ -6,17 +6,15 @@ mod enclosure;
 mod functions;
 mod handles;
 mod parts;
-mod shifts;
 mod variables;
 
 use super::model::Model;
 use crate::analysis::calls::CallGraph;
+use crate::analysis::shifts::{KnownShifts, Shifts};
 use crate::ir::Editor;
 use crate::passes::infer_as::mode::Mode;
 use crate::passes::infer_as::rules::Rules;
 use builder::Builder;
-pub use shifts::KnownShifts;
-use shifts::Shifts;
 
 /// `None` if there is no function.
 pub fn build<'ir>(

@@ -1,14 +1,10 @@
-//! Small pieces of the messages.
+//! Small pieces of remarks.
 
 use crate::ir::Value;
 
 /// "1 access", or "2 accesses".
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
-}
-
-pub fn generic_accesses(count: usize) -> String {
-    counted(count, "access stays generic", "accesses stay generic")
 }
 
 /// " (file:line)", or nothing where there is no debug information.

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::values::Ranges;
+use super::values::Ranges;
 use crate::domain::int::Sign;
 use crate::domain::offsets::{Offsets, Overflow, Shift};
 use crate::ir::{Editor, Gep, Module, Use, Value};
