@@ -32,6 +32,7 @@ FLOAT_TESTS = {"eq": ["eq"], "lt": ["lt"], "gt": ["gt"], "nan": ["unordered"], "
 Operation = Callable[..., int]
 
 
+@cache
 def split_type(name: str) -> tuple[str, int]:
     """The letter and the width of a type, or of each half of a pair."""
     if not (match := TYPE.fullmatch(name)):
@@ -122,9 +123,10 @@ def operation(instruction: str) -> Operation:
             return lambda a, b, c=0: extended(ty, a) * extended(ty, b) + c
     compute, bits = on_operands(words, ty), split_type(ty)[1]
     mask = ones(bits)
+    cut = mask.__and__
 
     def on_scalars(*given: int) -> int:
-        return compute(*(operand & mask for operand in given)) & mask
+        return compute(*map(cut, given)) & mask
 
     def on_pairs(*given: int) -> int:
         return on_scalars(*given) | on_scalars(*(operand >> bits for operand in given)) << bits

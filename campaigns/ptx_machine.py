@@ -6,8 +6,9 @@ writes what it also reads with `ld.global.nc`.
 """
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from gpu_arithmetic import ones
 from gpu_launch import DYNAMIC_BYTES, MOST_STEPS, checksum, new_arguments, print_outcomes
@@ -25,9 +26,12 @@ ORDERS = {"volatile", "relaxed", "acquire", "release", "acq_rel"}
 # One thread cannot tell these from a plain access.
 UNOBSERVED = ORDERS | {"cta", "cluster", "gpu", "sys", "nc"}
 ACCESSES, FENCES = ("ld", "st", "atom"), ("fence", "membar")
+BLOCK_BARRIERS = ("bar.sync", "barrier.sync", "barrier.sync.aligned")
 
 Names = dict[str, int]
 """A call's registers, and the addresses of its parameters and local variables."""
+Barrier = Instruction
+"""A running thread is an iterator over the barriers at which it waits."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +42,7 @@ class Access:
     update: str
     """What an `atom` does."""
 
-    @property
+    @cached_property
     def lane_bytes(self) -> int:
         return split_type(self.type)[1] // 8
 
@@ -69,10 +73,21 @@ def call_operands(call: Instruction) -> tuple[list[str], str, list[str]]:
     return items("".join(results)), callee, items(arguments)
 
 
+@cache
+def literal_value(operand: str) -> int | None:
+    if not (literal := LITERAL.fullmatch(operand)):
+        return None
+    return int(operand) if literal["decimal"] else int(literal["hexadecimal"], 16)
+
+
+def new_memory() -> Memory:
+    return Memory(is_amdgpu=False, widths=dict.fromkeys(SPACES.values(), 64))
+
+
 class Machine:
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self.memory = Memory(is_amdgpu=False, widths=dict.fromkeys(SPACES.values(), 64))
+    def __init__(self, program: Program, memory: Memory, most_steps: int = MOST_STEPS) -> None:
+        self.program, self.memory, self.most_steps = program, memory, most_steps
+        self.special_registers: Names = {}
         self.function_at = dict(enumerate(program.functions, start=FIRST_FUNCTION))
         self.addresses: Names = {}
         self.steps = 0
@@ -81,7 +96,7 @@ class Machine:
         checked.add(name)
         for inst in self.program.functions[name].body:
             if isinstance(inst, Instruction) and inst.opcode in ACCESSES:
-                decode_access(str(inst))
+                decode_access(inst.name)
             elif isinstance(inst, Instruction) and inst.opcode == "call":
                 callee = call_operands(inst)[1]
                 if callee not in checked and not REGISTER.fullmatch(callee):
@@ -107,8 +122,10 @@ class Machine:
     def value(self, operand: str, names: Names) -> int:
         if operand in names:
             return names[operand]
-        if literal := LITERAL.fullmatch(operand):
-            return int(operand) if literal["decimal"] else int(literal["hexadecimal"], 16)
+        if (literal := literal_value(operand)) is not None:
+            return literal
+        if operand in self.special_registers:
+            return self.special_registers[operand]
         if operand in self.program.variables:
             if operand not in self.addresses:
                 self.addresses[operand] = self.place(self.program.variables[operand])
@@ -128,7 +145,7 @@ class Machine:
         return sum(lane << i * lane_bits for i, lane in enumerate(lanes))
 
     def access(self, inst: Instruction, names: Names) -> None:
-        access = decode_access(str(inst))
+        access = decode_access(inst.name)
         size, lane_bits = access.lanes * access.lane_bytes, 8 * access.lane_bytes
         if inst.opcode == "st":
             place, source = inst.operands
@@ -161,9 +178,9 @@ class Machine:
                 return self.memory.cast(given[0] & ones(64), SPACES[space], FLAT)
             case "isspacep", space:
                 return int(self.memory.space_of(given[0] & ones(64)) == SPACES[space])
-        return operation(str(inst))(*given)
+        return operation(inst.name)(*given)
 
-    def call(self, inst: Instruction, names: Names) -> None:
+    def call(self, inst: Instruction, names: Names) -> Iterator[Barrier]:
         results, name, arguments = call_operands(inst)
         if REGISTER.fullmatch(name):
             if (address := self.value(name, names)) not in self.function_at:
@@ -173,19 +190,19 @@ class Machine:
         callee = self.program.functions[name]
         # The caller declares each parameter for this call alone, so the callee may have it for its own.
         pairs = zip(callee.results + callee.parameters, results + arguments, strict=True)
-        self.run(callee, {formal.name: names[actual] for formal, actual in pairs})
+        return self.run(callee, {formal.name: names[actual] for formal, actual in pairs})
 
     def is_enabled(self, inst: Instruction, names: Names) -> bool:
         return not inst.guard or bool(self.value(inst.guard.lstrip("!"), names) & 1) != inst.guard.startswith("!")
 
-    def run(self, function: Function, names: Names) -> None:
+    def run(self, function: Function, names: Names) -> Iterator[Barrier]:
         position, stack_top = 0, len(self.memory.arenas[STACK])
         while position < len(function.body):
             inst = function.body[position]
             position += 1
             self.steps += 1
-            if self.steps > MOST_STEPS:
-                raise Trap(f"more than {MOST_STEPS} steps")
+            if self.steps > self.most_steps:
+                raise Trap(f"more than {self.most_steps} steps")
             if isinstance(inst, Variable):
                 names[inst.name] = self.place(inst)
             elif inst.opcode in FENCES or not self.is_enabled(inst, names):
@@ -200,7 +217,9 @@ class Machine:
             elif inst.opcode == "mov":
                 self.move(inst, names)
             elif inst.opcode == "call":
-                self.call(inst, names)
+                yield from self.call(inst, names)
+            elif inst.name in BLOCK_BARRIERS and inst.operands == ["0"]:
+                yield inst
             elif inst.opcode == "ret":
                 del self.memory.arenas[STACK][stack_top:]
                 return
@@ -211,25 +230,42 @@ class Machine:
                 names[inst.operands[0]] = self.compute(inst, [self.value(one, names) for one in inst.operands[1:]])
         raise Trap("unreachable code")
 
-    def launch(self, name: str) -> str:
-        self.check_accesses(name, set())
-        kernel = self.program.functions[name]
-        arguments, buffers = new_arguments(self.memory, (parameter.size for parameter in kernel.parameters))
+    def start_launch(self, kernel: str) -> None:
+        self.check_accesses(kernel, set())
         self.memory.start_launch()
+        self.steps = 0
+
+    def start_block(self) -> None:
         variables = self.program.variables
         self.addresses = {one: at for one, at in self.addresses.items() if variables[one].space != SHARED}
-        self.steps = 0
+        self.memory.arenas[SHARED].clear()
+
+    def switch_to(self, thread: int, special_registers: Names) -> None:
+        self.memory.switch_to(thread)
+        self.special_registers = special_registers
+
+    def thread(self, name: str, arguments: Sequence[bytes]) -> Iterator[Barrier]:
+        kernel = self.program.functions[name]
         names = {parameter.name: self.place(parameter) for parameter in kernel.parameters}
         for parameter, argument in zip(kernel.parameters, arguments, strict=True):
             self.memory.initialise(names[parameter.name], STACK, argument)
-        self.run(kernel, names)
+        yield from self.run(kernel, names)
+
+    def launch(self, name: str) -> str:
+        sizes = (parameter.size for parameter in self.program.functions[name].parameters)
+        arguments, buffers = new_arguments(self.memory, sizes)
+        self.start_launch(name)
+        self.start_block()
+        for _ in self.thread(name, arguments):
+            # The only thread has no other to wait for.
+            pass
         self.memory.check_invariant_reads()
         return checksum(self.memory, buffers)
 
 
 def outcomes(ptx: bytes) -> dict[str, str]:
     """The checksum or the trap of each kernel. They run in turn, and global memory lasts from one to the next."""
-    machine, results = Machine(parse(ptx.decode())), {}
+    machine, results = Machine(parse(ptx.decode()), new_memory()), {}
     for name, function in machine.program.functions.items():
         if function.is_kernel:
             try:

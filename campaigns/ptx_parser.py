@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 
 from gpu_memory import CONSTANT, GLOBAL, SHARED, STACK
 
@@ -45,7 +46,8 @@ class Instruction:
     modifiers: list[str]
     operands: list[str]
 
-    def __str__(self) -> str:
+    @cached_property
+    def name(self) -> str:
         return ".".join([self.opcode, *self.modifiers])
 
 
@@ -65,6 +67,7 @@ class Program:
     functions: dict[str, Function] = field(default_factory=dict)
 
 
+@cache
 def items(group: str) -> list[str]:
     """The members of `{a, b}` or `(a, b)`. Any other operand is its own only member."""
     return [item.strip() for item in group.strip("{}()").split(",") if item.strip()]
