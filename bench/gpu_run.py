@@ -1,66 +1,61 @@
-"""Runs gpu/kernels.cu on an NVIDIA GPU, built with and without Ferrule: the same results, and the time of each."""
+"""Builds GPU kernels with stock clang, Ferrule and NVRTC, checks them in the interpreter, and times them on a GPU."""
 
-import ctypes
-import time
-from array import array
-from ctypes import byref, c_int, c_size_t, c_uint64, c_void_p
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
 
-from tools import IN_CLANG, ROOT, ToolFailed, print_table, run
+import gpu_check
+import gpu_time
+import real_programs
+from gpu_jobs import compilers
+from gpu_jobs.bundle import FERRULE, FOLDER, GENERATION, NVRTC, STOCK, Bundle, Manifest
+from gpu_jobs.driver import NoGpu
+from gpu_jobs.workloads import WORKLOADS, Origin, workload_name
+from tools import ToolFailed, run
 
-KERNELS = ["arguments", "in_memory"]
-BLOCKS, THREADS, REPEATS = 4096, 256, 10
-
-
-class Driver:
-    """CUDA's driver API, on the first GPU."""
-
-    def __init__(self) -> None:
-        self.library = ctypes.CDLL("libcuda.so.1")
-        device, context, name = c_int(), c_void_p(), ctypes.create_string_buffer(256)
-        self.call("cuInit", 0)
-        self.call("cuDeviceGet", byref(device), 0)
-        self.call("cuDeviceGetName", name, len(name), device)
-        self.call("cuDevicePrimaryCtxRetain", byref(context), device)
-        self.call("cuCtxSetCurrent", context)
-        self.name = name.value.decode()
-
-    def call(self, function: str, *arguments: object) -> None:
-        if status := getattr(self.library, function)(*arguments):
-            raise ToolFailed(f"{function} failed with CUDA error {status}")
-
-    def measure(self, ptx: bytes, kernel: str) -> tuple[bytes, float]:
-        """The kernel's output, and its best time in milliseconds."""
-        module, function, buffer = c_void_p(), c_void_p(), c_uint64()
-        words = array("I", range(BLOCKS * THREADS)).tobytes()
-        size, output, times = c_size_t(len(words)), ctypes.create_string_buffer(len(words)), []
-        self.call("cuModuleLoadData", byref(module), ptx)
-        self.call("cuModuleGetFunction", byref(function), module, kernel.encode())
-        self.call("cuMemAlloc_v2", byref(buffer), size)
-        parameters = (c_void_p * 1)(ctypes.addressof(buffer))
-        for _ in range(REPEATS):
-            self.call("cuMemcpyHtoD_v2", buffer, words, size)
-            self.call("cuCtxSynchronize")
-            start = time.perf_counter()
-            self.call("cuLaunchKernel", function, BLOCKS, 1, 1, THREADS, 1, 1, 0, None, parameters, None)
-            self.call("cuCtxSynchronize")
-            times.append(time.perf_counter() - start)
-        self.call("cuMemcpyDtoH_v2", output, buffer, size)
-        self.call("cuMemFree_v2", buffer)
-        return output.raw, 1000 * min(times)
+# Warp's kernels need CUDA's library of mathematics.
+WITHOUT_CUDA = [name for name, workload in WORKLOADS.items() if workload.origin is not Origin.WARP]
 
 
-def main() -> None:
+def build(bundle: Bundle, workloads: Sequence[str], has_cuda: bool) -> None:
+    versions = {compiler: compilers.version(compiler) for compiler in [STOCK, FERRULE, *[NVRTC] * has_cuda]}
+    ptxas = real_programs.cuda() / "bin/ptxas" if has_cuda else None
+
+    def compile_into_bundle(workload: str, compiler: str) -> str:
+        file = bundle.ptx(workload, compiler)
+        file.write_text(compilers.ptx(workload, compiler))
+        if ptxas:
+            run(ptxas, f"-arch=sm_{GENERATION}0", file, "-o", bundle.machine_code(workload, compiler))
+        return file.read_text()
+
+    bundle.begin()
+    gpu_check.check(workloads, list(versions), compile_into_bundle)
+    assembler = re.findall(r"V([\d.]+)", run(ptxas, "--version").text)[0] if ptxas else None
+    bundle.finish(Manifest(list(workloads), versions, assembler))
+
+
+def main(workloads: Sequence[str] = (), folder: Path = FOLDER, clang_only: bool = False) -> None:
+    has_cuda = not clang_only and real_programs.can_have_cuda()
+    if not has_cuda and not clang_only:
+        print("\nFor NVRTC, ptxas and Warp's kernels, put micromamba on the path. It fetches CUDA's tools.")
+    bundle = Bundle(folder)
+    build(bundle, workloads or (list(WORKLOADS) if has_cuda else WITHOUT_CUDA), has_cuda)
     try:
-        driver = Driver()
-    except (OSError, ToolFailed) as error:
-        print(f"\nThe gpu benchmark needs an NVIDIA GPU and its driver ({error}).")
-        return
-    options = "--offload-device-only --offload-arch=sm_80 --cuda-feature=+ptx80 -nogpuinc -nogpulib -O3 -S -o -".split()
-    builds = [run("clang", *options, *plugin, ROOT / "bench/gpu/kernels.cu").output for plugin in ([], IN_CLANG)]
-    rows = []
-    for kernel in KERNELS:
-        (wanted, stock), (got, ours) = (driver.measure(ptx, kernel) for ptx in builds)
-        if got != wanted:
-            raise ToolFailed(f"{kernel} gives other results with Ferrule")
-        rows.append([kernel, stock, ours, ours / stock])
-    print_table(f"Run time on {driver.name}", ["kernel", "stock, ms", "Ferrule, ms", "ratio"], rows)
+        if failure := gpu_time.report(bundle):
+            raise ToolFailed(failure)
+    except NoGpu as reason:
+        print(f"\nNothing was timed: there is no NVIDIA GPU here ({reason}).")
+        print(f"The checked kernels are in {folder}. On a machine with that folder and a GPU, run bench/gpu_time.py.")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workloads", nargs="*", type=workload_name, metavar="WORKLOAD", help=", ".join(WORKLOADS))
+    parser.add_argument("--folder", type=Path, default=FOLDER, help="where to leave the build")
+    parser.add_argument("--clang-only", action="store_true", help="do without NVRTC and ptxas")
+    try:
+        main(**vars(parser.parse_args()))
+    except ToolFailed as error:
+        sys.exit(str(error))
