@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from gpu_arithmetic import OPERATIONS, compare, float_order, from_float, ones, signed, to_float, to_unsigned
+from gpu_memory import Trap
+from ptx_floats import float_operation
 
 TYPE = re.compile(r"([busf])(8|16|32|64|128)(x2)?|pred")
 # LLVM's name for each operation, by PTX's name and the letters of the types that it takes.
@@ -27,7 +29,13 @@ NAMES = {
     "dec": {"u": "udec_wrap"},
 }
 # The orders of two floats for which each test holds.
-FLOAT_TESTS = {"eq": ["eq"], "lt": ["lt"], "gt": ["gt"], "nan": ["unordered"], "num": ["eq", "lt", "gt"]}
+ORDERED_TESTS = {"eq": ["eq"], "ne": ["lt", "gt"], "lt": ["lt"], "le": ["lt", "eq"], "gt": ["gt"], "ge": ["gt", "eq"]}
+FLOAT_TESTS = {
+    **ORDERED_TESTS,
+    **{f"{test}u": [*orders, "unordered"] for test, orders in ORDERED_TESTS.items()},
+    "nan": ["unordered"],
+    "num": ["eq", "lt", "gt"],
+}
 
 Operation = Callable[..., int]
 
@@ -59,12 +67,18 @@ def insert_field(inserted: int, into: int, start: int, length: int) -> int:
     return into & ~(ones(length) << start) | (inserted & ones(length)) << start
 
 
+def truncated_quotient(a: int, b: int) -> int:
+    if not b:
+        raise Trap("division by zero")
+    return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
+
+
 def conversion(words: list[str]) -> Operation:
     *rounding, target, source = words
     (to_letter, to_bits), (from_letter, from_bits) = split_type(target), split_type(source)
     if to_letter == from_letter == "f" and rounding in ([], ["rn"]):
         return lambda a: from_float(to_bits, to_float(from_bits, a))
-    if (to_letter, from_letter, rounding) == ("f", "u", ["rn"]):
+    if to_letter == "f" and from_letter in "su" and rounding == ["rn"]:
         return lambda a: from_float(to_bits, extended(source, a))
     if (to_letter, from_letter, rounding) == ("u", "f", ["rzi"]):
         return lambda a: min(to_unsigned(from_bits, a & ones(from_bits)), ones(to_bits))
@@ -76,6 +90,9 @@ def conversion(words: list[str]) -> Operation:
 def on_operands(words: list[str], ty: str) -> Operation:
     """Takes operands that are cut to the type's width."""
     letter, bits = split_type(ty)
+    if letter == "f" and (on_floats := float_operation(words, bits)):
+        return on_floats
+    number = partial(extended, ty)
     match words:
         case ["not"]:
             return lambda a: ~a
@@ -95,6 +112,18 @@ def on_operands(words: list[str], ty: str) -> Operation:
             return lambda low, high, by: OPERATIONS[NAMES[".".join(words)][letter]](bits, high, low, by)
         case ["mad", "lo"]:
             return lambda a, b, c: a * b + c
+        case ["mul", "hi"]:
+            return lambda a, b: number(a) * number(b) >> bits
+        case ["div"]:
+            return lambda a, b: truncated_quotient(number(a), number(b))
+        case ["rem"]:
+            return lambda a, b: a - b * truncated_quotient(number(a), number(b))
+        case ["abs"]:
+            return lambda a: abs(number(a))
+        case ["clz"]:
+            return lambda a: bits - a.bit_length()
+        case ["popc"]:
+            return int.bit_count
         case ["bfe"] if letter == "u":
             return lambda a, start, length: a >> start & ones(length)
         case ["bfe"]:
