@@ -14,8 +14,14 @@ from .workloads import WORKLOADS, Origin
 SYNTHETIC = "--offload-device-only --offload-arch=sm_80 --cuda-feature=+ptx80 -nogpuinc -nogpulib -O3 -o -".split()
 # What NVRTC needs in place of the flags and headers that only clang takes.
 FOR_NVRTC = {
-    Origin.HASHCAT: ["--device-as-default-execution-space", "-DXM2S(x)=#x", "-DM2S(x)=XM2S(x)"],
-    Origin.WARP: ["--device-as-default-execution-space", "--std=c++17"],
+    Origin.HASHCAT: [
+        "--device-as-default-execution-space",
+        "-DXM2S(x)=#x",
+        "-DM2S(x)=XM2S(x)",
+        "-Drotate(a,n)=((a) << (n) | (a) >> (sizeof(a) * 8 - (n)))",
+    ],
+    # Clang's square roots are approximate by default.
+    Origin.WARP: ["--device-as-default-execution-space", "--std=c++17", "--prec-sqrt=false"],
     Origin.SYNTHETIC: ["-D__nvvm_read_ptx_sreg_tid_x()=threadIdx.x", "-D__nvvm_read_ptx_sreg_ctaid_x()=blockIdx.x"],
 }
 

@@ -15,7 +15,7 @@ from .device import DeviceFailed, Start
 from .job import Launch
 
 # Several times the longest launch of a small job, so that an endless loop is soon reported.
-MOST_STEPS = 3_000_000
+MOST_STEPS = 5_000_000
 ALLOCATION_ALIGNMENT = 256
 
 

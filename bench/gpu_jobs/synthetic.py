@@ -30,7 +30,7 @@ def gathered(block: Sequence[int], word: int) -> int:
 
 def words_job(kernel: str, reference: Reference, size: Size) -> Job:
     words = range(BLOCK_SIZE * (1 if size is Size.SMALL else FULL_BLOCKS))
-    watched = [0, 1] if size is Size.SMALL else sorted(random.Random("samples").sample(words, FULL_SAMPLES))
+    watched = [1, 2] if size is Size.SMALL else sorted(random.Random("samples").sample(words, FULL_SAMPLES))
 
     def verify(outputs: Outputs) -> None:
         results = array("I", outputs["words"])
