@@ -2,6 +2,7 @@
 #include "convert.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Support/KnownBits.h"
@@ -19,6 +20,13 @@ void ferrule_dominator_spans(FerruleAnalyses *Analyses, LLVMValueRef Ref, Ferrul
   for (auto [Position, Block] : enumerate(F))
     if (auto *Node = Tree.getNode(&Block))
       Spans[Position] = {Node->getDFSNumIn(), Node->getDFSNumOut()};
+}
+
+void ferrule_block_frequencies(FerruleAnalyses *Analyses, LLVMValueRef Ref, double *Frequencies) {
+  Function &F = *unwrap<Function>(Ref);
+  auto &Guess = manager(Analyses).getResult<BlockFrequencyAnalysis>(F);
+  for (auto [Position, Block] : enumerate(F))
+    Frequencies[Position] = double(Guess.getBlockFreq(&Block).getFrequency()) / Guess.getEntryFreq().getFrequency();
 }
 
 FerruleAliasTags ferrule_alias_tags(LLVMValueRef Access) {

@@ -1,5 +1,6 @@
 // Changes that LLVM's C API lacks.
 #include "convert.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -39,20 +40,34 @@ void ferrule_set_callee(LLVMValueRef Call, LLVMValueRef F) {
   unwrap<CallBase>(Call)->setCalledFunction(unwrap<Function>(F));
 }
 
-LLVMValueRef ferrule_insert_longer_call(LLVMValueRef Call, LLVMValueRef F, const LLVMValueRef *Further, size_t Count) {
+static AttributeList keptAttributes(LLVMContext &Context, AttributeList Old, FerruleKept Kept, bool HasSameResult) {
+  SmallVector<AttributeSet> Parameters;
+  for (unsigned Position : ArrayRef(Kept.positions, Kept.count))
+    Parameters.push_back(Old.getParamAttrs(Position));
+  return AttributeList::get(Context, Old.getFnAttrs(), HasSameResult ? Old.getRetAttrs() : AttributeSet(), Parameters);
+}
+
+LLVMValueRef ferrule_insert_reshaped_call(LLVMValueRef Call, LLVMValueRef F, FerruleKept Kept,
+                                          const LLVMValueRef *Further, size_t Count) {
   auto *Old = unwrap<CallInst>(Call);
-  SmallVector<Value *> Arguments(Old->args());
+  SmallVector<Value *> Arguments;
+  for (unsigned Position : ArrayRef(Kept.positions, Kept.count))
+    Arguments.push_back(Old->getArgOperand(Position));
   for (LLVMValueRef Argument : ArrayRef(Further, Count))
     Arguments.push_back(unwrap(Argument));
   SmallVector<OperandBundleDef> Bundles;
   Old->getOperandBundlesAsDefs(Bundles);
   CallInst *New = CallInst::Create(unwrap<Function>(F), Arguments, Bundles, "", Old->getIterator());
+  bool HasSameResult = New->getType() == Old->getType();
   New->setCallingConv(Old->getCallingConv());
   New->setTailCallKind(Old->getTailCallKind());
-  New->setAttributes(Old->getAttributes());
-  New->copyIRFlags(Old);
-  New->copyMetadata(*Old);
-  New->takeName(Old);
+  New->setAttributes(keptAttributes(Old->getContext(), Old->getAttributes(), Kept, HasSameResult));
+  New->copyMetadata(*Old, {LLVMContext::MD_dbg, LLVMContext::MD_prof});
+  if (HasSameResult) {
+    New->copyIRFlags(Old);
+    New->copyMetadata(*Old);
+    New->takeName(Old);
+  }
   return wrap(New);
 }
 
@@ -131,20 +146,30 @@ LLVMValueRef ferrule_copy_function(LLVMValueRef F) {
   return wrap(CloneFunction(unwrap<Function>(F), Copies));
 }
 
-LLVMValueRef ferrule_move_function(LLVMValueRef Ref, LLVMTypeRef Signature) {
+LLVMValueRef ferrule_move_function(LLVMValueRef Ref, LLVMTypeRef Signature, FerruleKept Kept) {
   Function *Old = unwrap<Function>(Ref);
   Function *New = Function::Create(unwrap<FunctionType>(Signature), Old->getLinkage(), Old->getAddressSpace());
   Old->getParent()->getFunctionList().insert(Old->getIterator(), New);
   New->copyAttributesFrom(Old);
+  bool HasSameResult = New->getReturnType() == Old->getReturnType();
+  New->setAttributes(keptAttributes(Old->getContext(), Old->getAttributes(), Kept, HasSameResult));
   New->setComdat(Old->getComdat());
   New->copyMetadata(Old, 0);
+  // It names parameters by their positions.
+  if (Kept.count != Old->arg_size())
+    New->eraseMetadata(LLVMContext::MD_callback);
   Old->clearMetadata();
   New->takeName(Old);
   New->splice(New->begin(), Old);
-  for (auto [From, To] : zip(Old->args(), New->args()))
-    To.takeName(&From);
+  for (auto [From, To] : zip(ArrayRef(Kept.positions, Kept.count), New->args()))
+    To.takeName(Old->getArg(From));
   Old->replaceAllUsesWith(New);
   return wrap(New);
+}
+
+void ferrule_forbid_debugger_calls(LLVMValueRef F) {
+  if (DISubprogram *Scope = unwrap<Function>(F)->getSubprogram(); Scope && Scope->getType())
+    Scope->replaceType(MDNode::replaceWithPermanent(Scope->getType()->cloneWithCC(dwarf::DW_CC_nocall)));
 }
 
 void ferrule_free_function(FerruleAnalyses *Analyses, LLVMValueRef Ref) {

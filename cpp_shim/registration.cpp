@@ -160,3 +160,13 @@ LLVMErrorRef ferrule_run_pipeline(LLVMModuleRef Opaque, FerruleTargetMachine *Ma
   Passes.run(M, Modules);
   return nullptr;
 }
+
+LLVMErrorRef ferrule_run_function_passes(FerruleAnalyses *Analyses, const LLVMValueRef *Functions, size_t Count,
+                                         FerruleText Text) {
+  FunctionPassManager Passes;
+  if (Error Failure = PassBuilder().parsePassPipeline(Passes, view(Text)))
+    return wrap(std::move(Failure));
+  for (LLVMValueRef F : ArrayRef(Functions, Count))
+    Passes.run(*unwrap<Function>(F), manager(Analyses));
+  return nullptr;
+}

@@ -94,6 +94,8 @@ bool ferrule_has_option(FerruleText name);
 LLVMErrorRef ferrule_append_pipeline(FerrulePipeline *, FerruleText);
 // For a host that has no pass builder of its own.
 LLVMErrorRef ferrule_run_pipeline(LLVMModuleRef, FerruleTargetMachine *, const FerruleCallbacks *, FerruleText);
+// The text is a pipeline of LLVM's own function passes.
+LLVMErrorRef ferrule_run_function_passes(FerruleAnalyses *, const LLVMValueRef *functions, size_t count, FerruleText);
 
 // diagnostics.cpp
 
@@ -168,6 +170,7 @@ typedef enum {
 
 #define FERRULE_ATTRIBUTES(X)                                                                                          \
   X(Alignment)                                                                                                         \
+  X(AllocSize)                                                                                                         \
   X(ByRef)                                                                                                             \
   X(ByVal)                                                                                                             \
   X(Convergent)                                                                                                        \
@@ -175,12 +178,14 @@ typedef enum {
   X(DereferenceableOrNull)                                                                                             \
   X(ImmArg)                                                                                                            \
   X(InAlloca)                                                                                                          \
+  X(Initializes)                                                                                                       \
   X(InReg)                                                                                                             \
   X(Memory)                                                                                                            \
   X(Naked)                                                                                                             \
   X(Nest)                                                                                                              \
   X(NoAlias)                                                                                                           \
   X(NoDuplicate)                                                                                                       \
+  X(NoInline)                                                                                                          \
   X(NonNull)                                                                                                           \
   X(NoReturn)                                                                                                          \
   X(NoUndef)                                                                                                           \
@@ -191,13 +196,17 @@ typedef enum {
   X(Preallocated)                                                                                                      \
   X(PresplitCoroutine)                                                                                                 \
   X(Range)                                                                                                             \
+  X(ReadNone)                                                                                                          \
   X(ReadOnly)                                                                                                          \
   X(Returned)                                                                                                          \
+  X(ReturnsTwice)                                                                                                      \
   X(SanitizeAddress)                                                                                                   \
   X(SExt)                                                                                                              \
   X(Speculatable)                                                                                                      \
+  X(StructRet)                                                                                                         \
   X(SwiftError)                                                                                                        \
-  X(WillReturn)
+  X(WillReturn)                                                                                                        \
+  X(WriteOnly)
 
 typedef enum {
 #define FERRULE_ATTRIBUTE_ENUMERATOR(Name) FerruleAttribute_##Name,
@@ -270,9 +279,15 @@ void ferrule_drop_poison_flags(LLVMValueRef instruction);
 // Null where the intrinsic has no overload with that signature.
 LLVMValueRef ferrule_declare_intrinsic(LLVMModuleRef, unsigned intrinsic, LLVMTypeRef signature);
 void ferrule_set_callee(LLVMValueRef call, LLVMValueRef function);
-// Inserts a call like this one, with its name, that goes to `function` and has further arguments.
-LLVMValueRef ferrule_insert_longer_call(LLVMValueRef call, LLVMValueRef function, const LLVMValueRef *further,
-                                        size_t count);
+// The old positions of the parameters that a new signature starts with.
+typedef struct {
+  const unsigned *positions;
+  size_t count;
+} FerruleKept;
+// Inserts a call like this one that goes to `function`, with the kept arguments and then further ones. It takes over
+// the name and all that is stated of the result only if that has the same type.
+LLVMValueRef ferrule_insert_reshaped_call(LLVMValueRef call, LLVMValueRef function, FerruleKept,
+                                          const LLVMValueRef *further, size_t count);
 void ferrule_move_debug_uses(LLVMValueRef from, LLVMValueRef to);
 // Makes the debug records that take the value for `to_width` bits extend it from `from_width`.
 void ferrule_extend_debug_uses(LLVMValueRef, unsigned from_width, unsigned to_width);
@@ -295,8 +310,17 @@ LLVMValueRef ferrule_insert_conditional_block(LLVMValueRef condition, LLVMValueR
 void ferrule_insert_if_else(LLVMValueRef condition, LLVMValueRef before, LLVMValueRef *if_true, LLVMValueRef *if_false);
 LLVMValueRef ferrule_copy_function(LLVMValueRef function);
 // Moves the body, name, attributes, metadata and uses to a new function of that type. Arguments are not replaced.
-LLVMValueRef ferrule_move_function(LLVMValueRef function, LLVMTypeRef);
+LLVMValueRef ferrule_move_function(LLVMValueRef function, LLVMTypeRef, FerruleKept);
+// Tells the debugger not to call the function, since it no longer has the signature of its source.
+void ferrule_forbid_debugger_calls(LLVMValueRef function);
 void ferrule_free_function(FerruleAnalyses *, LLVMValueRef function);
+
+// inlining.cpp
+
+// Whether the attributes, the body and the target allow it. The call is of a function with a body.
+bool ferrule_can_inline(FerruleAnalyses *, LLVMValueRef call);
+// Frees the call, unless LLVM declines after all.
+void ferrule_inline(LLVMValueRef call);
 
 // analyses.cpp
 
@@ -309,6 +333,9 @@ typedef struct {
 void ferrule_invalidate(FerruleAnalyses *, LLVMValueRef function, FerruleChange);
 // Fills in the reachable blocks. There is an entry for each block, in layout order.
 void ferrule_dominator_spans(FerruleAnalyses *, LLVMValueRef function, FerruleDominatorSpan *spans);
+
+// How often each block runs for one run of the function, as LLVM guesses it. In layout order.
+void ferrule_block_frequencies(FerruleAnalyses *, LLVMValueRef function, double *frequencies);
 
 typedef struct {
   bool reads;

@@ -34,7 +34,7 @@ pub fn may_be_copied(function: Function<'_>) -> bool {
     !is_unique && function.instructions().filter_map(|inst| inst.as_call()).all(may_be_repeated)
 }
 
-fn may_be_repeated(call: Call<'_>) -> bool {
+pub fn may_be_repeated(call: Call<'_>) -> bool {
     // Other functions find what `llvm.localescape` lets out by the name of this one.
     let is_tied_to_function = call.intrinsic() == Intrinsic::LocalEscape;
     if is_tied_to_function || call.has_attribute(AttributeSlot::Function, Attribute::NoDuplicate) {

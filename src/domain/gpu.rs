@@ -62,6 +62,12 @@ fn amdgpu_version(name: &str) -> Option<(u32, u32)> {
     Some((digits.get(..minor_at)?.parse().ok()?, digits.get(minor_at..=minor_at)?.parse().ok()?))
 }
 
+/// The vector registers that the waves of one unit share, for each of 64 lanes. At least.
+pub fn amdgpu_register_file(name: &str) -> usize {
+    let is_large = name == "gfx90a" || amdgpu_version(name).is_some_and(|version| version >= (9, 4));
+    if is_large { 512 } else { 256 }
+}
+
 impl Processor {
     pub const PLAIN: Self = Self {
         window_registers: Feature::Present,
@@ -121,6 +127,9 @@ mod tests {
             [("gfx1010", Absent), ("gfx1030", Present), ("gfx1153", Present), ("gfx1200", Absent), ("", Unknown)]
         {
             assert_eq!(Processor::amdgpu(name, "").global_only_clamp, clamp);
+        }
+        for (name, registers) in [("gfx906", 256), ("gfx90c", 256), ("gfx90a", 512), ("gfx1100", 512), ("", 256)] {
+            assert_eq!(amdgpu_register_file(name), registers);
         }
         for (name, clusters) in [("sm_89", Absent), ("sm_90", Present), ("sm_100f", Present), ("", Unknown)] {
             assert_eq!(Processor::nvptx(name), Processor { clusters, ..Processor::PLAIN });

@@ -1,6 +1,7 @@
 //! Lattices and arithmetic with no LLVM in them.
 
 pub mod address;
+pub mod footprint;
 pub mod gpu;
 pub mod int;
 pub mod offsets;

@@ -3,7 +3,7 @@
 /// The offsets from `low` to `high` that differ from `member` by a multiple of `step`. A step of zero means only one.
 ///
 /// So `&array[i].second`, in ten structs of three pointers, has the offsets from 8 to 224 that are 8 modulo 24.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Offsets {
     low: i64,
     high: i64,
@@ -138,6 +138,27 @@ impl Offsets {
             high: if self.high > before.high { FAR } else { self.high },
             ..self
         }
+    }
+
+    pub fn as_constant(self) -> Option<i64> {
+        (self.step == 0).then_some(self.member)
+    }
+
+    /// No offset is less. `None` if there is no bound.
+    pub fn least(self) -> Option<i64> {
+        (self.low > -FAR).then_some(self.low)
+    }
+
+    /// No offset is greater. `None` if there is no bound.
+    pub fn greatest(self) -> Option<i64> {
+        (self.high < FAR).then_some(self.high)
+    }
+
+    /// Those in a range that is near zero, in order.
+    pub fn within(self, range: std::ops::Range<i64>) -> impl Iterator<Item = i64> + Clone {
+        let (low, step) = (self.low.max(range.start), self.step.max(1) as i64);
+        let first = low + (self.member - low).rem_euclid(step);
+        (first..=self.high.min(range.end - 1)).step_by(step as usize)
     }
 
     pub fn is_aligned(self, to: u64) -> bool {

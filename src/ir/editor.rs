@@ -8,7 +8,7 @@ use std::ffi::CStr;
 
 use rustc_hash::FxHashMap;
 
-use super::handles::{Block, Function, Global, Inst};
+use super::handles::{Block, Call, Function, Global, Inst};
 use crate::sys::{FerruleChange as Change, FerrulePhase as Phase, *};
 
 /// The host's own code generator, if it has one.
@@ -64,6 +64,10 @@ pub enum Deferred<'ir> {
     DeleteUnreachableBlocks(Function<'ir>),
     /// Frees a variable that always has its initial value, if it is unused by then.
     FreeConstantGlobal(Global<'ir>),
+    /// Inlines a call, if LLVM can. Calls go in the order given. A run that inlines may defer nothing else but the next.
+    Inline(Call<'ir>),
+    /// Frees an internal function, if it is unused by then.
+    FreeFunction(Function<'ir>),
 }
 
 pub struct Editor<'ir> {
@@ -77,7 +81,10 @@ pub struct Editor<'ir> {
     /// Erased, and kept until the run ends so that their handles stay readable.
     pub(super) parked_instructions: Vec<Inst<'ir>>,
     pub(super) parked_functions: Vec<Function<'ir>>,
+    pub(super) unused_functions: Vec<Function<'ir>>,
     pub(super) deferred: Vec<Deferred<'ir>>,
+    /// LLVM's own passes, which run last of all, and on which functions.
+    pub(super) clean_ups: Vec<(&'static str, Vec<Function<'ir>>)>,
 }
 
 impl<'ir> Editor<'ir> {
@@ -93,7 +100,9 @@ impl<'ir> Editor<'ir> {
             latest_function: Cell::new(None),
             parked_instructions: Vec::new(),
             parked_functions: Vec::new(),
+            unused_functions: Vec::new(),
             deferred: Vec::new(),
+            clean_ups: Vec::new(),
         }
     }
 

@@ -15,6 +15,10 @@ impl<'ir> Module<'ir> {
         unsafe { ferrule_arch(self.raw()) }
     }
 
+    pub fn triple(self) -> String {
+        unsafe { std::ffi::CStr::from_ptr(LLVMGetTarget(self.raw())) }.to_string_lossy().into_owned()
+    }
+
     pub fn has_flag(self, key: &str) -> bool {
         !unsafe { LLVMGetModuleFlag(self.raw(), key.as_ptr().cast(), key.len()) }.is_null()
     }
@@ -146,6 +150,13 @@ impl<'ir> Function<'ir> {
     /// Whether bytes of the user's own stand before its entry, or are run there.
     pub fn has_prefix_or_prologue(self) -> bool {
         unsafe { ferrule_has_prefix_or_prologue(self.raw()) }
+    }
+
+    /// Whether its calling convention is one that passes any number of values, and any type of result.
+    pub fn has_plain_convention(self) -> bool {
+        use LLVMCallConv::*;
+        let plain = [LLVMCCallConv, LLVMFastCallConv, LLVMColdCallConv, LLVMPTXDeviceCallConv, LLVMSPIRFUNCCallConv];
+        plain.map(|convention| convention as u32).contains(&unsafe { LLVMGetFunctionCallConv(self.raw()) })
     }
 
     /// Whether this is launched by the host, as kernels and shaders are.

@@ -32,7 +32,7 @@ pub use crate::sys::{
 };
 pub use block_numbers::{BlockMap, BlockNumbers};
 pub use counter::Counter;
-pub use edit::Builder;
+pub use edit::{Aligned, Builder};
 pub use editor::{Deferred, Editor, Host, Machine, host_has_option};
 pub use handles::{Argument, AttributeSlot, Block, Call, Function, Global, Inst, Module, Type, Use, Value};
 pub use layout::{Opcode, ValueKind};

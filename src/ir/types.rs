@@ -122,8 +122,7 @@ impl<'ir> Type<'ir> {
     /// This pointer type, or vector of pointers, in another address space.
     pub fn in_space(self, space: u32) -> Type<'ir> {
         assert!(self.address_space().is_some(), "not a pointer");
-        assert!(space < SPACE_LIMIT, "no such address space");
-        self.with_scalar(unsafe { LLVMPointerTypeInContext(self.context(), space) })
+        self.with_scalar(self.pointer(space).raw())
     }
 
     /// An integer type, or a vector of them if this is a vector.
@@ -148,7 +147,19 @@ impl<'ir> Type<'ir> {
         unsafe { Type::from_raw(LLVMFunctionType(self.raw(), raw.as_mut_ptr(), raw.len() as u32, 0)) }
     }
 
-    pub(super) fn void(self) -> Type<'ir> {
+    /// A struct with no name. Here and below, `self` only says which context the type belongs to.
+    pub fn struct_of(self, fields: &[Type<'ir>]) -> Type<'ir> {
+        assert!(fields.iter().all(|field| field.is_data() && field.has_fixed_size()), "not a type of data");
+        let mut raw: Vec<_> = fields.iter().map(|field| field.raw()).collect();
+        unsafe { Type::from_raw(LLVMStructTypeInContext(self.context(), raw.as_mut_ptr(), raw.len() as u32, 0)) }
+    }
+
+    pub fn pointer(self, space: u32) -> Type<'ir> {
+        assert!(space < SPACE_LIMIT, "no such address space");
+        unsafe { Type::from_raw(LLVMPointerTypeInContext(self.context(), space)) }
+    }
+
+    pub fn void(self) -> Type<'ir> {
         unsafe { Type::from_raw(LLVMVoidTypeInContext(self.context())) }
     }
 }

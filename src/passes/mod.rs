@@ -5,3 +5,4 @@ pub mod hvx_align;
 pub mod infer_as;
 pub mod sccp;
 pub mod sink;
+pub mod sroa;

@@ -6,8 +6,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::parameters::Settings;
 use super::pipeline;
-use super::table::{PASSES, Pass, Run};
+use super::table::{MOST_ROUNDS, PASSES, Pass, Run};
 use crate::ir::{Change, Editor, Function, Host, Machine, Module, check_host_layout};
 use crate::sys::*;
 
@@ -206,6 +207,20 @@ unsafe fn run<'ir>(pass: &'ir Pass, analyses: *mut FerruleAnalyses, body: impl F
     })
 }
 
+unsafe fn run_stages<'ir, Unit: Copy>(
+    pass: &'ir Pass,
+    analyses: *mut FerruleAnalyses,
+    stages: &[impl Fn(Unit, &mut Editor<'ir>, &Settings)],
+    unit: Unit,
+) -> Change {
+    let mut change = Change::Nothing;
+    for stage in stages {
+        let by_stage = unsafe { run(pass, analyses, |editor| stage(unit, editor, &pass.settings)) };
+        change = change.greater(by_stage);
+    }
+    change
+}
+
 unsafe extern "C" fn run_on_function(
     pass: *const FerrulePass,
     raw: LLVMValueRef,
@@ -214,14 +229,7 @@ unsafe extern "C" fn run_on_function(
     let (pass, function) = unsafe { (&*pass.cast::<Pass>(), Function::from_raw(raw)) };
     match pass.row.run {
         // A host without LLVM's standard instrumentation does not skip `optnone` for us.
-        Run::Function(stages) if function.is_optimizable() => {
-            let mut change = Change::Nothing;
-            for stage in stages {
-                let by_stage = unsafe { run(pass, analyses, |editor| stage(function, editor, &pass.settings)) };
-                change = change.greater(by_stage);
-            }
-            change
-        }
+        Run::Function(stages) if function.is_optimizable() => unsafe { run_stages(pass, analyses, stages, function) },
         _ => Change::Nothing,
     }
 }
@@ -233,7 +241,17 @@ unsafe extern "C" fn run_on_module(
 ) -> Change {
     let (pass, module) = unsafe { (&*pass.cast::<Pass>(), Module::from_raw(raw)) };
     match pass.row.run {
-        Run::Module(body) => unsafe { run(pass, analyses, |editor| body(module, editor, &pass.settings)) },
+        Run::Module(stage) => unsafe { run_stages(pass, analyses, &[stage], module) },
+        Run::Rounds { stages, last } => {
+            let mut change = Change::Nothing;
+            for _ in 0..MOST_ROUNDS {
+                match unsafe { run_stages(pass, analyses, stages, module) } {
+                    Change::Nothing => break,
+                    by_round => change = change.greater(by_round),
+                }
+            }
+            change.greater(unsafe { run_stages(pass, analyses, &[last], module) })
+        }
         Run::Function(_) => Change::Nothing,
     }
 }

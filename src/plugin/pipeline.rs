@@ -6,7 +6,7 @@
 use crate::ir::{LLVM_MAJOR, Phase};
 use crate::passes::infer_as::assumptions;
 
-const ACROSS_CALLS: &str = "ferrule-ipsccp,ferrule-infer-as";
+const ACROSS_CALLS: &str = "ferrule-ipsccp,ferrule-sroa<gpu-only>,ferrule-infer-as";
 /// A link's optimiser would undo these.
 const BEFORE_CODE_GENERATION: &str = "function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)";
 

@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use super::parameters::{Kind, Parameter, Settings};
 use crate::analysis::copying::DEFAULT_BUDGET;
 use crate::ir::{Counter, Editor, Function, Host, Module};
-use crate::passes::{hexagon_sext, hvx_align, infer_as, sccp, sink};
+use crate::passes::{hexagon_sext, hvx_align, infer_as, sccp, sink, sroa};
 
 pub struct Row {
     pub name: &'static CStr,
@@ -15,11 +15,20 @@ pub struct Row {
     pub run: Run,
 }
 
+/// Each stage is a run of its own, so it sees what the editor did when the one before ended.
 pub enum Run {
-    /// Each stage is a run of its own, so it sees what the editor did when the one before ended.
     Function(&'static [for<'ir> fn(Function<'ir>, &mut Editor<'ir>, &Settings)]),
-    Module(for<'ir> fn(Module<'ir>, &mut Editor<'ir>, &Settings)),
+    Module(ModuleStage),
+    /// Over a module. The stages are repeated for as long as they change something, up to [`MOST_ROUNDS`] times.
+    Rounds {
+        stages: &'static [ModuleStage],
+        last: ModuleStage,
+    },
 }
+
+type ModuleStage = for<'ir> fn(Module<'ir>, &mut Editor<'ir>, &Settings);
+
+pub const MOST_ROUNDS: usize = 4;
 
 const fn flag(name: &'static str, default: bool) -> Parameter {
     Parameter { name, kind: Kind::Flag { default } }
@@ -33,6 +42,15 @@ const CHECK: Parameter = flag("check", false);
 
 fn sccp_mode(settings: &Settings) -> sccp::Mode {
     if settings.flag("check") { sccp::Mode::Check } else { sccp::Mode::Improve }
+}
+
+fn sroa_options(settings: &Settings) -> sroa::Options {
+    sroa::Options {
+        budget: settings.number("budget").expect("it has a default"),
+        inlines: settings.flag("inline"),
+        unrolls: settings.flag("unroll"),
+        is_only_for_gpus: settings.flag("gpu-only"),
+    }
 }
 
 const KEEP_ASSUMPTIONS: &CStr = c"ferrule-keep-assumptions";
@@ -76,6 +94,19 @@ pub static PASSES: &[Row] = &[
         parameters: &[],
         counters: &[],
         run: Run::Module(|module, editor, _| infer_as::print(module, editor)),
+    },
+    Row {
+        name: c"ferrule-sroa",
+        parameters: &[BUDGET, flag("inline", true), flag("unroll", true), flag("gpu-only", false)],
+        counters: &sroa::COUNTERS,
+        run: Run::Rounds {
+            stages: &[
+                |module, editor, settings| sroa::unroll(module, editor, sroa_options(settings)),
+                |module, editor, settings| sroa::promote(module, editor, sroa_options(settings)),
+                |module, editor, settings| sroa::tidy(module, editor, sroa_options(settings)),
+            ],
+            last: |module, editor, settings| sroa::conclude(module, editor, sroa_options(settings)),
+        },
     },
     Row {
         name: c"ferrule-hvx-align",
@@ -160,7 +191,7 @@ impl Pass {
             None => (text, ""),
         };
         let row = PASSES.iter().find(|row| row.name.to_bytes() == name.as_bytes())?;
-        (matches!(row.run, Run::Module(_)) == over_module).then(|| {
+        (matches!(row.run, Run::Function(_)) != over_module).then(|| {
             let settings = Settings::parse(row.parameters, parameters).map_err(|error| format!("{name}: {error}"))?;
             Ok(Self { row, spelling: format!("{name}{}", settings.spelling()), settings, host })
         })

@@ -48,6 +48,12 @@ impl<'ir> Editor<'ir> {
         }
     }
 
+    pub fn remove_string_attribute(&mut self, function: Function<'ir>, key: &str) {
+        self.note(function, Change::Instructions);
+        let (slot, key) = (AttributeSlot::Function.raw(), FerruleText::new(key));
+        unsafe { LLVMRemoveStringAttributeAtIndex(function.raw(), slot, key.data, key.length as u32) };
+    }
+
     /// Gives a parameter or result the shorter of the fact's two ranges, unless that would lose what is stated there.
     pub fn state_range(&mut self, function: Function<'ir>, slot: AttributeSlot, fact: &Int) {
         let width = fact.width();

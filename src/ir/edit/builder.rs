@@ -5,9 +5,9 @@ use std::ffi::{CStr, c_char};
 use super::symbols::check_name;
 use crate::domain::int::{Predicate, Sign};
 use crate::ir::editor::Editor;
-use crate::ir::handles::{AttributeSlot, Block, Function, Inst, Type, Value};
+use crate::ir::handles::{AttributeSlot, Block, Function, Inst, Module, Type, Value};
 use crate::ir::layout::Opcode;
-use crate::ir::view::{Access, OPAQUE_COPY, PREDICATES, Phi, masked_arguments};
+use crate::ir::view::{Access, OPAQUE_COPY, PREDICATES, Phi, Return, masked_arguments};
 use crate::sys::{FerruleAttribute as Attribute, *};
 
 const UNNAMED: *const c_char = c"".as_ptr();
@@ -42,6 +42,55 @@ impl<'ir> Editor<'ir> {
             Phi(Inst(Value::from_raw(LLVMBuildPhi(builder.raw, ty.raw(), UNNAMED))))
         }
     }
+
+    /// An alloca of that many bytes, at the top of the function.
+    pub fn insert_stack_object(&mut self, function: Function<'ir>, size: u64, alignment: u64) -> Inst<'ir> {
+        let alignment = checked_alignment(alignment);
+        let size = u32::try_from(size).expect("the object is too large");
+        let first = function.entry().instructions().next().expect("a block is never empty");
+        let builder = self.build_before(first);
+        unsafe {
+            // Debug records there may come to name it.
+            ferrule_position_at_start(builder.raw, first.raw());
+            let made = LLVMBuildAlloca(builder.raw, LLVMArrayType(function.int_type(8).raw(), size), UNNAMED);
+            LLVMSetAlignment(made, alignment);
+            Inst(Value::from_raw(made))
+        }
+    }
+
+    /// Replaces a return with one that gives `value`, which must fit the function.
+    pub fn set_returned(&mut self, exit: Return<'ir>, value: Option<Value<'ir>>) {
+        let function = exit.function();
+        let result = function.result_type();
+        assert!(value.map_or(result.is_void(), |value| value.ty() == result), "the types differ");
+        assert!(value.is_none_or(|value| value.ty().has_values()), "it gives no value");
+        let raw = value.map(|value| value.live_in(function));
+        let builder = self.build_before(*exit);
+        match raw {
+            Some(value) => unsafe { LLVMBuildRet(builder.raw, value) },
+            None => unsafe { LLVMBuildRetVoid(builder.raw) },
+        };
+        drop(builder);
+        self.park(*exit);
+    }
+}
+
+/// A pointer, and a power of two that it is a multiple of.
+#[derive(Clone, Copy)]
+pub struct Aligned<'ir> {
+    pub pointer: Value<'ir>,
+    pub alignment: u64,
+}
+
+impl Aligned<'_> {
+    fn checked_alignment(self) -> u32 {
+        check_pointer(self.pointer);
+        checked_alignment(self.alignment)
+    }
+}
+
+pub(super) fn checked_alignment(alignment: u64) -> u32 {
+    u32::try_from(alignment).ok().filter(|bytes| bytes.is_power_of_two()).expect("no such alignment")
 }
 
 impl Drop for Builder<'_, '_> {
@@ -55,6 +104,10 @@ fn check_pointer(value: Value<'_>) {
 }
 
 impl<'ir> Builder<'_, 'ir> {
+    pub fn module(&self) -> Module<'ir> {
+        self.before.module()
+    }
+
     /// Every instruction is made through this, which checks the place and the operands first.
     fn make<const N: usize>(
         &self,
@@ -189,14 +242,48 @@ impl<'ir> Builder<'_, 'ir> {
 
     pub fn load(&self, ty: Type<'ir>, address: Value<'ir>) -> Access<'ir> {
         check_pointer(address);
-        assert!(ty.bits().is_some(), "not a number");
+        assert!(ty.bits().is_some() || ty.is_pointer(), "not a number or a pointer");
         Access(Inst(self.make([address], |at, [address]| unsafe { LLVMBuildLoad2(at, ty.raw(), address, UNNAMED) })))
     }
 
     pub fn store(&self, value: Value<'ir>, address: Value<'ir>) -> Access<'ir> {
         check_pointer(address);
-        assert!(value.ty().bits().is_some(), "not a number");
+        assert!(value.ty().bits().is_some() || value.ty().is_pointer(), "not a number or a pointer");
         Access(Inst(self.make([value, address], |at, [value, address]| unsafe { LLVMBuildStore(at, value, address) })))
+    }
+
+    /// A `memcpy`.
+    pub fn copy(&self, destination: Aligned<'ir>, source: Aligned<'ir>, length: u64) {
+        let (to_alignment, from_alignment) = (destination.checked_alignment(), source.checked_alignment());
+        self.make([destination.pointer, source.pointer, self.length(length)], |at, [to, from, length]| unsafe {
+            LLVMBuildMemCpy(at, to, to_alignment, from, from_alignment, length)
+        });
+    }
+
+    /// A `memset`.
+    pub fn fill(&self, destination: Aligned<'ir>, byte: Value<'ir>, length: u64) {
+        assert!(byte.ty().int_width() == Some(8), "not a byte");
+        let alignment = destination.checked_alignment();
+        self.make([destination.pointer, byte, self.length(length)], |at, [to, byte, length]| unsafe {
+            LLVMBuildMemSet(at, to, byte, length, alignment)
+        });
+    }
+
+    fn length(&self, bytes: u64) -> Value<'ir> {
+        self.block.ty().with_int_width(64).int(bytes as i64)
+    }
+
+    pub fn field(&self, whole: Value<'ir>, field: usize) -> Value<'ir> {
+        assert!(whole.ty().is_struct() && field < whole.ty().contained().len(), "no such field");
+        self.make([whole], |at, [whole]| unsafe { LLVMBuildExtractValue(at, whole, field as u32, UNNAMED) })
+    }
+
+    pub fn with_field(&self, whole: Value<'ir>, field: usize, value: Value<'ir>) -> Value<'ir> {
+        assert!(whole.ty().is_struct(), "no such field");
+        assert!(whole.ty().contained().nth(field) == Some(value.ty()), "the types differ");
+        self.make([whole, value], |at, [whole, value]| unsafe {
+            LLVMBuildInsertValue(at, whole, value, field as u32, UNNAMED)
+        })
     }
 
     /// It gives poison in the lanes that the mask leaves out, and states no alignment.

@@ -12,9 +12,9 @@ impl<'ir> Deferred<'ir> {
     fn rank(self) -> u8 {
         match self {
             Self::FoldTerminator(_) | Self::EndHere(_) | Self::Empty(_) => 0,
-            Self::Return(_) | Self::Unroll(..) => 1,
+            Self::Return(_) | Self::Unroll(..) | Self::Inline(_) => 1,
             Self::DeleteUnreachableBlocks(_) => 2,
-            Self::FreeConstantGlobal(_) => 3,
+            Self::FreeConstantGlobal(_) | Self::FreeFunction(_) => 3,
         }
     }
 
@@ -24,14 +24,15 @@ impl<'ir> Deferred<'ir> {
                 Some(block.function())
             }
             Self::Empty(function) | Self::DeleteUnreachableBlocks(function) => Some(function),
-            Self::FreeConstantGlobal(_) => None,
+            Self::Inline(call) => Some(call.function()),
+            Self::FreeConstantGlobal(_) | Self::FreeFunction(_) => None,
         }
     }
 }
 
-/// Unrolling may free the loop's block, and freeing a variable frees that, so no later edit may name either.
+/// Unrolling may free the loop's block, inlining frees the call, and freeing frees too. No later edit may name those.
 fn check_compatible(edits: &[Deferred<'_>]) {
-    let (mut freed, mut unrolls) = (FxHashSet::default(), 0);
+    let (mut freed, mut unrolls, mut inlinings) = (FxHashSet::default(), 0, 0);
     for edit in edits {
         let subject = match *edit {
             Deferred::Unroll(body, _) => {
@@ -39,11 +40,20 @@ fn check_compatible(edits: &[Deferred<'_>]) {
                 *body
             }
             Deferred::FreeConstantGlobal(global) => *global,
+            Deferred::Inline(call) => {
+                inlinings += 1;
+                **call
+            }
+            Deferred::FreeFunction(function) => {
+                inlinings += 1;
+                *function
+            }
             _ => continue,
         };
         assert!(freed.insert(subject), "the edit is deferred twice");
     }
     assert!(unrolls == 0 || unrolls == edits.len(), "a run that unrolls may defer nothing else");
+    assert!(inlinings == 0 || inlinings == edits.len(), "a run that inlines may defer nothing else");
 }
 
 impl<'ir> Editor<'ir> {
@@ -54,9 +64,25 @@ impl<'ir> Editor<'ir> {
             Deferred::FreeConstantGlobal(global) => {
                 assert!(global.is_local() && global.initial_value().is_some(), "the variable is not the module's own");
             }
+            Deferred::Inline(call) => assert!(self.can_inline(call), "it cannot be inlined"),
+            Deferred::FreeFunction(function) => {
+                function.expect_body();
+                assert!(function.is_local(), "the function is not the module's own");
+            }
             Deferred::FoldTerminator(_) | Deferred::EndHere(_) | Deferred::Return(_) => {}
         }
         self.deferred.push(edit);
+    }
+
+    /// Has LLVM's own function passes run when this run has ended, on those of the functions that are left.
+    pub fn clean_up(&mut self, passes: &'static str, functions: Vec<Function<'ir>>) {
+        for &function in &functions {
+            function.expect_body();
+            self.note(function, Change::Instructions);
+        }
+        if !functions.is_empty() {
+            self.clean_ups.push((passes, functions));
+        }
     }
 
     fn check_unrolling(&self, body: Block<'ir>, factor: u32) {
@@ -80,17 +106,27 @@ impl<'ir> Editor<'ir> {
         }
 
         // Invalidation leaves the IR as it is, so hash order does no harm.
-        for (function, change) in self.unreported.into_inner() {
+        for (function, change) in self.unreported.take() {
             unsafe { ferrule_invalidate(self.analyses, function.raw(), change) };
         }
         for inst in self.parked_instructions {
             debug_assert!(!inst.is_used(), "no edit takes an erased instruction as an operand");
             unsafe { ferrule_free_instruction(inst.raw()) };
         }
-        for function in self.parked_functions {
+        for &function in &self.parked_functions {
             let is_used = function.is_used() || function.arguments().any(|argument| argument.is_used());
             assert!(!is_used, "a function that was replaced is still in use");
             unsafe { ferrule_free_function(self.analyses, function.raw()) };
+        }
+        for &function in &self.unused_functions {
+            unsafe { ferrule_free_function(self.analyses, function.raw()) };
+        }
+        let freed: FxHashSet<_> = self.parked_functions.into_iter().chain(self.unused_functions).collect();
+        for (passes, functions) in self.clean_ups {
+            let raw: Vec<_> = functions.into_iter().filter(|it| !freed.contains(it)).map(|it| it.raw()).collect();
+            let text = FerruleText::new(passes);
+            let error = unsafe { ferrule_run_function_passes(self.analyses, raw.as_ptr(), raw.len(), text) };
+            assert!(error.is_null(), "LLVM has no passes '{passes}'");
         }
         self.greatest_change
     }
@@ -120,6 +156,18 @@ impl<'ir> Editor<'ir> {
             Deferred::DeleteUnreachableBlocks(function) => {
                 function.expect_body();
                 unsafe { ferrule_delete_unreachable_blocks(function.raw()) };
+            }
+            Deferred::Inline(call) => {
+                // An edit since it was deferred may have changed the call.
+                assert!(call.callee().is_some_and(Function::has_body), "it cannot be inlined");
+                unsafe { ferrule_inline(call.live()) };
+            }
+            Deferred::FreeFunction(function) => {
+                function.expect_body();
+                if !function.is_used() {
+                    self.note(function, Change::ControlFlow);
+                    self.unused_functions.push(function);
+                }
             }
             Deferred::FreeConstantGlobal(global) => {
                 if !global.is_used() && !global.is_used_by_metadata() {

@@ -10,13 +10,16 @@ use crate::ir::handles::{Inst, Value};
 use crate::ir::layout::Opcode;
 use crate::sys::*;
 
-fn is_removable(inst: Inst<'_>) -> bool {
-    // An unused alloca can still be the home of a variable in the debugger.
-    !inst.is_erased()
-        && !inst.is_terminator()
-        && !inst.is_exception_pad()
-        && inst.opcode() != Opcode::Alloca
-        && !inst.has_side_effects()
+impl Inst<'_> {
+    /// Whether it is still there, and may go once it is unused.
+    pub fn is_removable(self) -> bool {
+        // An unused alloca can still be the home of a variable in the debugger.
+        !self.is_erased()
+            && !self.is_terminator()
+            && !self.is_exception_pad()
+            && self.opcode() != Opcode::Alloca
+            && !self.has_side_effects()
+    }
 }
 
 impl<'ir> Editor<'ir> {
@@ -27,7 +30,7 @@ impl<'ir> Editor<'ir> {
         self.park(inst);
     }
 
-    fn park(&mut self, inst: Inst<'ir>) {
+    pub(super) fn park(&mut self, inst: Inst<'ir>) {
         self.note_edit_of(inst);
         unsafe { ferrule_park_instruction(inst.raw()) };
         self.parked_instructions.push(inst);
@@ -37,7 +40,7 @@ impl<'ir> Editor<'ir> {
     pub fn erase_dead_chain(&mut self, start: Inst<'ir>) {
         let mut pending: SmallVec<[Inst<'ir>; 8]> = smallvec![start];
         while let Some(inst) = pending.pop() {
-            if !inst.is_used() && is_removable(inst) {
+            if !inst.is_used() && inst.is_removable() {
                 pending.extend(inst.operands().filter_map(Value::as_inst));
                 self.park(inst);
             }
@@ -47,7 +50,7 @@ impl<'ir> Editor<'ir> {
     /// Erases the candidates that only other dead candidates use, as in a cycle of phis, and then their dead chains.
     pub fn erase_dead_cycles(&mut self, candidates: &[Inst<'ir>]) {
         let mut dead: FxHashSet<Value<'ir>> =
-            candidates.iter().filter(|&&inst| is_removable(inst)).map(|inst| **inst).collect();
+            candidates.iter().filter(|&&inst| inst.is_removable()).map(|inst| **inst).collect();
         let is_used_from_outside = |value: &Value<'ir>| value.users().any(|user| !dead.contains(&user));
         let mut needed: Vec<_> = dead.iter().copied().filter(is_used_from_outside).collect();
         while let Some(value) = needed.pop() {

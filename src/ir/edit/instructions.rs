@@ -1,5 +1,6 @@
 //! Changes to one instruction: its operands, flags and metadata.
 
+use super::builder::checked_alignment;
 use crate::domain::int::Flags;
 use crate::ir::editor::Editor;
 use crate::ir::handles::{Block, Call, Function, Inst, Use, Value};
@@ -71,8 +72,7 @@ impl<'ir> Editor<'ir> {
     }
 
     pub fn set_alignment(&mut self, access: Access<'ir>, alignment: u64) {
-        let alignment = u32::try_from(alignment).ok().filter(|bytes| bytes.is_power_of_two());
-        let alignment = alignment.expect("no such alignment");
+        let alignment = checked_alignment(alignment);
         self.note_edit_of(*access);
         let Some(masked) = access.as_masked() else {
             return unsafe { LLVMSetAlignment(access.raw(), alignment) };

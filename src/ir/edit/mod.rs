@@ -11,4 +11,4 @@ mod replace;
 mod retype;
 mod symbols;
 
-pub use builder::Builder;
+pub use builder::{Aligned, Builder};

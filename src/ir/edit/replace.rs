@@ -18,6 +18,17 @@ impl<'ir> Editor<'ir> {
         new
     }
 
+    /// Makes the debugger look for the variables that `from` holds in `to`, which may be poison.
+    pub fn move_variables(&mut self, from: Value<'ir>, to: Value<'ir>) {
+        let function = from.owner().expect("not an argument or an instruction");
+        assert!(from.ty() == to.ty(), "the types differ");
+        let to = to.live_in(function);
+        if from.is_used_by_metadata() {
+            self.note(function, Change::Instructions);
+            unsafe { ferrule_move_debug_uses(from.raw(), to) };
+        }
+    }
+
     /// Puts a constant in every use of an argument or instruction, which stays.
     pub fn replace_with_constant(&mut self, old: Value<'ir>, constant: Value<'ir>) {
         assert!(constant.is_constant(), "not a constant");

@@ -158,7 +158,8 @@ impl<'ir> Editor<'ir> {
             Some(space) => parameter.ty().in_space(space),
             None => parameter.ty(),
         });
-        let moved = self.move_body(function, function.result_type().signature(types));
+        let all: Vec<_> = (0..spaces.len()).collect();
+        let moved = self.move_body(function, function.result_type().signature(types), &all);
         for (old, new) in function.arguments().zip(moved.arguments()) {
             if old.ty() == new.ty() {
                 unsafe { LLVMReplaceAllUsesWith(old.raw(), new.raw()) };

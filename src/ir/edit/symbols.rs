@@ -17,9 +17,15 @@ impl<'ir> Editor<'ir> {
         function.expect_body();
         check_name(name.as_bytes());
         let copy = unsafe { Function::from_raw(ferrule_copy_function(function.raw())) };
-        unsafe { LLVMSetValueName2(copy.raw(), name.as_ptr().cast(), name.len()) };
-        self.make_internal(copy);
+        self.rename(copy, name);
         copy
+    }
+
+    /// It becomes internal, since other modules know it by its old name.
+    pub fn rename(&mut self, function: Function<'ir>, name: &str) {
+        check_name(name.as_bytes());
+        self.make_internal(function);
+        unsafe { LLVMSetValueName2(function.raw(), name.as_ptr().cast(), name.len()) };
     }
 
     pub fn make_internal(&mut self, function: Function<'ir>) {

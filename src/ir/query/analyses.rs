@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::ir::block_numbers::BlockMap;
 use crate::ir::editor::Editor;
-use crate::ir::handles::{Block, Function, Inst, Value};
+use crate::ir::handles::{Block, Call, Function, Inst, Value};
 use crate::sys::*;
 
 const UNREACHED: FerruleDominatorSpan = FerruleDominatorSpan { enter: u32::MAX, leave: u32::MAX };
@@ -62,6 +62,25 @@ impl<'ir> Editor<'ir> {
             headers[block] = unsafe { Value::from_nullable(header) }.map(Block);
         }
         headers
+    }
+
+    /// How often each block runs for one run of its function, as LLVM guesses it.
+    pub fn frequencies(&self, function: Function<'ir>) -> BlockMap<'ir, f64> {
+        let mut frequencies = BlockMap::new(function, 0.0);
+        let mut in_layout_order = vec![0.0; frequencies.capacity()];
+        unsafe { ferrule_block_frequencies(self.analyses_for(function), function.raw(), in_layout_order.as_mut_ptr()) };
+        for (block, frequency) in function.blocks().zip(in_layout_order) {
+            frequencies[block] = frequency;
+        }
+        frequencies
+    }
+
+    /// Whether LLVM can put the callee's body in the place of the call, and no attribute forbids that.
+    pub fn can_inline(&self, call: Call<'ir>) -> bool {
+        let caller = call.function();
+        let Some(callee) = call.callee().filter(|&callee| callee.has_body() && callee != caller) else { return false };
+        self.analyses_for(callee);
+        unsafe { ferrule_can_inline(self.analyses_for(caller), call.raw()) }
     }
 
     /// How many loops the block is in.

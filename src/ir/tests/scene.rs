@@ -70,7 +70,12 @@ other_entry:
   %other_field = getelementptr i8, ptr %other_pointer, i32 %other_load
   %other_test = icmp eq i32 %other_load, 0
   %other_call = call i32 %other_pointer(i32 %other_number, ptr %other_pointer)
+  call void @small()
   ret i32 %other_load
+}
+
+define internal void @small() {
+  ret void
 }
 
 declare <4 x i32> @llvm.masked.load.v4i32.p0($MASKED_TYPES, <4 x i1>, <4 x i32>)

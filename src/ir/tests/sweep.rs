@@ -73,11 +73,13 @@ const READS: &[Method] = methods! { module, editor;
         a.uses(), a.users().count(), a.has_more_uses_than(1), a.is_used(), a.operands().count(), a.splat_value(),
         a.is_undef_or_poison(), a.is_zero(), a.as_unsigned(), a.is_local(), a.is_extern_weak(), a.constant_element(9),
         a.constant_in_space(3), Value::constant_vector(&[a, a]), a.is_thread_dependent(), a.addressed_block(), a.text(), a.ty().is_void(),
+        (a.ty().void(), a.ty().pointer(3), module.triple()), a.ty().struct_of(&[a.ty()]),
         (a.as_branch(), a.as_switch(), a.as_return(), a.as_phi(), a.as_load(), a.as_store(), a.as_compare()),
         (a.as_binary(), a.as_binary_of(Opcode::Add), a.as_cast(), a.as_cast_of(Opcode::ZExt)),
         a.operator().map(|opcode| (opcode.is_binary(), opcode.is_cast())),
         a.operand_uses().map(|operand| (operand.value(), operand.inst(), operand.block())).collect::<Vec<_>>(),
-        a.demangled_name(), a.operand_uses().next()?.attribute_slot(), module.stated_range(a), editor.wants_remarks(a);
+        a.demangled_name(), a.operand_uses().next()?.attribute_slot(), a.operand_uses().next()?.stated_alignment(),
+        module.stated_range(a), editor.wants_remarks(a);
     (a) => (a.ty().is_pointer(), a.ty().is_struct(), a.ty().is_aggregate(), a.ty().is_vector(), a.ty().is_data()),
         (a.ty().int_width(), a.ty().lanes(), a.ty().bits(), a.ty().array_length(), a.ty().address_space()),
         a.ty().contained().count(), a.ty().element(), a.ty().scalar(), a.ty().vector(2), a.ty().in_space(3),
@@ -93,7 +95,7 @@ const READS: &[Method] = methods! { module, editor;
         a.as_function().map(|it| (it.has_body(), it.is(Attribute::Naked), it.string_attribute(""), it.is_optimizable()))?,
         a.as_function().map(|it| (it.is_interposable(), it.has_exact_definition(), it.is_discardable_alone()))?,
         a.as_function().map(|it| (it.shares_comdat(), it.has_prefix_or_prologue(), it.is_entry_point()))?,
-        a.as_function()?.is_launched(), a.as_function()?.argument(1),
+        a.as_function()?.is_launched(), a.as_function()?.has_plain_convention(), a.as_inst()?.is_removable(), a.as_function()?.argument(1),
         a.as_function().map(|it| (it.module().arch(), module.has_flag(""), module.is_straight_from_source()))?,
         a.as_function().map(|_| (module.has_assembly(), module.pointer_width(!0), module.index_width(!0)))?,
         Numbering::visiting(a.as_function()?, |_| {}).instructions().len(), BlockMap::new(a.as_function()?, ()).capacity(),
@@ -125,7 +127,8 @@ const QUERIES: &[Method] = methods! { module, editor;
         editor.target(main(module)).has_volatile_variant(a.as_inst()?, 3),
         editor.target(main(module)).flat_arguments(call_of(a)?).count(),
         editor.lowering(main(module))?.fuses_mask_and_test(a.as_inst()?);
-    (a) => call_of(a)?.is_indirect(), call_of(a)?.fits(main(module));
+    (a) => call_of(a)?.is_indirect(), call_of(a)?.fits(main(module)), call_of(a)?.has_string_attribute(""),
+        editor.can_inline(call_of(a)?);
     (a, b) => a.as_inst()?.is_same_operation(b.as_inst()?);
 };
 
@@ -170,7 +173,9 @@ const EDITS: &[Method] = methods! { module, editor;
         editor.insert_phi(a.ty(), a.as_inst()?.block());
     (a) => editor.mark_invariant(a.as_load()?), editor.mark_unclobbered(a.as_load()?),
         editor.make_direct(call_of(a)?, module.functions().find(|function| function.name() == "other")?),
-        editor.append_arguments(call_of(a)?, &[]);
+        editor.append_arguments(call_of(a)?, &[]), editor.insert_reshaped_call(call_of(a)?, &[], &[]),
+        editor.defer(Deferred::Inline(call_of(a)?)), editor.set_returned(a.as_return()?, None);
+    (a, b) => editor.set_returned(a.as_return()?, Some(b)), editor.move_variables(a, b);
     (a, b) => editor.insert_if_else(a, b.as_inst()?);
     (a, b) => editor.insert_copy(a.as_inst()?, b.as_inst()?), editor.move_to_top(a.as_inst()?, b.as_block()?),
         editor.set_operand(a.operand_uses().last()?, b), editor.set_pointer_operand(a.operand_uses().next()?, b),
@@ -192,7 +197,9 @@ const BUILDS: &[Method] = methods! { module, editor;
         at_end(module, editor).resize(a, a.ty().with_int_width(7), Sign::Signed),
         at_end(module, editor).bitcast(a, a.ty().with_int_width(8).vector(4)),
         at_end(module, editor).address_of(a, a.ty().with_int_width(64)),
-        at_end(module, editor).load(a.ty().with_int_width(8), a);
+        at_end(module, editor).load(a.ty().with_int_width(8), a), at_end(module, editor).field(a, 1);
+    (a, b) => at_end(module, editor).with_field(a, 0, b), at_end(module, editor).copy(aligned(a), aligned(b), 8),
+        Some(at_end(module, editor)).map(|it| it.fill(aligned(a), it.resize(b, b.ty().with_int_width(8), Sign::Signed), 8));
     (a, b) => at_end(module, editor).compare(Predicate::Eq, a, b), at_end(module, editor).binary(Opcode::URem, a, b),
         at_end(module, editor).select(a, b, b), at_end(module, editor).add_bytes(a, b), at_end(module, editor).store(a, b),
         at_end(module, editor).shuffle(a, b, 0..3), at_end(module, editor).with_lane(a, 1, b),
@@ -207,7 +214,10 @@ const ON_BODIES: &[Method] = methods! { module, editor;
         editor.evolution(a.as_function()?), editor.target(a.as_function()?), editor.lowering(a.as_function()?),
         editor.copy_function(a.as_function()?, "copy"), editor.make_internal(a.as_function()?),
         editor.set_parameter_spaces(a.as_function()?, &vec![None; a.as_function()?.arguments().len()]),
-        editor.append_parameters(a.as_function()?, &[a.ty()]),
+        editor.append_parameters(a.as_function()?, &[a.ty()]), editor.reshape(a.as_function()?, &[], &[], a.ty()),
+        editor.rename(a.as_function()?, "name"), editor.insert_stack_object(a.as_function()?, 8, 4),
+        editor.frequencies(a.as_function()?), editor.clean_up("verify<domtree>", vec![a.as_function()?]),
+        { editor.make_internal(a.as_function()?); editor.defer(Deferred::FreeFunction(a.as_function()?)) },
         editor.defer(Deferred::Empty(a.as_function()?)), editor.defer(Deferred::DeleteUnreachableBlocks(a.as_function()?));
 };
 
@@ -218,7 +228,7 @@ const TOLERANT_EDITS: &[Method] = methods! { module, editor;
         editor.remove_attribute(a.as_function()?, AttributeSlot::Parameter(99), Attribute::NonNull),
         editor.state_range(a.as_function()?, AttributeSlot::Parameter(0), &Int::wrapping_range(1, 5, 32)),
         editor.state_address(a.as_function()?, AttributeSlot::Parameter(1), Address::new(Bits::of(0, !0), true)),
-        editor.make_convergent(a.as_function()?),
+        editor.make_convergent(a.as_function()?), editor.remove_string_attribute(a.as_function()?, "key"),
         editor.extend_argument_effects(a.as_function()?);
 };
 
@@ -228,6 +238,10 @@ fn main(module: Module<'_>) -> Function<'_> {
 
 fn at_end<'a, 'ir>(module: Module<'ir>, editor: &'a mut Editor<'ir>) -> Builder<'a, 'ir> {
     editor.build_before(main(module).instructions().last().unwrap())
+}
+
+fn aligned(pointer: Value<'_>) -> Aligned<'_> {
+    Aligned { pointer, alignment: 4 }
 }
 
 fn has_erased(arguments: &[Value<'_>]) -> bool {

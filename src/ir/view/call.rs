@@ -116,6 +116,11 @@ impl<'ir> Call<'ir> {
         unsafe { ferrule_is_must_tail(self.raw()) }
     }
 
+    pub fn has_string_attribute(self, key: &str) -> bool {
+        let (slot, key) = (AttributeSlot::Function.raw(), FerruleText::new(key));
+        !unsafe { LLVMGetCallSiteStringAttribute(self.live(), slot, key.data, key.length as u32) }.is_null()
+    }
+
     /// Whether the call itself, or the function that it calls, has the attribute.
     pub fn has_attribute(self, slot: AttributeSlot, attribute: Attribute) -> bool {
         let own = unsafe { LLVMGetCallSiteEnumAttribute(self.live(), slot.raw(), ferrule_attribute_kind(attribute)) };
@@ -124,6 +129,12 @@ impl<'ir> Call<'ir> {
 }
 
 impl Use<'_> {
+    /// What a call itself states of the alignment of this argument.
+    pub fn stated_alignment(self) -> u64 {
+        self.attribute_slot();
+        unsafe { ferrule_argument_alignment(self.user.live(), self.position() as u32) }
+    }
+
     /// Where the attributes of this argument of a call are.
     pub fn attribute_slot(self) -> AttributeSlot {
         let is_argument = self.inst().as_call().is_some_and(|call| self.position() < call.argument_count());

@@ -13,7 +13,7 @@ mod memory;
 mod roles;
 
 pub(super) use call::OPAQUE_COPY;
-pub use control::{Branch, Phi, Switch};
+pub use control::{Branch, Phi, Return, Switch};
 pub(super) use data::PREDICATES;
 pub use data::{Binary, Cast, Compare, ExtractValue, Freeze, Gep, GepFlags, InsertLane, InsertValue, Select};
 pub use intrinsics::{Assumption, PointerMask, UnaryIntrinsic};
