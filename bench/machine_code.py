@@ -13,17 +13,21 @@ import address_spaces
 import real_programs
 from tools import IN_CLANG, WORK, print_table, run
 
-HASHCAT = [*address_spaces.KERNELS[:4], "ptx:m17200_a3"]
+HASHCAT = [*address_spaces.KERNELS[:4], "ptx:m17200_a3", "amd:m00500"]
 REMARKS = ["-Rpass-missed=ferrule", "-fno-caret-diagnostics"]
 SASS_OPCODE = re.compile(r"^\s*/\*[0-9a-f]+\*/\s+(?:@!?\w+\s+)?([A-Z]\w*)", re.MULTILINE)
 # Before sm_90, a `RED` may also be a global one.
 GENERIC_SASS = ("LD", "ST", "ATOM", "RED")
-HEADER = ["program", "generic accesses", "instructions", "registers", "stack bytes", "missed remarks"]
+STACK_SASS = ("LD", "ST", "LDL", "STL")
+AMD_STACK = re.compile("(flat|scratch|buffer)_(load|store)")
+HEADER = ["program", "generic accesses", "stack accesses", "instructions", "registers", "stack bytes", "missed remarks"]
 
 
 @dataclass(frozen=True)
 class Counts:
     generic: int
+    stack_accesses: int
+    """With spills, and with generic loads and stores, most of which reach the stack."""
     instructions: int
     registers: int
     """Of the kernel that needs most, as is the stack."""
@@ -53,14 +57,16 @@ def count_nvidia(ptx: str, tools: Path) -> Counts:
         listing = run(tools / "nvdisasm", "--print-code", "--no-dataflow", binary).text
     opcodes = [opcode for opcode in SASS_OPCODE.findall(listing) if opcode != "NOP"]
     registers, stack = largest(r"Used (\d+) registers", report), largest(r"(\d+) bytes (?:cumulative )?stack", report)
-    return Counts(sum(opcode in GENERIC_SASS for opcode in opcodes), len(opcodes), registers, stack)
+    generic, on_stack = (sum(opcode in kinds for opcode in opcodes) for kinds in (GENERIC_SASS, STACK_SASS))
+    return Counts(generic, on_stack, len(opcodes), registers, stack)
 
 
 def count_amd(assembly: str) -> Counts:
     opcodes = re.findall(r"^\t([a-z]\w+)", assembly, re.MULTILINE)
     registers = largest(r"\.vgpr_count:\s+(\d+)", assembly)
     stack = largest(r"\.private_segment_fixed_size:\s+(\d+)", assembly)
-    return Counts(sum(opcode.startswith("flat_") for opcode in opcodes), len(opcodes), registers, stack)
+    generic = sum(opcode.startswith("flat_") for opcode in opcodes)
+    return Counts(generic, sum(bool(AMD_STACK.match(opcode)) for opcode in opcodes), len(opcodes), registers, stack)
 
 
 def compare(arguments: Sequence[object], cuda_tools: Path) -> Comparison:
@@ -93,7 +99,7 @@ def cycles_and_warp(programs: Sequence[str]) -> None:
 
 def hashcat(tools: Path) -> None:
     rows = ([name, *compare(address_spaces.clang_arguments(name), tools).cells()] for name in HASHCAT)
-    print_table("hashcat in sm_90 machine code, stock → Ferrule", HEADER, rows)
+    print_table("hashcat in sm_90 and gfx90a machine code, stock → Ferrule", HEADER, rows)
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ import gpu_run
 import hvx_kernels
 import machine_code
 import propagation
+import scaling
 import sinking
 import spirv_reading
 import whole_programs
@@ -19,6 +20,7 @@ BENCHMARKS = {
     "hvx": hvx_kernels.main,
     "sink": sinking.main,
     "sccp": propagation.main,
+    "sroa": lambda: scaling.report("ferrule-sroa", "nvptx64-nvidia-cuda", scaling.SROA_SHAPES, size=400),
     "spirv": spirv_reading.main,
     "programs": whole_programs.main,
     "repeats": whole_programs.repeats,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from tools import WORK, pass_seconds, print_table
+from tools import LLVM_MAJOR, WORK, pass_seconds, print_table
 
 Shape = Callable[[int], Iterator[str]]
 SHARED_POINTER = (
@@ -121,6 +121,82 @@ def stack_objects(n: int) -> Iterator[str]:
 
 
 POINTER_SHAPES = [offset_chain, wide_phi, phi_web, call_chain, stack_objects]
+
+
+STATE = "{ i32, i32 }"
+
+
+def state_helper(name: str, callee: str | None = None) -> Iterator[str]:
+    yield f"define internal void @{name}(ptr %p) noinline {{\n%q = getelementptr inbounds i8, ptr %p, i64 4"
+    yield "%a = load i32, ptr %p\n%b = load i32, ptr %q\n%c = mul i32 %a, %b\n%d = xor i32 %c, %a"
+    yield "store i32 %c, ptr %p\nstore i32 %d, ptr %q"
+    if callee:
+        yield f"call void @{callee}(ptr %p)"
+    yield "ret void\n}"
+
+
+def state_owner(objects: int) -> Iterator[str]:
+    """The helper `@g0`, and the start of a function with those objects."""
+    yield from state_helper("g0")
+    yield "define void @f(ptr %out, i64 %x) {\nentry:"
+    yield from (f"%s{i} = alloca {STATE}, align 8" for i in range(objects))
+
+
+def state_use(i: int, helper: str = "g0") -> Iterator[str]:
+    yield f"store i64 %x, ptr %s{i}\ncall void @{helper}(ptr %s{i})"
+    yield f"%v{i} = load i32, ptr %s{i}\nstore volatile i32 %v{i}, ptr %out"
+
+
+def chain_with_state(n: int) -> Iterator[str]:
+    yield from state_owner(1)
+    yield from state_use(0, f"g{n}")
+    yield "ret void\n}"
+    for i in range(n):
+        yield from state_helper(f"g{i + 1}", f"g{i}")
+
+
+def many_objects(n: int) -> Iterator[str]:
+    yield from state_owner(n)
+    for i in range(n):
+        yield from state_use(i)
+    yield "ret void\n}"
+
+
+def many_calls(n: int) -> Iterator[str]:
+    yield from state_owner(1)
+    yield "store i64 %x, ptr %s0"
+    yield from ["call void @g0(ptr %s0)"] * n
+    yield "%v = load i64, ptr %s0\nstore i64 %v, ptr %out\nret void\n}"
+
+
+def wide_phi_of_fields(n: int) -> Iterator[str]:
+    yield from state_owner(0)
+    yield "%s0 = alloca [18 x i32], align 8\ncall void @llvm.memset.p0.i64(ptr %s0, i8 1, i64 72, i1 false)"
+    yield f"switch i64 %x, label %c0 [{' '.join(f'i64 {i}, label %c{i}' for i in range(1, n))}]"
+    for i in range(n):
+        yield f"c{i}:\n%g{i} = getelementptr inbounds i32, ptr %s0, i64 {2 + i % 16}\nbr label %join"
+    yield f"join:\n%q = phi ptr {', '.join(f'[%g{i}, %c{i}]' for i in range(n))}"
+    yield "%chosen = load i32, ptr %q\nstore volatile i32 %chosen, ptr %out"
+    yield from state_use(0)
+    yield "ret void\n}"
+
+
+def long_lifetimes(n: int) -> Iterator[str]:
+    """Each object starts in a block of its own, and is first used n blocks later."""
+    size = "i64 8, " * (LLVM_MAJOR < 22)
+    yield from state_owner(n)
+    yield "br label %b0"
+    for i in range(n):
+        yield f"b{i}:\ncall void @llvm.lifetime.start.p0({size}ptr %s{i})\nbr label %b{i + 1}"
+    for i in range(n):
+        yield f"b{n + i}:"
+        yield from state_use(i)
+        yield f"call void @llvm.lifetime.end.p0({size}ptr %s{i})\n%c{i} = load volatile i1, ptr %out"
+        yield f"br i1 %c{i}, label %b{n + i + 1}, label %b{2 * n}"
+    yield f"b{2 * n}:\nret void\n}}"
+
+
+SROA_SHAPES = [chain_with_state, many_objects, many_calls, wide_phi_of_fields, long_lifetimes]
 
 
 def report(passes: str, triple: str, shapes: Sequence[Shape], size: int = 4000) -> None:

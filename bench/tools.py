@@ -37,15 +37,18 @@ class Finished:
         return self.output.decode(errors="replace")
 
 
-def run(tool: object, *args: object, stdin: bytes = b"", cwd: Path | None = None, check: bool = True) -> Finished:
-    """Runs one of LLVM's tools, or else a program on the path."""
+def run(
+    tool: object, *args: object, stdin: bytes = b"", cwd: Path | None = None, check: bool = True, passes: str = ""
+) -> Finished:
+    """Runs one of LLVM's tools, or else a program on the path. `passes` replaces the plugin's default pipeline."""
+    environment = {**os.environ, "FERRULE_PASSES": passes} if passes else None
     program = BIN / str(tool) if (BIN / str(tool)).exists() else tool
     command = [str(word) for word in (program, *args)]
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         given.write(stdin)
         given.seek(0)
         try:
-            process = subprocess.Popen(command, stdin=given, stdout=output, stderr=errors, cwd=cwd)
+            process = subprocess.Popen(command, stdin=given, stdout=output, stderr=errors, cwd=cwd, env=environment)
         except FileNotFoundError as error:
             raise ToolFailed(f"{tool} is not installed; run scripts/install-deps bench") from error
         _, status, usage = os.wait4(process.pid, 0)

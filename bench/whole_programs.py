@@ -4,21 +4,31 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+import real_programs
 from address_spaces import clang_arguments
 from programs import C_PROGRAMS, FOLDER, c_source, crate
 from tools import IN_CLANG, IN_OPT, PLUGIN, WORK, ToolFailed, executed_instructions, print_table, run
 
 PIPELINE = "ferrule-ipsccp,ferrule-infer-as,function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)"
+# By default, only GPUs get that pass.
+WITH_SROA = PIPELINE.replace("ferrule-infer-as", "ferrule-sroa,ferrule-infer-as")
+CYCLES = "cycles:shade_surface"
+WAYS = ["with Ferrule", "with ferrule-sroa too"]
+
+Build = Callable[[Path, bool, str], object]
+"""Takes where to put the program, whether to load the plugin, and the passes that replace its default ones, if any."""
 
 
-def build_c(program: str) -> Callable[[Path, bool], object]:
-    return lambda path, ours: run("clang", "-O2", *IN_CLANG * ours, *c_source(program), "-lm", "-o", path)
+def build_c(program: str) -> Build:
+    return lambda path, ours, passes: run(
+        "clang", "-O2", *IN_CLANG * ours, *c_source(program), "-lm", "-o", path, passes=passes
+    )
 
 
-def build_rust_tests(path: Path, ours: bool) -> None:
+def build_rust_tests(path: Path, ours: bool, passes: str) -> None:
     options = ["--test", "--edition=2021", "--cap-lints=allow", "-Copt-level=2", '--cfg=feature="std"']
     options += [f"-Zllvm-plugins={PLUGIN}"] * ours
-    run("rustup", "run", "nightly", "rustc", *options, crate("regex-syntax") / "src/lib.rs", "-o", path)
+    run("rustup", "run", "nightly", "rustc", *options, crate("regex-syntax") / "src/lib.rs", "-o", path, passes=passes)
 
 
 def measure(executable: Path, arguments: list[object]) -> tuple[str, int, int]:
@@ -27,16 +37,20 @@ def measure(executable: Path, arguments: list[object]) -> tuple[str, int, int]:
     return output, executed_instructions(executable, *arguments), size
 
 
-def row(name: str, build: Callable[[Path, bool], object], *arguments: object) -> list[object]:
-    # One path serves both, since the length of a program's name moves its stack.
+def row(name: str, build: Build, *arguments: object) -> list[object]:
+    # One path serves all, since the length of a program's name moves its stack.
     executable, results = WORK / f"{name}-whole", []
-    for ours in (False, True):
-        build(executable, ours)
+    for ours, passes in (False, ""), (True, ""), (True, WITH_SROA):
+        build(executable, ours, passes)
         results.append(measure(executable, list(arguments)))
-    (wanted, steps, size), (got, our_steps, our_size) = results
-    if got != wanted:
-        raise ToolFailed(f"{name} prints something else with Ferrule")
-    return [name, steps, f"{our_steps / steps - 1:+.2%}", size, f"{our_size / size - 1:+.2%}"]
+    (wanted, steps, size), *changed = results
+    step_changes, size_changes = [], []
+    for way, (got, our_steps, our_size) in zip(WAYS, changed, strict=True):
+        if got != wanted:
+            raise ToolFailed(f"{name} prints something else {way}")
+        step_changes.append(f"{our_steps / steps - 1:+.2%}")
+        size_changes.append(f"{our_size / size - 1:+.2%}")
+    return [name, steps, *step_changes, size, *size_changes]
 
 
 def check_repeats(name: str, arguments: list[object]) -> None:
@@ -59,19 +73,26 @@ def repeats() -> None:
 
 
 def main() -> None:
-    programs: list[tuple[str, Callable[[Path, bool], object], object]] = [
+    programs: list[tuple[str, Build, object]] = [
         ("lua", build_c("lua"), FOLDER / "lua.workload"),
         ("sqlite", build_c("sqlite"), FOLDER / "sqlite.workload"),
         ("zstd", build_c("zstd"), crate("libsqlite3-sys") / "sqlite3/sqlite3.c"),
         ("regex-syntax", build_rust_tests, "--test-threads=1"),
     ]
-    header = ["program", "instructions", "with Ferrule", "bytes of code and constants", "with Ferrule"]
+    header = ["program", "instructions", *WAYS, "bytes of code and constants", *WAYS]
     print_table("Whole programs", header, (row(*program) for program in programs))
 
 
+def compile_cost(name: str, arguments: list[object]) -> list[object]:
+    ways: list[list[object]] = [arguments, [*arguments, *IN_CLANG]]
+    stock, ours = (executed_instructions("clang", "-fintegrated-cc1", *way) for way in ways)
+    stock_memory, our_memory = (run("clang", "-fintegrated-cc1", *way).peak_kib for way in ways)
+    return [name, stock, f"{ours / stock - 1:+.2%}", f"{our_memory / stock_memory - 1:+.2%}"]
+
+
 def compile_time() -> None:
-    arguments = ["-O2", "-c", *c_source("sqlite"), "-o", WORK / "sqlite.o"]
-    stock, ours = (executed_instructions("clang", *arguments, *plugin) for plugin in ([], IN_CLANG))
-    print_table(
-        "clang -O2", ["program", "instructions", "with Ferrule"], [["sqlite", stock, f"{ours / stock - 1:+.2%}"]]
-    )
+    programs = {"sqlite": ["-O2", "-c", *c_source("sqlite"), "-o", WORK / "sqlite.o"]}
+    if real_programs.can_have_cuda():
+        programs[CYCLES] = [*real_programs.clang_arguments(CYCLES), "-S"]
+    header = ["program", "instructions", "with Ferrule", "peak memory with Ferrule"]
+    print_table("What clang executes", header, (compile_cost(*program) for program in programs.items()))

@@ -3,29 +3,18 @@
 import random
 from pathlib import Path
 
-from programs import FOLDER, UNOPTIMISED
+from csmith_programs import OUTLINE, new_program, output
+from programs import FOLDER
 from seeds import run_campaign
 from tools import IN_CLANG, IN_LINKER, IN_OPT, run
 
-OPTIONS = ["-w", "-I/usr/include/csmith"]
+ALONE = ["ferrule-ipsccp<check>", "ferrule-ipsccp,function(ferrule-sink)", f"{OUTLINE},ferrule-sroa"]
 LEVELS = [["-O1"], ["-O2"], ["-O3"], ["-Os"], ["-O2", "-g"], ["-O2", "-flto"], ["-O2", "-flto=thin"]]
 
 
-def output(folder: Path, *arguments: object, seconds: float = 30) -> str | None:
-    """None if the program runs for longer."""
-    run("clang", *OPTIONS, *arguments, "-fuse-ld=lld", "-o", folder / "program")
-    finished = run("timeout", seconds, folder / "program", check=False)
-    return finished.text + finished.errors or None
-
-
 def trial(seed: int, folder: Path) -> str | None:
-    source, module = folder / "program.c", folder / "program.bc"
-    # Some programs never end. Their place goes to the next that this seed gives.
-    rng, wanted = random.Random(seed), None
-    while wanted is None or not wanted.startswith("checksum"):
-        source.write_bytes(run("csmith", "--seed", rng.getrandbits(31), "--max-funcs", 6, cwd=folder).output)
-        run("clang", *OPTIONS, "-O1", *UNOPTIMISED, "-c", "-emit-llvm", source, "-o", module)
-        wanted = output(folder, module, seconds=0.2)
+    rng = random.Random(seed)
+    source, module, wanted = new_program(rng, folder, ["--max-funcs", 6])
 
     def after(passes: str) -> str | None:
         changed = folder / "changed.bc"
@@ -33,7 +22,7 @@ def trial(seed: int, folder: Path) -> str | None:
         return output(folder, changed, folder / "check.o")
 
     level = rng.choice(LEVELS)
-    outputs = {passes: after(passes) for passes in ("ferrule-ipsccp<check>", "ferrule-ipsccp,function(ferrule-sink)")}
+    outputs = {passes: after(passes) for passes in ALONE}
     outputs[" ".join(level)] = output(folder, *level, *IN_CLANG, *IN_LINKER, source)
     return "; ".join(f"{way} gives {got!r}" for way, got in outputs.items() if got != wanted) or None
 

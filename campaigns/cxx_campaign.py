@@ -2,6 +2,7 @@
 
 Each must print with the plugin what it prints unoptimised. All arithmetic is unsigned, so none is undefined. Arguments
 are often even, small or multiples of three, and tests of that guard calls, so that the plugin finds dead functions.
+One program in three also passes stack objects to helpers that may throw, and is compiled with ferrule-sroa.
 """
 
 import random
@@ -16,6 +17,7 @@ LINKS = [[], ["-flto=full"], ["-flto=full"], ["-flto=thin"], ["-flto=thin"]]
 SECTIONS = [[], ["-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]]
 SANITIZERS = ["address", "undefined", "thread", "safe-stack"]
 LEVELS = ["-O1", "-O2", "-O2", "-O3", "-Os"]
+WITH_SROA = "ferrule-ipsccp,ferrule-sroa"
 
 # No library header is read, since that would take most of the time.
 PRELUDE = """
@@ -34,6 +36,8 @@ struct Worse : Fault {};
 struct Shape { U size; virtual U measure(U x) = 0; virtual ~Shape() { note(size); } };
 Shape *make(U kind, U size);
 template <U step> KEPT U count(U x) { static thread_local U total = note(step); return total += x % step; }
+struct Tally { U calls, total; };
+static KEPT void add(Tally &tally, U x) { tally.calls++; if (x % 7 == 0) throw x; tally.total += x; }
 """
 
 MAIN = """
@@ -61,8 +65,8 @@ PATTERNS = [("({}) * 2", "x & 1"), ("({}) % 1000 * 3", "x % 3 == 1"), ("({}) % 8
 
 
 class Program:
-    def __init__(self, rng: random.Random) -> None:
-        self.rng = rng
+    def __init__(self, rng: random.Random, has_tallies: bool) -> None:
+        self.rng, self.has_tallies = rng, has_tallies
         self.header = [PRELUDE]
         self.files: list[list[str]] = [[] for _ in range(FILES)]
         # Each function with the way in which its argument is always made. They call only earlier ones.
@@ -107,8 +111,15 @@ class Program:
                 return f"{{ {owner} y += owner.shape->measure({self.number()}); }}"
         return f"for (U i = 0; i < x % 3; i++) y += {self.call()};"
 
+    def tallied(self, statement: str) -> str:
+        """A handler sees what `add` wrote before it threw."""
+        adding = self.rng.choice(["add(tally, y);", "add(tally, y);", "try { add(tally, y); } catch (U) {}"])
+        return f"{{ Tally tally{{x, y}}; {statement} {adding} y = tally.total * 3 + tally.calls; }}"
+
     def body(self, file: int, never: str, may_dispatch: bool) -> str:
         statements = [self.statement(file, never, may_dispatch) for _ in range(self.rng.randint(1, 4))]
+        if self.has_tallies:
+            statements = list(map(self.tallied, statements))
         return "\n  ".join(["{ U y = x ^ input;", *statements, "return note(y); }"])
 
     def add_function(self, may_dispatch: bool) -> None:
@@ -143,23 +154,24 @@ class Program:
         return paths
 
 
-def output(folder: Path, *arguments: object) -> str:
-    run("clang++", "-w", "-pthread", "-fuse-ld=lld", *arguments, "-o", folder / "program")
+def output(folder: Path, *arguments: object, passes: str = "") -> str:
+    run("clang++", "-w", "-pthread", "-fuse-ld=lld", *arguments, "-o", folder / "program", passes=passes)
     finished = run("timeout", 30, folder / "program", check=False)
     return finished.text + finished.errors
 
 
 def trial(seed: int, folder: Path) -> str | None:
     rng = random.Random(seed)
-    sources = Program(rng).write(folder)
+    passes = WITH_SROA if seed % 3 == 1 else ""
+    sources = Program(rng, has_tallies=bool(passes)).write(folder)
     wanted = output(folder, "-O0", *sources)
     if not wanted.startswith("checksum"):
         return f"unoptimised, it gives {wanted!r}"
     options = [rng.choice(LEVELS), *rng.choice(LINKS), *rng.choice(SECTIONS)]
     if rng.random() < 0.5:
         options.append(f"-fsanitize={rng.choice(SANITIZERS)}")
-    got = output(folder, *options, *IN_CLANG, *IN_LINKER, *sources)
-    return None if got == wanted else f"{' '.join(options)} gives {got[:300]!r}"
+    got = output(folder, *options, *IN_CLANG, *IN_LINKER, *sources, passes=passes)
+    return None if got == wanted else f"{' '.join([*options, passes])} gives {got[:300]!r}"
 
 
 if __name__ == "__main__":

@@ -86,10 +86,16 @@ class Body:
         self.emit(f"{label}:")
         self.block = label
 
-    def stack(self, ty: str) -> str:
+    def alloca(self, ty: str, alignment: int) -> str:
         name = self.fresh("%v")
-        self.allocas.append(f"{name} = alloca {ty}, align 16{', addrspace(5)' * self.target.is_amdgpu}")
-        return self.let(f"addrspacecast ptr addrspace(5) {name} to ptr") if self.target.is_amdgpu else name
+        self.allocas.append(f"{name} = alloca {ty}, align {alignment}{', addrspace(5)' * self.target.is_amdgpu}")
+        return name
+
+    def flattened(self, on_stack: str) -> str:
+        return self.let(f"addrspacecast ptr addrspace(5) {on_stack} to ptr") if self.target.is_amdgpu else on_stack
+
+    def stack(self, ty: str) -> str:
+        return self.flattened(self.alloca(ty, 16))
 
     def pointer(self) -> str:
         return self.rng.choice(self.data[-2:] if self.chance(0.6) else self.data)

@@ -13,14 +13,18 @@ import gpu_selector
 import ptx_machine
 from gpu_body import Target
 from gpu_generator import family_text, module_header
+from gpu_object_generator import object_family_text
 from gpu_posting_generator import posting_module
 from gpu_versions import nearest
+from remarks import functions_with, record_in
 from seeds import run_campaign
 from tools import IN_OPT, ToolFailed, run
 
 KERNELS = [f"k{number}" for number in range(10)]
 PROCESSORS = [["gfx803", "gfx90a", "gfx1100", "gfx1250"], ["sm_52", "sm_61", "sm_70", "sm_80", "sm_90", "sm_120"]]
-ALONE = ["ferrule-infer-as", "ferrule-infer-as", "ferrule-infer-as<budget=40>", "ferrule-ipsccp,ferrule-infer-as"]
+INFERRING = ["ferrule-infer-as", "ferrule-infer-as", "ferrule-infer-as<budget=40>", "ferrule-ipsccp,ferrule-infer-as"]
+REPLACING = ["ferrule-sroa", "ferrule-sroa<budget=40;no-inline>", "ferrule-ipsccp,ferrule-sroa,ferrule-infer-as"]
+ALONE = INFERRING + REPLACING
 # Loading the plugin adds its passes to these. Between the two steps, a linker hides all that the host does not name.
 WHOLE = [
     "default<O3>",
@@ -30,9 +34,11 @@ WHOLE = [
     "thinlto-pre-link<O3>,internalize,thinlto<O3>",
 ]
 EXPORTS = "-internalize-public-api-list=k?,k?_opaque,k?_heap,k?_constants,k?_open*,open*"
-# The remainders by five of the seeds that use gpu_generator.py. Its kernels let addresses out so freely that they would
+# The last digits of the seeds that use gpu_generator.py. Its kernels let addresses out so freely that they would
 # hide the faults that gpu_posting_generator.py looks for, so the two never share a module.
-FREE_SEEDS = (1, 4)
+FREE_SEEDS = (1, 4, 9)
+# Those that use gpu_object_generator.py.
+OBJECT_SEEDS = (2, 5, 7, 8)
 
 
 @dataclass(frozen=True)
@@ -74,18 +80,25 @@ def differences(wanted: dict[str, str], got: dict[str, str]) -> dict[str, str]:
     return {kernel: got.get(kernel, "missing") for kernel in wanted if got.get(kernel) != wanted[kernel]}
 
 
+def passes_alone(seed: int) -> list[str]:
+    """Each generator gets the pass that it is made for. A quarter of the time, the others get ferrule-sroa."""
+    return REPLACING * 2 if seed % 10 in OBJECT_SEEDS or seed // 10 % 4 == 3 else INFERRING
+
+
 def generate(seed: int, rng: random.Random, target: Target) -> tuple[str, dict[str, str]]:
     """The text that all kernels need, and each one's own."""
     header = module_header(rng, target)
-    if seed % 5 in FREE_SEEDS:
+    if seed % 10 in FREE_SEEDS:
         return header, {name: family_text(rng, target, name) for name in KERNELS}
+    if seed % 10 in OBJECT_SEEDS:
+        return header, {name: object_family_text(rng, target, name) for name in KERNELS}
     common, families = posting_module(rng, target, KERNELS)
     return f"{header}\n{common}", families
 
 
 class Campaign:
     def __init__(self) -> None:
-        self.kernel_count = self.stock_fault_count = 0
+        self.kernel_count = self.promoted_count = self.stock_fault_count = 0
 
     def trial(self, seed: int, folder: Path) -> str | None:
         try:
@@ -95,10 +108,13 @@ class Campaign:
 
     def compare(self, seed: int, folder: Path) -> str | None:
         rng = random.Random(seed)
-        target, passes = Target(nearest(rng.choice(rng.choice(PROCESSORS)))), rng.choice(ALONE + WHOLE)
+        target = Target(nearest(rng.choice(rng.choice(PROCESSORS))))
+        passes = rng.choice(passes_alone(seed) + WHOLE)
         header, families = generate(seed, rng, target)
         stock_options = [f"-passes={passes if passes in WHOLE else 'verify'}"]
-        our_options = [*IN_OPT, f"-passes={passes}", *["-verify-analysis-invalidation"] * (passes in ALONE)]
+        remarks = folder / "remarks.yaml"
+        our_options = [*IN_OPT, f"-passes={passes}", *record_in(remarks)]
+        our_options += ["-verify-analysis-invalidation"] * (passes in ALONE)
         written = Build(target, header, families, [], folder / "written")
         ours = Build(target, header, families, our_options, folder / "ours")
         stock = Build(target, header, families, stock_options, folder / "stock")
@@ -113,6 +129,9 @@ class Campaign:
         excused = wrong.keys() & differences(wanted, stock.outcomes(KERNELS)) if wrong else set()
         faults += [f"{kernel} after llc: {outcome}" for kernel, outcome in wrong.items() if kernel not in excused]
         self.kernel_count += len(KERNELS)
+        self.promoted_count += len(
+            {name.partition("_")[0] for name in functions_with("Promoted", remarks)} & {*KERNELS}
+        )
         self.stock_fault_count += len(excused)
         return f"{target.processor}, {passes}: {'; '.join(faults)}" if faults else None
 
@@ -123,3 +142,4 @@ if __name__ == "__main__":
         run_campaign(campaign.trial)
     finally:
         print(f"{campaign.kernel_count} kernels, {campaign.stock_fault_count} wrong without the plugin too")
+        print(f"{campaign.promoted_count} had a parameter promoted by ferrule-sroa")

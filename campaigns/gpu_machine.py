@@ -1,7 +1,8 @@
 """Runs an AMDGPU or NVPTX module on the host, and traps on an access or cast into the wrong address space.
 
 Usage: gpu_machine.py MODULE prints a checksum for each kernel, after two threads have run it. gpu_launch.py says what
-the arguments are. It also traps on an access that belies its `!invariant.load` or `!noalias.addrspace`.
+the arguments are. It also traps on an access that belies its `!invariant.load` or `!noalias.addrspace`, and on
+a write to a stack object whose life has ended.
 """
 
 import ctypes
@@ -30,7 +31,7 @@ SPACE_TESTS = {
     "nvvm.isspacep.global": GLOBAL,
     "nvvm.isspacep.const": CONSTANT,
 }
-HINTS = ("lifetime.start", "lifetime.end", "experimental.noalias.scope.decl", "donothing", "va_end")
+HINTS = ("experimental.noalias.scope.decl", "donothing", "va_end")
 
 Thread = Generator[None, None, Any]
 
@@ -161,7 +162,9 @@ class Machine:
                 return lanewise(partial(self.cast, types[0].space, inst.type.space, frame), inst.type, given)
             case "alloca":
                 size = given[0] * self.decoder.type(LLVM.GetAllocatedType(inst.handle)).stride
-                return self.allocate(inst.handle, STACK, size, inst.alignment)
+                address = self.allocate(inst.handle, STACK, size, inst.alignment)
+                self.memory.note_stack_object(address, inst.type.space, size)
+                return address
             case "atomicrmw" | "cmpxchg":
                 self.check_claims(inst, 0, given)
                 return self.atomic(inst, *given)
@@ -227,6 +230,10 @@ class Machine:
                 return [*whole[:start], *part, *whole[start + len(part) :]]
             case "vector.extract":
                 return given[0][given[1] : given[1] + len(call.type.parts)]
+            case "lifetime.start":
+                return self.memory.start_life(given[-1], call.operand_types[-2].space)
+            case "lifetime.end":
+                return self.memory.end_life(given[-1], call.operand_types[-2].space)
             case "va_start":
                 return self.start_variadic(given[0], call.operand_types[0].space, frame)
             case "assume":

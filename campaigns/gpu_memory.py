@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 FLAT, GLOBAL, SHARED, CONSTANT, STACK = 0, 1, 3, 4, 5
 WINDOW = 1 << 32
+UNINITIALISED = 0xCD
 # Global addresses are flat ones already. The others are offsets into a window.
 BASES = {GLOBAL: 1 * WINDOW, CONSTANT: 2 * WINDOW, SHARED: 7 * WINDOW, STACK: 9 * WINDOW}
 SPACE_OF_WINDOW = {base // WINDOW: space for space, base in BASES.items()}
@@ -24,6 +25,10 @@ class Memory:
         self.arenas = {space: bytearray() for space in BASES}
         # Each thread has a stack of its own, behind the same addresses.
         self.stacks: dict[int, bytearray] = {}
+        self.thread = 0
+        # By thread and offset: the size of each stack object, and the bytes of those whose life has ended.
+        self.object_sizes: dict[tuple[int, int], int] = {}
+        self.dead: set[tuple[int, int]] = set()
         # The arena, offset and size of this launch's writes, and of its reads of what is said never to change.
         self.writes: set[tuple[int, int, int]] = set()
         self.invariant_reads: set[tuple[int, int, int]] = set()
@@ -32,6 +37,25 @@ class Memory:
         """Only global and constant memory outlast a launch."""
         for record in self.arenas[SHARED], self.arenas[STACK], self.stacks, self.writes, self.invariant_reads:
             record.clear()
+        self.object_sizes.clear()
+        self.dead.clear()
+
+    def note_stack_object(self, address: int, space: int, size: int) -> None:
+        self.object_sizes[self.thread, self.locate(address, space, size, 1)[1]] = size
+
+    def object_at(self, address: int, space: int) -> range:
+        """The offsets of the stack object that starts there. A lifetime marker may also name poison."""
+        start = address % WINDOW
+        is_on_stack = (space or self.space_of(address)) == STACK
+        return range(start, start + self.object_sizes.get((self.thread, start), 0) * is_on_stack)
+
+    def start_life(self, address: int, space: int) -> None:
+        for offset in self.object_at(address, space):
+            self.dead.discard((self.thread, offset))
+            self.arenas[STACK][offset] = UNINITIALISED
+
+    def end_life(self, address: int, space: int) -> None:
+        self.dead.update((self.thread, offset) for offset in self.object_at(address, space))
 
     def note_invariant_read(self, address: int, space: int, size: int) -> None:
         self.invariant_reads.add((*self.locate(address, space, size, 1), size))
@@ -48,13 +72,14 @@ class Memory:
             raise Trap(f"access to space {home}, which !noalias.addrspace excludes")
 
     def switch_to(self, thread: int) -> None:
+        self.thread = thread
         self.arenas[STACK] = self.stacks.setdefault(thread, bytearray())
 
     def allocate(self, space: int, size: int, alignment: int) -> int:
         """Returns an address in that space. In a window, the first is zero."""
         arena = self.arenas[space]
         start = aligned(len(arena), alignment)
-        arena.extend(b"\xcd" * (start + size - len(arena)))
+        arena.extend(bytes([UNINITIALISED]) * (start + size - len(arena)))
         return start if space in self.windowed else BASES[space] + start
 
     @staticmethod
@@ -106,6 +131,8 @@ class Memory:
         home, start = self.locate(address, space, len(data), alignment)
         if CONSTANT in (space, home):
             raise Trap("write to constant memory")
+        if home == STACK and (self.thread, start) in self.dead:
+            raise Trap("write to a stack object whose life has ended")
         self.writes.add((home, start, len(data)))
         self.arenas[home][start : start + len(data)] = data
 

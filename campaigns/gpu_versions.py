@@ -13,6 +13,7 @@ NEWCOMERS = {
 }
 
 MASKED_ALIGNMENT_IS_OPERAND = LLVM_MAJOR < 22
+LIFETIME_MARKERS_TAKE_SIZE = LLVM_MAJOR < 22
 SWITCH_CASES_ARE_OPERANDS = LLVM_MAJOR < 22
 # Later versions turn the entry in `!nvvm.annotations` into a calling convention as they read it.
 KERNELS_MAY_BE_ANNOTATED = LLVM_MAJOR < 21

@@ -22,7 +22,7 @@ ADDRESS = re.compile(rf"(?:generic\((?P<generic>{NAME})\)|(?P<plain>{NAME}))(?:\
 UNDEFINED = 0xCDCD_CDCD_CDCD_CDCD
 # Functions have addresses from here on, in no space.
 FIRST_FUNCTION = 0xF00D << 32
-ORDERS = {"volatile", "relaxed", "acquire", "release", "acq_rel"}
+ORDERS = {"volatile", "mmio", "relaxed", "acquire", "release", "acq_rel"}
 # One thread cannot tell these from a plain access.
 UNOBSERVED = ORDERS | {"cta", "cluster", "gpu", "sys", "nc"}
 ACCESSES, FENCES = ("ld", "st", "atom"), ("fence", "membar")

@@ -22,6 +22,7 @@ PASSES = [
     "function(ferrule-hexagon-sext)",
     "function(ferrule-sccp)",
     "ferrule-ipsccp",
+    "ferrule-sroa",
 ]
 
 

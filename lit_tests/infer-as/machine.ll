@@ -58,3 +58,24 @@ define amdgpu_kernel void @excluded() {
   %old = atomicrmw add ptr addrspacecast (ptr addrspace(3) @tile to ptr), i32 1 monotonic, !noalias.addrspace !{i32 3, i32 4}
   ret void
 }
+
+; CHECK: revived: checksum
+define amdgpu_kernel void @revived() {
+  %object = alloca i64, addrspace(5)
+  call void @llvm.lifetime.end.p5(i64 8, ptr addrspace(5) %object)
+  call void @llvm.lifetime.start.p5(i64 8, ptr addrspace(5) %object)
+  store i32 1, ptr addrspace(5) %object
+  ret void
+}
+
+; CHECK: dead: trap: write to a stack object whose life has ended
+define amdgpu_kernel void @dead() {
+  %object = alloca i64, addrspace(5)
+  call void @llvm.lifetime.end.p5(i64 8, ptr addrspace(5) %object)
+  %half = getelementptr i8, ptr addrspace(5) %object, i32 4
+  store i32 1, ptr addrspace(5) %half
+  ret void
+}
+
+declare void @llvm.lifetime.start.p5(i64, ptr addrspace(5))
+declare void @llvm.lifetime.end.p5(i64, ptr addrspace(5))
