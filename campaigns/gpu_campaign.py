@@ -18,7 +18,7 @@ from gpu_posting_generator import posting_module
 from gpu_versions import nearest
 from remarks import functions_with, record_in
 from seeds import run_campaign
-from tools import IN_OPT, ToolFailed, run
+from tools import IN_OPT, LLVM_MAJOR, ToolFailed, run
 
 KERNELS = [f"k{number}" for number in range(10)]
 PROCESSORS = [["gfx803", "gfx90a", "gfx1100", "gfx1250"], ["sm_52", "sm_61", "sm_70", "sm_80", "sm_90", "sm_120"]]
@@ -113,7 +113,10 @@ class Campaign:
         header, families = generate(seed, rng, target)
         stock_options = [f"-passes={passes if passes in WHOLE else 'verify'}"]
         remarks = folder / "remarks.yaml"
-        our_options = [*IN_OPT, f"-passes={passes}", *record_in(remarks)]
+        remarks.write_text("")
+        our_options = [*IN_OPT, f"-passes={passes}"]
+        # With any remarks on, the inliner of LLVM 21 and before may crash, plugin or not.
+        our_options += record_in(remarks) * (passes in ALONE or LLVM_MAJOR >= 22)
         our_options += ["-verify-analysis-invalidation"] * (passes in ALONE)
         written = Build(target, header, families, [], folder / "written")
         ours = Build(target, header, families, our_options, folder / "ours")

@@ -143,6 +143,12 @@ exit:
 define i32 @aligned(i32 %x) {
   %a = alloca [8 x i32], align 16
   call void @llvm.memset(ptr %a, i8 1, i32 32, i1 true)
+  %c = trunc i32 %x to i1
+  br i1 %c, label %again, label %filled
+again:
+  call void @llvm.memset(ptr %a, i8 2, i32 32, i1 true)
+  br label %filled
+filled:
   call void @churn(ptr %a, i32 5)
   %b = getelementptr i8, ptr %a, i32 6
   call void @churn(ptr %b, i32 5)

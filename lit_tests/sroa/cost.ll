@@ -203,18 +203,18 @@ define i32 @few_joins(i32 %x) {
 }
 
 ; NVPTX misplaces what follows a vector of bytes in a result.
-define internal <2 x i8> @bytes(ptr %p) {
+define internal <4 x i8> @bytes(ptr %p) {
   %v = load i32, ptr %p
   %w = add i32 %v, 1
   store i32 %w, ptr %p
-  ret <2 x i8> zeroinitializer
+  ret <4 x i8> zeroinitializer
 }
 ; CHECK-LABEL: define i32 @after_bytes(
 ; CHECK: @bytes(ptr %a)
 define i32 @after_bytes(i32 %x) {
   %a = alloca i32
   store i32 %x, ptr %a
-  %v = call <2 x i8> @bytes(ptr %a)
+  %v = call <4 x i8> @bytes(ptr %a)
   %r = load i32, ptr %a
   ret i32 %r
 }
