@@ -6,7 +6,7 @@ target triple = "nvptx64-nvidia-cuda"
 ; OFF: call { i32 } @single.sroa(
 @sink = global i32 0
 
-; It has one call, whatever its size.
+; It has one call, so it may be longer.
 define internal void @single(ptr %p) {
   %v = load i32, ptr %p
   %w = add i32 %v, 1
@@ -30,6 +30,36 @@ define i32 @one_call(i32 %x) {
   call void @single(ptr %a)
   %r = load i32, ptr %a
   ret i32 %r
+}
+
+; It has one call too, but 17 instructions for the one word that it passes.
+define internal void @long(ptr %p) {
+  %v = load i32, ptr %p
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  store volatile i32 %v, ptr @sink
+  ret void
+}
+; CHECK-LABEL: define i32 @one_long_call(
+; CHECK: call void @long.sroa(i32 %x)
+define i32 @one_long_call(i32 %x) {
+  %a = alloca i32
+  store i32 %x, ptr %a
+  call void @long(ptr %a)
+  ret i32 %x
 }
 
 ; It has eight instructions, and passes four words.

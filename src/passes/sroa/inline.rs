@@ -9,6 +9,9 @@ use crate::ir::{Deferred, Editor, Function, Opcode};
 
 /// A function that has grown by more than this factor is not inlined, so a chain of calls is not copied at every link.
 const MOST_GROWTH: usize = 4;
+/// For each word that an only call passes. Inlining a longer body saves little, and it would then be compiled again with
+/// each copy of its caller.
+const ONLY_CALL_INSTRUCTIONS: usize = 16;
 
 /// `functions` has the reshaped ones and all their callers, with callees first.
 pub fn inline_cheap_calls<'ir>(
@@ -44,7 +47,8 @@ pub fn inline_cheap_calls<'ir>(
         // A call has a move for each word, on each side.
         let types = function.arguments().map(|parameter| parameter.ty()).chain([function.result_type()]);
         let words: usize = types.map(|ty| convention.words_of(ty, function.module())).sum();
-        if !function.has_more_uses_than(1) || size <= 2 * words {
+        let allowed = if function.has_more_uses_than(1) { 2 } else { ONLY_CALL_INSTRUCTIONS };
+        if size <= allowed * words {
             cheap.insert(function, size);
             editor.defer(Deferred::FreeFunction(function));
         }
