@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::copying::may_be_copied;
 use super::graph::{Graph, id};
-use crate::ir::{Attribute, Call, Function, Opcode, Use};
+use crate::ir::{Attribute, AttributeSlot, Call, Editor, Function, Opcode, Use};
 
 id!(
     /// Callees come before their callers, cycles aside.
@@ -182,6 +182,30 @@ pub fn has_fixed_signature(function: Function<'_>) -> bool {
     function.is_variadic()
         || function.arguments().any(|argument| argument.has_attribute(Attribute::InAlloca))
         || function.instructions().filter_map(|inst| inst.as_call()).any(Call::is_must_tail)
+}
+
+/// For a function whose callers are all known.
+pub fn calls_of(function: Function<'_>) -> Vec<Call<'_>> {
+    function
+        .users()
+        .map(|user| user.as_inst().and_then(|inst| inst.as_call()).expect("all its uses are calls"))
+        .collect()
+}
+
+/// Removes the attributes from such a function, and from each of its calls.
+pub fn remove_everywhere<'ir>(
+    function: Function<'ir>,
+    slot: AttributeSlot,
+    attributes: &[Attribute],
+    editor: &mut Editor<'ir>,
+) {
+    let calls = calls_of(function);
+    for &attribute in attributes {
+        editor.remove_attribute(function, slot, attribute);
+        for &call in &calls {
+            editor.remove_call_attribute(call, slot, attribute);
+        }
+    }
 }
 
 /// Other modules keep their own definition of an inline function, so making it internal copies it.

@@ -3,8 +3,8 @@
 use super::boundary::Given;
 use super::counters::SIGNATURE;
 use super::rewrite::NULL_ATTRIBUTES;
-use crate::analysis::calls::has_fixed_signature;
-use crate::ir::{Argument, Attribute, AttributeSlot, Call, Editor, Function, Opcode, Value};
+use crate::analysis::calls::{calls_of, has_fixed_signature, remove_everywhere};
+use crate::ir::{Argument, Attribute, AttributeSlot, Editor, Function, Opcode, Value};
 
 /// Returns the function that takes this one's place. An input has a space only if all the callers are known.
 pub fn narrow_parameters<'ir>(
@@ -23,14 +23,13 @@ pub fn narrow_parameters<'ir>(
     }
 
     let moved = editor.set_parameter_spaces(function, &spaces);
-    let as_call = |user: Value<'ir>| user.as_inst()?.as_call();
-    let calls: Vec<_> = moved.users().map(|user| as_call(user).expect("all its uses are calls")).collect();
+    let calls = calls_of(moved);
     for (old, new) in parameters.into_iter().zip(moved.arguments()) {
         let Some(space) = spaces[old.position()] else { continue };
         for cast in old.users().filter_map(Value::as_inst) {
             editor.replace(cast, *new);
         }
-        remove_flat_attributes(old, moved, &calls, editor);
+        remove_flat_attributes(old, moved, editor);
         for &call in &calls {
             let argument = call.argument(old.position());
             let cast = editor.insert_space_cast(argument.value(), space, *call);
@@ -50,20 +49,11 @@ fn is_only_cast_to(parameter: Argument<'_>, space: u32) -> bool {
 }
 
 /// Removes what held only of the flat parameter, from the function that now has the narrow one and from its calls.
-fn remove_flat_attributes<'ir>(
-    flat: Argument<'ir>,
-    function: Function<'ir>,
-    calls: &[Call<'ir>],
-    editor: &mut Editor<'ir>,
-) {
+fn remove_flat_attributes<'ir>(flat: Argument<'ir>, function: Function<'ir>, editor: &mut Editor<'ir>) {
     // A narrow null need not be aligned.
     let is_never_null = flat.has_attribute(Attribute::NonNull) || flat.has_attribute(Attribute::Dereferenceable);
     let alignment = (!is_never_null).then_some(Attribute::Alignment);
     let slot = AttributeSlot::Parameter(flat.position());
-    for attribute in NULL_ATTRIBUTES.into_iter().chain([Attribute::Returned]).chain(alignment) {
-        editor.remove_attribute(function, slot, attribute);
-        for &call in calls {
-            editor.remove_call_attribute(call, slot, attribute);
-        }
-    }
+    let attributes: Vec<_> = NULL_ATTRIBUTES.into_iter().chain([Attribute::Returned]).chain(alignment).collect();
+    remove_everywhere(function, slot, &attributes, editor);
 }

@@ -10,6 +10,7 @@
 use super::homes::offset_from;
 use super::scope::returns_of;
 use super::slots::Slot;
+use crate::analysis::calls::{calls_of, remove_everywhere};
 use crate::ir::{Aligned, Attribute, AttributeSlot, Call, Editor, Function, Inst, Opcode, Return, Value};
 
 /// The slots of one parameter.
@@ -26,27 +27,6 @@ pub struct Promotion<'ir> {
 impl<'ir> Promotion<'ir> {
     fn outputs(&self) -> impl Iterator<Item = &Slot<'ir>> {
         self.slots.iter().filter(|slot| slot.usage.is_written && !self.is_copy)
-    }
-}
-
-pub fn calls_of(function: Function<'_>) -> Vec<Call<'_>> {
-    function
-        .users()
-        .map(|user| user.as_inst().and_then(|inst| inst.as_call()).expect("all its uses are calls"))
-        .collect()
-}
-
-fn remove_everywhere<'ir>(
-    function: Function<'ir>,
-    slot: AttributeSlot,
-    attributes: &[Attribute],
-    editor: &mut Editor<'ir>,
-) {
-    for &attribute in attributes {
-        editor.remove_attribute(function, slot, attribute);
-        for call in calls_of(function) {
-            editor.remove_call_attribute(call, slot, attribute);
-        }
     }
 }
 

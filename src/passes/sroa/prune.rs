@@ -7,8 +7,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::interface::{calls_of, return_fields};
+use super::interface::return_fields;
 use super::scope::returns_of;
+use crate::analysis::calls::calls_of;
 use crate::ir::{Call, Editor, Function, Inst, Return, Value, View};
 
 /// A reshaped function, all of whose uses are calls.

@@ -175,8 +175,8 @@ fn add_calls<'ir>(
     for Version { function, settings, .. } in versions {
         let summaries = &outlook.summaries;
         let caller = Caller { module: original.module(), survey, summaries, possibly_dead, settings };
-        let calls_of = |function: Function<'ir>| function.instructions().filter_map(|inst| inst.as_call());
-        for (surveyed, call) in calls_of(original).zip(calls_of(*function)) {
+        let calls_in = |function: Function<'ir>| function.instructions().filter_map(|inst| inst.as_call());
+        for (surveyed, call) in calls_in(original).zip(calls_in(*function)) {
             let Some(callee) = graph.callee(call).filter(|&callee| callee < member) else { continue };
             let touches = arguments.get(&surveyed).map_or(&[][..], Vec::as_slice);
             let mut settings = caller.private_arguments(touches);
