@@ -46,8 +46,11 @@ def call_chain(n: int) -> Iterator[str]:
     yield f"declare void @g{n}(i32, ptr)"
 
 
+HVX = '"target-features"="+hvxv67,+hvx-length128b"'
+
+
 def hvx_loop(statements: Iterator[str], stride: int) -> Iterator[str]:
-    yield 'define void @f(ptr noalias %d, ptr noalias %a, i32 %n) "target-features"="+hvxv67,+hvx-length128b" {'
+    yield f"define void @f(ptr noalias %d, ptr noalias %a, i32 %n) {HVX} {{"
     yield "entry:\nbr label %loop\nloop:\n%i = phi i32 [0, %entry], [%next, %loop]"
     yield "%from = getelementptr i8, ptr %a, i32 %i\n%to = getelementptr i8, ptr %d, i32 %i"
     yield from statements
@@ -72,6 +75,57 @@ def many_taps(n: int) -> Iterator[str]:
 
 def many_rows(n: int) -> Iterator[str]:
     return hvx_loop((f"%row{i} = mul i32 %n, {i}\n" + vector_copy(i, f"%row{i}") for i in range(n)), 128)
+
+
+def consecutive_loops(n: int, attribute: str, continuing: bool) -> Iterator[str]:
+    """Loops behind a guard each. One that is `continuing` starts at the pointers that the last one left."""
+    yield f"define void @f(ptr {attribute} %d0, ptr {attribute} %a0, ptr %counts) {HVX} {{\nbr label %guard0"
+    for i in range(n):
+        start = i if continuing else 0
+        yield f"guard{i}:"
+        if continuing and i:
+            for p in "da":
+                yield f"%{p}{i} = phi ptr [%{p}{i - 1}, %guard{i - 1}], [%{p}.next{i - 1}, %loop{i - 1}]"
+        yield f"%n{i} = load volatile i32, ptr %counts\n%any{i} = icmp sgt i32 %n{i}, 0"
+        yield f"br i1 %any{i}, label %loop{i}, label %guard{i + 1}"
+        yield f"loop{i}:\n%left{i} = phi i32 [%n{i}, %guard{i}], [%rest{i}, %loop{i}]"
+        for p in "da":
+            yield f"%{p}.at{i} = phi ptr [%{p}{start}, %guard{i}], [%{p}.next{i}, %loop{i}]"
+        yield f"%v{i} = load <128 x i8>, ptr %a.at{i}, align 1\n%w{i} = add <128 x i8> %v{i}, %v{i}"
+        yield f"store <128 x i8> %w{i}, ptr %d.at{i}, align 1"
+        for p in "da":
+            yield f"%{p}.next{i} = getelementptr inbounds i8, ptr %{p}.at{i}, i32 128"
+        yield f"%rest{i} = add nsw i32 %left{i}, -1\n%more{i} = icmp sgt i32 %left{i}, 1"
+        yield f"br i1 %more{i}, label %loop{i}, label %guard{i + 1}"
+    yield f"guard{n}:\nret void\n}}"
+
+
+def many_loops(n: int) -> Iterator[str]:
+    return consecutive_loops(n, "", continuing=False)
+
+
+def many_noalias_loops(n: int) -> Iterator[str]:
+    return consecutive_loops(n, "noalias", continuing=False)
+
+
+def chained_loops(n: int) -> Iterator[str]:
+    return consecutive_loops(n, "", continuing=True)
+
+
+def chained_noalias_loops(n: int) -> Iterator[str]:
+    return consecutive_loops(n, "noalias", continuing=True)
+
+
+def unguarded_loops(n: int) -> Iterator[str]:
+    """Each loop's exit test dominates all later loops, and is about the same bound."""
+    yield f"define void @f(ptr noalias %d, ptr noalias %a, i32 %n) {HVX} {{\nloop0:\nbr label %loop1"
+    for i in range(1, n + 1):
+        yield f"loop{i}:\n%i{i} = phi i32 [0, %loop{i - 1}], [%next{i}, %loop{i}]"
+        yield f"%from{i} = getelementptr i8, ptr %a, i32 %i{i}\n%v{i} = load <128 x i8>, ptr %from{i}, align 1"
+        yield f"%to{i} = getelementptr i8, ptr %d, i32 %i{i}\nstore <128 x i8> %v{i}, ptr %to{i}, align 1"
+        yield f"%next{i} = add nsw i32 %i{i}, 128\n%more{i} = icmp slt i32 %next{i}, %n"
+        yield f"br i1 %more{i}, label %loop{i}, label %loop{i + 1}"
+    yield f"loop{n + 1}:\nret void\n}}"
 
 
 def compare_users(n: int) -> Iterator[str]:
@@ -107,7 +161,16 @@ def bounds_checks(n: int) -> Iterator[str]:
 
 SCCP_SHAPES = [wide_phi, phi_web, call_chain, counted_loops, bounds_checks]
 SINK_SHAPES = [compare_users, many_compares]
-HVX_SHAPES = [one_long_stream, many_taps, many_rows]
+HVX_SHAPES = [
+    one_long_stream,
+    many_taps,
+    many_rows,
+    many_loops,
+    many_noalias_loops,
+    chained_loops,
+    chained_noalias_loops,
+    unguarded_loops,
+]
 
 
 def stack_objects(n: int) -> Iterator[str]:
