@@ -11,6 +11,7 @@ import scaling
 import sinking
 import spirv_reading
 import whole_programs
+import xnnpack
 from tools import WORK, ToolFailed
 
 BENCHMARKS = {
@@ -18,6 +19,7 @@ BENCHMARKS = {
     "machine-code": machine_code.main,
     "gpu": gpu_run.main,
     "hvx": hvx_kernels.main,
+    "xnnpack": xnnpack.main,
     "sink": sinking.main,
     "sccp": propagation.main,
     "sroa": lambda: scaling.report("ferrule-sroa", "nvptx64-nvidia-cuda", scaling.SROA_SHAPES, size=400),

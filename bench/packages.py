@@ -49,6 +49,30 @@ def debian(suite: str, package: str) -> Path:
     return cached(f"{package}-{suite}", fill)
 
 
+def apt_get(kind: str, suite: str, work: Path, *command: str) -> None:
+    """Runs apt-get in `work`, with lists of its own for one suite. `kind` is `deb` or `deb-src`."""
+    if not (mirrors := run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian").text.split()):
+        raise ToolFailed(f"apt knows no mirror of Debian, for apt-get {' '.join(command)}")
+    (work / "lists/partial").mkdir(parents=True)
+    (work / "sources.list").write_text(f"{kind} [signed-by={KEYRING}] {mirrors[0]} {suite} main\n")
+    places = {"Etc::SourceList": "sources.list", "Etc::SourceParts": "none", "State::Lists": "lists", "Cache": "."}
+    options = [f"-oDir::{key}={work / place}" for key, place in places.items()]
+    for words in (["update"], command):
+        run("apt-get", *options, *words, cwd=work)
+
+
+def debian_source(suite: str, package: str) -> Path:
+    """The upstream archive of one suite's source package, unpacked, without Debian's patches."""
+
+    def fill(folder: Path) -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            apt_get("deb-src", suite, work := Path(scratch), "source", "--download-only", package)
+            folder.mkdir()
+            run("tar", "--extract", "--file", *work.glob("*.orig.tar.?z"), cwd=folder)
+
+    return cached(f"{package}-{suite}-source", fill)
+
+
 def wheels(*requirements: str) -> Path:
     """A folder for PYTHONPATH with just these wheels, and none that they depend on."""
 
