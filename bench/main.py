@@ -4,6 +4,7 @@ import sys
 
 import address_spaces
 import gpu_run
+import halide_pipelines
 import hvx_kernels
 import machine_code
 import propagation
@@ -20,6 +21,7 @@ BENCHMARKS = {
     "gpu": gpu_run.main,
     "hvx": hvx_kernels.main,
     "xnnpack": xnnpack.main,
+    "halide": halide_pipelines.main,
     "sink": sinking.main,
     "sccp": propagation.main,
     "sroa": lambda: scaling.report("ferrule-sroa", "nvptx64-nvidia-cuda", scaling.SROA_SHAPES, size=400),
