@@ -1,10 +1,14 @@
-"""Builds freestanding Hexagon programs, and runs them under qemu."""
+"""Builds freestanding Hexagon programs, and runs them under qemu. As a script, it fetches that if need be."""
 
+import re
+import shutil
 from functools import cache
 from pathlib import Path
 
+import packages
 from tools import ROOT, run
 
+LEAST_QEMU = 10
 RUNTIME = ROOT / "bench/hvx/runtime"
 TARGET = [
     "--target=hexagon-unknown-linux-musl",
@@ -31,11 +35,24 @@ def link(folder: Path) -> Path:
 
 
 @cache
+def qemu() -> Path:
+    """One that runs the HVX of v68 to v73. Debian 12's own stops at v67; its backport is static, and runs anywhere."""
+    if installed := shutil.which("qemu-hexagon"):
+        release = re.search(r"version (\d+)", run(installed, "--version").text)
+        if release and int(release[1]) >= LEAST_QEMU:
+            return Path(installed)
+    return packages.debian("bookworm-backports", "qemu-user") / "usr/bin/qemu-hexagon"
+
+
 def single_step() -> str:
-    """The option with which qemu translates one packet at a time. Newer releases have renamed it."""
-    return "-one-insn-per-tb" if "-one-insn-per-tb" in run("qemu-hexagon", "-h").text else "-singlestep"
+    """The option with which qemu translates one packet at a time."""
+    return "-one-insn-per-tb"
 
 
 def emulate(*args: object) -> str:
     """What the program prints, which starts with `ok` if all is well."""
-    return run("qemu-hexagon", *args, check=False).text.strip() or "CRASHED"
+    return run(qemu(), *args, check=False).text.strip() or "CRASHED"
+
+
+if __name__ == "__main__":
+    qemu()

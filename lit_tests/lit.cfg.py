@@ -31,6 +31,9 @@ config.environment.update(
     PYTHONPATH=str(root / "bench"),
     PYTHONDONTWRITEBYTECODE="1",
 )
+# Where bench/hexagon.py finds the qemu that scripts/install-deps has unpacked.
+if packages := os.environ.get("FERRULE_PACKAGES"):
+    config.environment["FERRULE_PACKAGES"] = os.path.abspath(packages)
 
 checker = "valgrind --quiet --error-exitcode=99 " if "valgrind" in lit_config.params else ""
 quoted, reader = shlex.quote(str(plugin)), shlex.quote(str(plugin.with_name("ferrule-spirv")))
