@@ -1,147 +1,129 @@
-"""Random HVX loops, compiled with the plugin and checked under qemu by hvx_driver.c."""
+"""Random HVX loops, compiled with the plugin and checked under qemu by hvx_driver.c.
 
-import random
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+Consecutive seeds share a program, since starting the tools costs more than a loop does. A seed alone is built the same
+way as among the others, so `hvx_campaign.py 1 SEED --keep FOLDER` repeats it.
+"""
+
+import argparse
+import re
+import sys
+import tempfile
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 
-from hexagon import VECTOR, compile_driver, emulate, link
-from seeds import run_campaign
-from tools import IN_CLANG, IN_OPT, run
+from hexagon import emulate
+from hvx_coverage import Coverage, add_probes
+from hvx_generator import generate
+from hvx_programs import OUT_OF_TIME, Build, Kernels, Workshop
+from tools import ToolFailed
 
-ALL, CONSTANT, PREFIX, BETWEEN = range(4)
-BUFFERS = ["d", "a", "b"]
-
-
-@dataclass(frozen=True)
-class Step:
-    is_store: bool
-    buffer: int
-    offset: int
-    lanes: int
-    factor: int
-    mask: int
-    bits: int
-
-
-@dataclass(frozen=True)
-class Kernel:
-    element: int
-    stride: int
-    may_overlap: bool
-    aligned_buffers: int
-    steps: list[Step]
+SEEDS_PER_PROGRAM = 8
+PROCESSORS = ["v67", "v68", "v73"]
+PLAIN, FORCED = "ferrule-hvx-align", "ferrule-hvx-align<force>"
+# Their number is no multiple of that of the processors, so each way meets each processor.
+WAYS = [
+    *["-O2", PLAIN, FORCED, FORCED, "-O2", f"{PLAIN},{FORCED}", "default<O2>", "-O3"],
+    *[FORCED, "-O2", f"instcombine<no-verify-fixpoint>,simplifycfg,{FORCED}", "-Os", PLAIN, "-O2"],
+    *["ferrule-hvx-align<force;budget=60>", f"default<O2>,function({FORCED})", FORCED],
+]
+assert len(WAYS) % len(PROCESSORS)
 
 
-def generate(rng: random.Random) -> Kernel:
-    element = rng.choice([1, 1, 2, 4])
-    is_odd = rng.random() < 0.4
-    size = rng.choice([128, 128, 256, 64, 96, 40, 192, 384]) if is_odd else rng.choice([128, 128, 128, 256])
-    lanes = size // element
+@dataclass
+class Campaign:
+    workshop: Workshop
+    # For second opinions, so that the files of a failure are kept.
+    spare_workshop: Workshop
+    has_plugin: bool
+    coverage: Coverage = field(default_factory=Coverage)
+    faults: int = 0
+    faults_of_llvm: int = 0
 
-    def step(is_store: bool, buffer: int, offset: int) -> Step:
-        mask = rng.choice([ALL, ALL, ALL, CONSTANT, PREFIX, BETWEEN]) if is_odd else ALL
-        low, high = sorted(rng.randrange(lanes // 2 + 1) for _ in range(2))
-        bits = rng.choice([(1 << high) - (1 << low), (1 << high) - 1, rng.getrandbits(lanes // 2)])
-        return Step(is_store, buffer, offset // element * element, lanes, rng.choice([1, 1, 1, 2, 3]), mask, bits)
+    def outcome(self, kernels: Kernels, build: Build, has_probes: bool = False, *case: int) -> str:
+        """`ok`, or what went wrong. Only loops that are right with the plugin count as covered."""
+        workshop, probes = self.workshop, []
+        try:
+            workshop.write(kernels, build)
+            if build.is_clang:
+                workshop.compile_with_clang(build)
+            else:
+                workshop.optimise(build)
+                probes = add_probes(workshop.optimised) if has_probes else []
+                workshop.generate_code(build)
+            printed = emulate(workshop.link(), "check", *case)
+        except ToolFailed as error:
+            return f"UNBUILT {error}"
+        if not printed.startswith("ok"):
+            return printed
+        if build.has_plugin:
+            self.coverage.add_loops(kernels, build.processor, workshop.remarks)
+            self.coverage.add_versions(probes, [int(number, 16) for number in printed.split()[1:]])
+        return "ok"
 
-    def distance() -> int:
-        return rng.choice([0, rng.randrange(9), rng.randrange(9), rng.randrange(-140, 300), 128])
+    def second_opinion(self, seed: int, build: Build, fault: str) -> str:
+        """The outcome of the failing call alone, built another way."""
+        case = [int(number, 16) for number in re.findall(r" case=(\w+)", fault)]
+        elsewhere = replace(self, workshop=self.spare_workshop, coverage=Coverage())
+        return elsewhere.outcome({seed: generate(seed)}, build, False, *case)
 
-    buffers = rng.choice([[1], [1, 2], [1, 2], [0, 1], [0]])
-    statement = [step(False, rng.choice(buffers), distance()) for _ in range(rng.choice([0, 1, 1, 2, 2, 3, 6]))]
-    statement.append(step(True, 0, rng.choice([0, 0, distance()])))
-    copies, pitch = rng.choice([1, 1, 2, 3, 4]), rng.choice([size] * 6 + [size - 4 * element, size + 8, size + 128])
-    order = rng.sample(range(copies), copies) if rng.random() < 0.2 else list(range(copies))
-    steps = [replace(one, offset=one.offset + pitch * copy) for copy in order for one in statement]
-    if rng.random() < 0.2:
-        steps[-1] = replace(steps[-1], factor=5)
-    if rng.random() < 0.2:
-        steps += [step(False, rng.choice(buffers), distance()), step(True, rng.choice([0, 2]), distance())]
-    stride = rng.choice([pitch * copies] * 8 + [-pitch * copies, 128, pitch * copies // 2 & -4])
-    return Kernel(element, stride, rng.random() < 0.2, rng.choice([0, 0, 0, rng.randrange(8)]), steps)
+    def record(self, seed: int, build: Build, fault: str) -> None:
+        # Touching a guard page is never excused, since the plugin promises to prevent that where LLVM does not.
+        if build.has_plugin and not fault.startswith("FAULT"):
+            stock = self.second_opinion(seed, replace(build, has_plugin=False, combines=False), fault)
+            if symptom(stock) == symptom(fault):
+                self.faults_of_llvm += 1
+                print(f"seed {seed} fails alike without the plugin: with {build}: {symptom(fault)}", flush=True)
+                return
+        # LLVM may put a `vmem` store in one packet with a later scalar store to the same bytes, and then that is lost.
+        if fault.startswith("WRONG") and self.second_opinion(seed, replace(build, has_packets=False), fault) == "ok":
+            fault += " (right with one instruction in each packet)"
+        self.faults += 1
+        print(f"seed {seed}: with {build}: {fault}", flush=True)
 
-
-def mask_of(step: Step, name: str, element: int) -> tuple[list[str], str]:
-    if step.mask == CONSTANT:
-        return [], f"<{', '.join(f'i1 {step.bits >> lane // 2 & 1}' for lane in range(step.lanes))}>"
-    lane = f"i{8 * element}" if step.lanes < 200 else "i16"
-    numbers = f"<{step.lanes} x {lane}> <{', '.join(f'{lane} {number}' for number in range(step.lanes))}>"
-    lines = []
-    for limit, predicate in (("to", "ult"), ("from", "uge")):
-        vector = f"<{step.lanes} x {lane}>"
-        lines += [
-            f"{name}.{limit}.n = {'bitcast' if lane == 'i32' else 'trunc'} i32 %{limit} to {lane}",
-            f"{name}.{limit}.i = insertelement {vector} poison, {lane} {name}.{limit}.n, i32 0",
-            f"{name}.{limit}.s = shufflevector {vector} {name}.{limit}.i, {vector} poison, "
-            f"<{step.lanes} x i32> zeroinitializer",
-            f"{name}.{limit} = icmp {predicate} {numbers}, {name}.{limit}.s",
-        ]
-    lines.append(f"{name} = and <{step.lanes} x i1> {name}.to, {name}.from")
-    return lines, name if step.mask == BETWEEN else f"{name}.to"
-
-
-def body(kernel: Kernel) -> Iterator[str]:
-    total = "zeroinitializer"
-    for n, step in enumerate(kernel.steps):
-        lane = f"i{8 * kernel.element}"
-        vector, align = f"<{step.lanes} x {lane}>", f"align {kernel.element}"
-        yield f"%p{n} = getelementptr i8, ptr %{BUFFERS[step.buffer]}.i, i32 {step.offset}"
-        lines, mask = mask_of(step, f"%m{n}", kernel.element) if step.mask else ([], "")
-        yield from lines
-        masked = f"ptr %p{n}, i32 {kernel.element}, <{step.lanes} x i1> {mask}"
-        if step.is_store:
-            yield f"%v{n} = add {vector} {total}, splat ({lane} {step.factor})"
-            plain = f"store {vector} %v{n}, ptr %p{n}, {align}"
-            yield f"call void @llvm.masked.store({vector} %v{n}, {masked})" if mask else plain
-            total = "zeroinitializer"
-        else:
-            plain = f"load {vector}, ptr %p{n}, {align}"
-            yield f"%v{n} = " + (
-                f"call {vector} @llvm.masked.load({masked}, {vector} splat ({lane} 9))" if mask else plain
-            )
-            yield f"%w{n} = mul {vector} %v{n}, splat ({lane} {step.factor})\n%s{n} = add {vector} {total}, %w{n}"
-            total = f"%s{n}"
-
-
-def module(kernel: Kernel) -> Iterator[str]:
-    def parameter(k: int) -> str:
-        alignment = 128 if kernel.aligned_buffers >> k & 1 else 1
-        return f"ptr {'' if kernel.may_overlap else 'noalias'} align {alignment} %{BUFFERS[k]}"
-
-    def row(step: Step) -> str:
-        fields = [step.is_store, step.buffer, step.offset, step.lanes, step.factor, step.mask]
-        fields += [step.bits >> 32 * word & 0xFFFFFFFF for word in range(8)]
-        return f"[14 x i32] [{', '.join(f'i32 {int(field)}' for field in fields)}]"
-
-    facts = [kernel.element, kernel.stride, kernel.may_overlap, kernel.aligned_buffers, len(kernel.steps)]
-    yield 'target triple = "hexagon-unknown-linux-musl"'
-    yield f"@description = constant [5 x i32] [{', '.join(f'i32 {int(fact)}' for fact in facts)}]"
-    yield f"@steps = constant [{len(kernel.steps)} x [14 x i32]] [{', '.join(map(row, kernel.steps))}]"
-    yield f"define void @kernel({', '.join(map(parameter, range(3)))}, i32 %trips, i32 %from, i32 %to) #0 {{"
-    yield "entry:\n%any = icmp sgt i32 %trips, 0\nbr i1 %any, label %loop, label %exit"
-    yield f"loop:\n%trip = phi i32 [0, %entry], [%next, %loop]\n%i = mul i32 %trip, {kernel.stride}"
-    yield from (f"%{name}.i = getelementptr i8, ptr %{name}, i32 %i" for name in BUFFERS)
-    yield from body(kernel)
-    yield "%next = add i32 %trip, 1\n%done = icmp eq i32 %next, %trips\nbr i1 %done, label %exit, label %loop"
-    yield "exit:\nret void\n}"
-    yield 'attributes #0 = { nounwind "target-cpu"="hexagonv67" "target-features"="+hvxv67,+hvx-length128b" }'
+    def check(self, number: int, seeds: list[int]) -> None:
+        """The seeds are those of the program with this number."""
+        build = Build(PROCESSORS[number % len(PROCESSORS)], WAYS[number % len(WAYS)], self.has_plugin)
+        # Probes disturb the code generator's view of a loop, so half the programs go without.
+        has_probes = number % 2 == 0
+        kernels = {seed: generate(seed) for seed in seeds}
+        if (together := self.outcome(kernels, build, has_probes)) == "ok":
+            return
+        failures = self.faults + self.faults_of_llvm
+        for seed, kernel in kernels.items():
+            fault = self.outcome({seed: kernel}, build, has_probes) if len(seeds) > 1 else together
+            if fault != "ok":
+                self.record(seed, build, fault)
+        # Loops that are each in time may be too slow together.
+        if failures == self.faults + self.faults_of_llvm and OUT_OF_TIME not in together:
+            self.faults += 1
+            print(f"seeds {seeds[0]} to {seeds[-1]}, only together: with {build}: {together}", flush=True)
 
 
-def trial(seed: int, folder: Path) -> str | None:
-    rng = random.Random(seed)
-    source, output = folder / "kernel.ll", folder / "kernel.o"
-    source.write_text("\n".join(module(generate(rng))))
-    if passes := rng.choice([None, "ferrule-hvx-align", "ferrule-hvx-align<force>"]):
-        realigned = run("opt", *IN_OPT, f"-passes={passes}", "-verify-analysis-invalidation", source).output
-        run(
-            "llc", "-mcpu=hexagonv67", "-hexagon-small-data-threshold=0", "-filetype=obj", "-o", output, stdin=realigned
-        )
-    else:
-        run("clang", *VECTOR, *IN_CLANG, "-fverify-intermediate-code", source, "-o", output)
-    outcome = emulate(link(folder))
-    return None if outcome == "ok" else f"{outcome} with {passes or 'clang'}"
+def symptom(outcome: str) -> str:
+    """The failing call. LLVM's own crashes vary from run to run, so all outside the plugin count as one."""
+    is_in_llvm = outcome.startswith("UNBUILT") and not re.search(r'panicked|pass "ferrule|LLVM ERROR: ferrule', outcome)
+    return "LLVM crashes or hangs" if is_in_llvm else outcome
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("count", type=int)
+    parser.add_argument("first_seed", type=int, nargs="?", default=0)
+    parser.add_argument("--keep", type=Path, help="work in this folder, and leave the last program's files there")
+    parser.add_argument("--stock", action="store_true", help="go without the plugin, which shows that checks can fail")
+    options = parser.parse_args()
+    seeds = range(options.first_seed, options.first_seed + options.count)
+    with tempfile.TemporaryDirectory() as scratch:
+        workshop = Workshop.with_driver(options.keep or Path(scratch))
+        campaign = Campaign(workshop, workshop.another("second-opinion"), has_plugin=not options.stock)
+        for number, its_seeds in groupby(seeds, lambda seed: seed // SEEDS_PER_PROGRAM):
+            campaign.check(number, list(its_seeds))
+    if campaign.has_plugin:
+        campaign.coverage.report()
+    print(f"{options.count} loops, {campaign.faults} with a fault, {campaign.faults_of_llvm} with one of LLVM's own")
+    sys.exit(1 if campaign.faults else 0)
 
 
 if __name__ == "__main__":
-    run_campaign(trial, lambda folder: compile_driver(Path(__file__).with_name("hvx_driver.c"), folder))
+    main()

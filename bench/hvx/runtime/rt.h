@@ -29,11 +29,12 @@ static inline void put_hex(uint32_t x) {
   b[8] = ' ', b[9] = 0;
   put(b);
 }
-/* One read/write page between two inaccessible pages. */
-static inline uint8_t *guarded_page(void) {
-  uint8_t *p = (uint8_t *)sys(SYS_MMAP, 0, 3 * PAGE, 0, 0x22, -1, 0);
-  if (sys(SYS_MPROTECT, (long)p + PAGE, PAGE, 3, 0, 0, 0))
+/* Read/write pages between two inaccessible pages. */
+static inline uint8_t *guarded_pages(int count) {
+  uint8_t *p = (uint8_t *)sys(SYS_MMAP, 0, (count + 2) * PAGE, 0, 0x22, -1, 0);
+  if (sys(SYS_MPROTECT, (long)p + PAGE, count * PAGE, 3, 0, 0, 0))
     sys(SYS_EXIT, 99, 0, 0, 0, 0, 0);
   return p + PAGE;
 }
+static inline uint8_t *guarded_page(void) { return guarded_pages(1); }
 #endif
