@@ -29,26 +29,6 @@ def cached(name: str, fill: Callable[[Path], object]) -> Path:
     return folder
 
 
-def debian(suite: str, package: str) -> Path:
-    """A package of one suite on this machine's Debian mirror, whichever suite the machine itself runs."""
-
-    def fill(folder: Path) -> None:
-        query = ["indextargets", "--format", "$(REPO_URI)", "Label: Debian"]
-        if not (mirrors := run("apt-get", *query).text.split()):
-            raise ToolFailed(f"{package} comes from Debian, and apt knows no mirror of that")
-        with tempfile.TemporaryDirectory() as scratch:
-            work = Path(scratch)
-            (work / "lists/partial").mkdir(parents=True)
-            (work / "sources.list").write_text(f"deb [signed-by={KEYRING}] {mirrors[0]} {suite} main\n")
-            places = {"Etc::SourceList": "sources.list", "Etc::SourceParts": "none", "State::Lists": "lists"}
-            options = [f"-oDir::{key}={work / place}" for key, place in (places | {"Cache": "."}).items()]
-            run("apt-get", *options, "update", cwd=work)
-            run("apt-get", *options, "download", f"{package}/{suite}", cwd=work)
-            run("dpkg", "--extract", *work.glob("*.deb"), folder)
-
-    return cached(f"{package}-{suite}", fill)
-
-
 def apt_get(kind: str, suite: str, work: Path, *command: str) -> None:
     """Runs apt-get in `work`, with lists of its own for one suite. `kind` is `deb` or `deb-src`."""
     if not (mirrors := run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian").text.split()):
@@ -59,6 +39,17 @@ def apt_get(kind: str, suite: str, work: Path, *command: str) -> None:
     options = [f"-oDir::{key}={work / place}" for key, place in places.items()]
     for words in (["update"], command):
         run("apt-get", *options, *words, cwd=work)
+
+
+def debian(suite: str, package: str) -> Path:
+    """A package of one suite on this machine's Debian mirror, whichever suite the machine itself runs."""
+
+    def fill(folder: Path) -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            apt_get("deb", suite, work := Path(scratch), "download", f"{package}/{suite}")
+            run("dpkg", "--extract", *work.glob("*.deb"), folder)
+
+    return cached(f"{package}-{suite}", fill)
 
 
 def debian_source(suite: str, package: str) -> Path:

@@ -16,7 +16,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 import packages
-from hexagon import compile_driver, link
+from hexagon import compile_driver, link, qemu
 from hvx_kernels import FOLDER, functions, means, packets, read_trace, tally, with_mean
 from tools import IN_CLANG, ToolFailed, print_table, run
 from xnnpack_calls import APART, ARGUMENTS, FAMILIES, IN_PLACE, MEASURED, OVERLAPPING, Family, Memory, Row
@@ -58,9 +58,7 @@ class Program:
             words = [self.symbols[kernel][0], len(memory.image), *arguments, *[0] * (ARGUMENTS - len(arguments))]
             records += struct.pack(f"<{len(words)}I", *words) + memory.image
             sizes.append(len(memory.image))
-        # Debian 12's own qemu does not know v68.
-        qemu = packages.debian("bookworm-backports", "qemu-user") / "usr/bin/qemu-hexagon"
-        output = run("timeout", TIME_LIMIT, qemu, *options, self.path, stdin=records).output
+        output = run("timeout", TIME_LIMIT, qemu(), *options, self.path, stdin=records).output
         return [output[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
 
     def measure(self, kernel: str) -> list[int]:

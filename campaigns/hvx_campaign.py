@@ -19,6 +19,7 @@ from hvx_programs import OUT_OF_TIME, Build, Kernels, Workshop
 from tools import ToolFailed
 
 SEEDS_PER_PROGRAM = 8
+PATIENT_CPU_SECONDS = 60
 PROCESSORS = ["v67", "v68", "v73"]
 PLAIN, FORCED = "ferrule-hvx-align", "ferrule-hvx-align<force>"
 # Their number is no multiple of that of the processors, so each way meets each processor.
@@ -74,6 +75,11 @@ class Campaign:
             if symptom(stock) == symptom(fault):
                 self.faults_of_llvm += 1
                 print(f"seed {seed} fails alike without the plugin: with {build}: {symptom(fault)}", flush=True)
+                return
+        # A loop that LLVM takes seconds for takes some more with its versions.
+        if OUT_OF_TIME in fault:
+            fault = self.second_opinion(seed, replace(build, cpu_seconds=PATIENT_CPU_SECONDS), fault)
+            if fault == "ok":
                 return
         # LLVM may put a `vmem` store in one packet with a later scalar store to the same bytes, and then that is lost.
         if fault.startswith("WRONG") and self.second_opinion(seed, replace(build, has_packets=False), fault) == "ok":

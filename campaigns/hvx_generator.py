@@ -52,6 +52,8 @@ class Generator:
             if not self.has_helpers and self.chance(0.4 if self.has_masks else 0.12):
                 sizes = [64, 64, 96, 40, 192, 384]
             self.lanes = rng.choice(sizes) // self.elements[D]
+        # LLVM gets masked accesses of 32 bytes wrong. They are not HVX accesses, and the pass leaves them.
+        self.has_masks &= self.lanes * min(self.elements) > BLOCK // 4
         written_size = self.lanes * self.elements[D]
         self.helper_size = rng.choice([128, 128, 32, 64, 64, 96, 40, 4]) if written_size == BLOCK else written_size
         self.has_helpers &= written_size <= BLOCK

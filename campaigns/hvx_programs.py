@@ -16,8 +16,6 @@ TO_OBJECT = ["-hexagon-small-data-threshold=0", "-filetype=obj"]
 MASK_WORDS, LOOP_WORDS = 6, 31
 ACCESS, LOOP = f"[{7 + MASK_WORDS} x i32]", f"{{ ptr, ptr, ptr, [{LOOP_WORDS} x i32] }}"
 SUPPORT = [Path(__file__).with_name("hvx_driver.c"), Path(__file__).with_name("hvx_model.c"), RUNTIME / "rt.c"]
-# LLVM's code generator never finishes some loops.
-MOST_CPU_SECONDS = 5
 OUT_OF_TIME = "exited with -9"
 
 Kernels = dict[int, Kernel]
@@ -32,6 +30,8 @@ class Build:
     # Whether LLVM's Hexagon Vector Combine realigns accesses.
     combines: bool = True
     has_packets: bool = True
+    # LLVM's code generator never finishes some loops.
+    cpu_seconds: int = 5
 
     @property
     def is_clang(self) -> bool:
@@ -45,8 +45,8 @@ class Build:
         return f"{'clang' if self.is_clang else 'opt'} {self.way} for {self.processor}"
 
 
-def run_limited(tool: str, *args: object) -> None:
-    run("prlimit", f"--cpu={MOST_CPU_SECONDS}", "--core=0", BIN / tool, *args)
+def run_limited(build: Build, tool: str, *args: object) -> None:
+    run("prlimit", f"--cpu={build.cpu_seconds}", "--core=0", BIN / tool, *args)
 
 
 def name_of(seed: int) -> str:
@@ -123,17 +123,17 @@ class Workshop:
         options = [f"-m{build.processor}", build.way, "-fverify-intermediate-code", "-fno-crash-diagnostics"]
         options += [f"-foptimization-record-file={self.remarks}", "-foptimization-record-passes=ferrule-hvx-align"]
         options += IN_CLANG * build.has_plugin + [f"-mllvm={option}" for option in build.llvm_options]
-        run_limited("clang", *VECTOR, *options, self.source, "-o", self.object)
+        run_limited(build, "clang", *VECTOR, *options, self.source, "-o", self.object)
 
     def optimise(self, build: Build) -> None:
         passes = [name for name in build.way.split(",") if build.has_plugin or "ferrule" not in name]
         options = [f"-passes={','.join(passes) or 'verify'}", "-verify-analysis-invalidation", "-S"]
         options += [f"-pass-remarks-output={self.remarks}", "-pass-remarks-filter=ferrule-hvx-align"]
-        run_limited("opt", *IN_OPT * build.has_plugin, *options, self.source, "-o", self.optimised)
+        run_limited(build, "opt", *IN_OPT * build.has_plugin, *options, self.source, "-o", self.optimised)
 
     def generate_code(self, build: Build) -> None:
         options = [f"-mcpu=hexagon{build.processor}", *TO_OBJECT, *build.llvm_options]
-        run_limited("llc", *options, self.optimised, "-o", self.object)
+        run_limited(build, "llc", *options, self.optimised, "-o", self.object)
 
     def link(self) -> Path:
         run(
