@@ -267,23 +267,16 @@ template <typename Info> Value *rewriteIntrinsic(const Info &Target, IntrinsicIn
 
 // Pipelines
 
-// On 19 the callback would not be told the phase, and is never called.
-template <typename Builder, typename Callback>
-void onOptimizerEarly([[maybe_unused]] Builder &Passes, [[maybe_unused]] Callback Prepare) {
+// A callback that takes the phase, as one of the kind that the optimiser's extension points call.
+template <typename Callback> auto toldThePhase(Callback Extend) {
 #if LLVM_VERSION_MAJOR >= 20
-  Passes.registerOptimizerEarlyEPCallback(Prepare);
-#endif
-}
-
-template <typename Builder, typename Callback> void onOptimizerLast(Builder &Passes, Callback Extend) {
-#if LLVM_VERSION_MAJOR >= 20
-  Passes.registerOptimizerLastEPCallback(Extend);
+  return Extend;
 #else
-  // The callback is not told the phase. A pipeline drops the bodies that other modules have only if no link follows.
-  Passes.registerOptimizerLastEPCallback([Extend](auto &SoFar, auto Level) {
+  // A pipeline drops the bodies that other modules have only if no link follows, and does so before these points.
+  return [Extend](auto &SoFar, auto Level) {
     bool IsLast = any_of(SoFar.Passes, [](auto &Pass) { return Pass->name() == "EliminateAvailableExternallyPass"; });
     Extend(SoFar, Level, IsLast ? ThinOrFullLTOPhase::None : ThinOrFullLTOPhase::FullLTOPreLink);
-  });
+  };
 #endif
 }
 

@@ -141,6 +141,40 @@ void ferrule_insert_if_else(LLVMValueRef Condition, LLVMValueRef Before, LLVMVal
   *IfFalse = wrap(Else);
 }
 
+void ferrule_copy_blocks(const LLVMValueRef *Refs, size_t Count, LLVMValueRef *Copied) {
+  ArrayRef Blocks(reinterpret_cast<BasicBlock *const *>(Refs), Count);
+  ValueToValueMapTy Map;
+  SmallVector<BasicBlock *> Copies;
+  BasicBlock *Next = Blocks.back()->getNextNode();
+  for (BasicBlock *Block : Blocks) {
+    BasicBlock *Copy = CloneBasicBlock(Block, Map, ".copy", Block->getParent());
+    if (Next)
+      Copy->moveBefore(Next);
+    Map[Block] = Copy;
+    Copied[Copies.size()] = wrap(static_cast<Value *>(Copy));
+    Copies.push_back(Copy);
+  }
+  for (BasicBlock *Copy : drop_begin(Copies))
+    for (PHINode &Phi : Copy->phis())
+      Phi.removeIncomingValueIf([&](unsigned At) { return !Map.count(Phi.getIncomingBlock(At)); }, false);
+  remapInstructionsInBlocks(Copies, Map);
+  SmallVector<MDNode *> Scopes;
+  identifyNoAliasScopesToClone(Blocks, Scopes);
+  cloneAndAdaptNoAliasScopes(Scopes, Copies, Blocks.front()->getContext(), "copy");
+}
+
+void ferrule_rename_predecessor(LLVMValueRef Block, LLVMValueRef From, LLVMValueRef To) {
+  unwrap<BasicBlock>(Block)->replacePhiUsesWith(unwrap<BasicBlock>(From), unwrap<BasicBlock>(To));
+}
+
+void ferrule_move_successor_up(LLVMValueRef Ref) {
+  auto *Jump = unwrap<Instruction>(Ref);
+  BasicBlock *Block = Jump->getParent(), *Next = Jump->getSuccessor(0);
+  Next->replaceSuccessorsPhiUsesWith(Block);
+  Block->splice(Jump->getIterator(), Next);
+  new UnreachableInst(Next->getContext(), Next);
+}
+
 LLVMValueRef ferrule_copy_function(LLVMValueRef F) {
   ValueToValueMapTy Copies;
   return wrap(CloneFunction(unwrap<Function>(F), Copies));

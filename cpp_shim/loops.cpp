@@ -39,38 +39,42 @@ const FerruleScev *ferrule_scev(FerruleEvolution *SE, LLVMValueRef V) {
 
 FerruleScevView ferrule_scev_view(const FerruleScev *Opaque) {
   const SCEV *S = expression(Opaque);
-  if (auto *Constant = dyn_cast<SCEVConstant>(S); Constant && Constant->getAPInt().isSignedIntN(64))
-    return {FerruleScevKind_Constant, nullptr, nullptr, nullptr, Constant->getAPInt().getSExtValue()};
-  if (auto *Sum = dyn_cast<SCEVAddExpr>(S))
-    return {FerruleScevKind_Sum, opaque(Sum->getOperand(0)), nullptr, nullptr, 0};
   if (auto *Series = dyn_cast<SCEVAddRecExpr>(S); Series && Series->isAffine())
-    return {FerruleScevKind_Affine, opaque(Series->getStart()), opaque(Series->getOperand(1)),
-            wrap(static_cast<Value *>(Series->getLoop()->getHeader())), 0};
-  return {FerruleScevKind_Other, nullptr, nullptr, nullptr, 0};
+    return {FerruleScevKind_Affine, opaque(Series->getOperand(1)),
+            wrap(static_cast<Value *>(Series->getLoop()->getHeader()))};
+  return {isa<SCEVConstant>(S) ? FerruleScevKind_Constant : FerruleScevKind_Other, nullptr, nullptr};
 }
 
-const FerruleScev *ferrule_scev_plus(FerruleEvolution *Opaque, const FerruleScev *S, int64_t Addend) {
-  ScalarEvolution &SE = evolution(Opaque);
-  return opaque(SE.getAddExpr(expression(S), SE.getConstant(expression(S)->getType(), Addend, true)));
+static Loop *loopAround(FerruleAnalyses *Analyses, LLVMValueRef Ref) {
+  BasicBlock *Block = unwrap<BasicBlock>(Ref);
+  return manager(Analyses).getResult<LoopAnalysis>(*Block->getParent()).getLoopFor(Block);
 }
 
-LLVMValueRef ferrule_scev_base(FerruleEvolution *SE, const FerruleScev *Pointer) {
-  auto *Base = dyn_cast<SCEVUnknown>(evolution(SE).getPointerBase(expression(Pointer)));
-  return Base ? wrap(Base->getValue()) : nullptr;
+FerruleUnrolling ferrule_unrolling(FerruleAnalyses *Analyses, LLVMValueRef Block) {
+  TransformationMode Mode = hasUnrollTransformation(loopAround(Analyses, Block));
+  if (Mode & TM_Disable)
+    return FerruleUnrolling_Forbidden;
+  return Mode & TM_Enable ? FerruleUnrolling_Asked : FerruleUnrolling_Open;
 }
 
-unsigned ferrule_scev_offset_trailing_zeros(FerruleEvolution *SE, const FerruleScev *Pointer) {
-  return evolution(SE).getMinTrailingZeros(evolution(SE).removePointerBase(expression(Pointer)));
+bool ferrule_has_loop_flag(FerruleAnalyses *Analyses, LLVMValueRef Block, FerruleText Name) {
+  return getBooleanLoopAttribute(loopAround(Analyses, Block), view(Name));
+}
+
+void ferrule_close_loop(FerruleAnalyses *Analyses, LLVMValueRef Block) {
+  Function &F = *unwrap<BasicBlock>(Block)->getParent();
+  FunctionAnalysisManager &Results = manager(Analyses);
+  formLCSSARecursively(*loopAround(Analyses, Block), Results.getResult<DominatorTreeAnalysis>(F),
+                       &Results.getResult<LoopAnalysis>(F), nullptr);
 }
 
 FerruleTripCount ferrule_trip_count(FerruleAnalyses *Analyses, LLVMValueRef Header) {
   Function &F = *unwrap<BasicBlock>(Header)->getParent();
-  Loop *L = manager(Analyses).getResult<LoopAnalysis>(F).getLoopFor(unwrap<BasicBlock>(Header));
+  Loop *L = loopAround(Analyses, Header);
   if (!L)
     return {};
   auto &SE = manager(Analyses).getResult<ScalarEvolutionAnalysis>(F);
-  return {SE.hasLoopInvariantBackedgeTakenCount(L), !(hasUnrollTransformation(L) & TM_Disable),
-          SE.getSmallConstantTripCount(L), SE.getSmallConstantMaxTripCount(L)};
+  return {SE.hasLoopInvariantBackedgeTakenCount(L), SE.getSmallConstantTripCount(L)};
 }
 
 void ferrule_set_loop_flag(LLVMValueRef Terminator, FerruleText Flag) {
@@ -83,7 +87,7 @@ void ferrule_set_loop_flag(LLVMValueRef Terminator, FerruleText Flag) {
                       makePostTransformationMetadata(Context, Branch->getMetadata(LLVMContext::MD_loop), Name, Option));
 }
 
-void ferrule_unroll(FerruleAnalyses *Analyses, LLVMValueRef Header, FerruleUnrolling How) {
+void ferrule_unroll(FerruleAnalyses *Analyses, LLVMValueRef Header, unsigned Factor) {
   Function &F = *unwrap<BasicBlock>(Header)->getParent();
   FunctionAnalysisManager &Results = manager(Analyses);
   auto &Loops = Results.getResult<LoopAnalysis>(F);
@@ -94,11 +98,7 @@ void ferrule_unroll(FerruleAnalyses *Analyses, LLVMValueRef Header, FerruleUnrol
   simplifyLoop(L->getOutermostLoop(), &Tree, &Loops, &SE, &Assumptions, nullptr, false);
   formLCSSARecursively(*L->getOutermostLoop(), Tree, &Loops, &SE);
   UnrollLoopOptions Options{};
-  Options.Count = How.factor;
-  Options.Runtime = How.may_leave_remainder;
-  Options.AllowExpensiveTripCount = How.may_compute_costly_trip_count;
+  Options.Count = Factor;
   auto &Target = Results.getResult<TargetIRAnalysis>(F);
-  LoopUnrollResult Result = UnrollLoop(L, Options, &Loops, &SE, &Tree, &Assumptions, &Target, nullptr, true);
-  if (Result == LoopUnrollResult::PartiallyUnrolled && How.forbids_further_unrolling)
-    L->setLoopAlreadyUnrolled();
+  UnrollLoop(L, Options, &Loops, &SE, &Tree, &Assumptions, &Target, nullptr, true);
 }

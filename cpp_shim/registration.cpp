@@ -113,8 +113,8 @@ void ferrule_register(FerrulePassBuilder *Opaque, const FerruleCallbacks *Rust) 
       Callback(&Pipeline, FerrulePhase(Phase), Level != OptimizationLevel::O0);
     };
   };
-  compat::onOptimizerEarly(Builder, Calling(Rust->prepare_pipeline));
-  compat::onOptimizerLast(Builder, Calling(Rust->extend_pipeline));
+  Builder.registerOptimizerEarlyEPCallback(compat::toldThePhase(Calling(Rust->prepare_pipeline)));
+  Builder.registerOptimizerLastEPCallback(compat::toldThePhase(Calling(Rust->extend_pipeline)));
   // A full link's callbacks are told no phase.
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(Calling(Rust->prepare_pipeline));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(Calling(Rust->extend_pipeline));

@@ -159,7 +159,8 @@ void ferrule_limit_counter(FerruleText setting);
   X(ActiveLaneMask, get_active_lane_mask)                                                                              \
   X(ObjectSize, objectsize)                                                                                            \
   X(Prefetch, prefetch)                                                                                                \
-  X(PtrMask, ptrmask)
+  X(PtrMask, ptrmask) \
+  X(SideEffect, sideeffect)
 
 typedef enum {
   FerruleIntrinsic_None,
@@ -308,6 +309,12 @@ LLVMValueRef ferrule_split_predecessors(LLVMValueRef block, const LLVMValueRef *
 LLVMValueRef ferrule_insert_conditional_block(LLVMValueRef condition, LLVMValueRef before);
 // Fills in the terminators of the two blocks that it makes.
 void ferrule_insert_if_else(LLVMValueRef condition, LLVMValueRef before, LLVMValueRef *if_true, LLVMValueRef *if_false);
+// Only the phis of the first copy keep what comes from other blocks.
+// The copies go after the last of the blocks. Alias scopes that are declared in them are copied too.
+void ferrule_copy_blocks(const LLVMValueRef *blocks, size_t count, LLVMValueRef *copies);
+void ferrule_rename_predecessor(LLVMValueRef block, LLVMValueRef from, LLVMValueRef to);
+// Moves all of a jump's destination in front of the jump, and leaves only `unreachable` there.
+void ferrule_move_successor_up(LLVMValueRef jump);
 LLVMValueRef ferrule_copy_function(LLVMValueRef function);
 // Moves the body, name, attributes, metadata and uses to a new function of that type. Arguments are not replaced.
 LLVMValueRef ferrule_move_function(LLVMValueRef function, LLVMTypeRef, FerruleKept);
@@ -432,33 +439,22 @@ typedef struct FerruleScev FerruleScev;
 typedef enum {
   FerruleScevKind_Other,
   FerruleScevKind_Constant,
-  FerruleScevKind_Sum,
   FerruleScevKind_Affine
 } FerruleScevKind;
 
 typedef struct {
   FerruleScevKind kind;
-  // A sum's first term, which is its constant if it has one; a recurrence's start.
-  const FerruleScev *first;
   const FerruleScev *step;
   LLVMValueRef header;
-  int64_t constant;
 } FerruleScevView;
 
 typedef struct {
   bool is_computable;
-  bool may_unroll;
   // Zero where unknown.
   unsigned exact;
-  unsigned most;
 } FerruleTripCount;
 
-typedef struct {
-  unsigned factor;
-  bool may_leave_remainder;
-  bool may_compute_costly_trip_count;
-  bool forbids_further_unrolling;
-} FerruleUnrolling;
+typedef enum { FerruleUnrolling_Open, FerruleUnrolling_Asked, FerruleUnrolling_Forbidden } FerruleUnrolling;
 
 // Fills in the header of the innermost loop of each block that is in one. There is an entry for each, in layout order.
 void ferrule_loop_headers(FerruleAnalyses *, LLVMValueRef function, LLVMValueRef *headers);
@@ -466,14 +462,14 @@ unsigned ferrule_loop_depth(FerruleAnalyses *, LLVMValueRef block);
 FerruleEvolution *ferrule_evolution(FerruleAnalyses *, LLVMValueRef function);
 const FerruleScev *ferrule_scev(FerruleEvolution *, LLVMValueRef);
 FerruleScevView ferrule_scev_view(const FerruleScev *);
-const FerruleScev *ferrule_scev_plus(FerruleEvolution *, const FerruleScev *, int64_t);
-// Null where the pointer has no value for its base.
-LLVMValueRef ferrule_scev_base(FerruleEvolution *, const FerruleScev *pointer);
-unsigned ferrule_scev_offset_trailing_zeros(FerruleEvolution *, const FerruleScev *pointer);
 FerruleTripCount ferrule_trip_count(FerruleAnalyses *, LLVMValueRef header);
+FerruleUnrolling ferrule_unrolling(FerruleAnalyses *, LLVMValueRef block);
+bool ferrule_has_loop_flag(FerruleAnalyses *, LLVMValueRef block, FerruleText name);
+// Gives each value that is used outside the block's innermost loop a phi in the blocks that the loop leaves to.
+void ferrule_close_loop(FerruleAnalyses *, LLVMValueRef block);
 void ferrule_set_loop_flag(LLVMValueRef latch_terminator, FerruleText name);
-// Frees instructions and blocks. Iterations that are left over run in a copy of the loop.
-void ferrule_unroll(FerruleAnalyses *, LLVMValueRef header, FerruleUnrolling);
+// Frees instructions and blocks.
+void ferrule_unroll(FerruleAnalyses *, LLVMValueRef header, unsigned factor);
 
 // target.cpp
 

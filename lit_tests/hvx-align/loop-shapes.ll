@@ -1,5 +1,5 @@
 ; A stream needs a way in and a way out, and copies of the loop's address and exit test. These loops cannot give them.
-; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes=ferrule-hvx-align -S %s | FileCheck %s
+; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes='ferrule-hvx-align<budget=0>' -S %s | FileCheck %s
 declare i32 @once(i32) nounwind willreturn memory(none) speculatable noduplicate
 
 ; There is no way out.
@@ -16,6 +16,20 @@ loop:
   br label %loop
 exit:
   ret <128 x i8> %a
+}
+
+; CHECK-LABEL: @repeats_either_way(
+; CHECK: %a = load <128 x i8>, ptr %q, align 1
+define void @repeats_either_way(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ], [ %next, %loop ]
+  %q = getelementptr [128 x i8], ptr %p, i32 %i
+  %a = load <128 x i8>, ptr %q, align 1
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %loop, label %loop
 }
 
 ; A switch's operand is no flag.
@@ -70,20 +84,19 @@ exit:
   ret <128 x i8> %a
 }
 
-; Alias analysis would compare the phi with other pointers within one iteration only.
+; Each iteration's pointer may be based on another object, so one iteration cannot read for the next.
 ; CHECK-LABEL: @base_in_the_loop(
-; CHECK: %a = load <128 x i8>, ptr %q, align 1
-define <128 x i8> @base_in_the_loop(ptr %p, i32 %n, ptr %other) {
+; CHECK: %a = load <128 x i8>, ptr %row, align 1
+define <128 x i8> @base_in_the_loop(ptr %p, i32 %n) {
 entry:
-  %less = icmp ult ptr %p, %other
-  %start = select i1 %less, ptr %p, ptr %other
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
-  %row = phi ptr [ %start, %entry ], [ %after, %loop ]
-  %after = getelementptr i8, ptr %row, i32 128
-  %q = getelementptr [128 x i8], ptr %row, i32 0
-  %a = load <128 x i8>, ptr %q, align 1
+  %row = phi ptr [ %p, %entry ], [ %after, %loop ]
+  %number = ptrtoint ptr %row to i32
+  %more = add i32 %number, 128
+  %after = inttoptr i32 %more to ptr
+  %a = load <128 x i8>, ptr %row, align 1
   %next = add i32 %i, 1
   %done = icmp eq i32 %next, %n
   br i1 %done, label %exit, label %loop

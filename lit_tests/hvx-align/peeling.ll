@@ -1,7 +1,7 @@
 ; A peeled loop also works on arbitrary bytes before its first, which must do no harm.
 ; The attribute nocreateundeforpoison is new in LLVM 22.
 ; RUN: %if llvm-since-22 %{cat%} %else %{sed s/nocreateundeforpoison//%} %s \
-; RUN:   | %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes=ferrule-hvx-align -pass-remarks=ferrule -S \
+; RUN:   | %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes='ferrule-hvx-align<budget=0>' -pass-remarks=ferrule -S \
 ; RUN:   2>%t | FileCheck %s
 ; RUN: grep peeling %t | count 1
 

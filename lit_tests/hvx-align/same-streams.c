@@ -27,6 +27,10 @@ void known_place(apart d, apart a, int trips) {
 
 void reads_ahead(apart d, int trips) { EACH(128) AT(d + i + 300) = AT(d + i + 300) + AT(d + i + 303); }
 
+void goes_down(apart d, apart a, int trips) { EACH(-128) AT(d + i) = AT(a + i); }
+
+void may_overlap(char *d, char *a, int trips) { EACH(128) AT(d + i) = AT(a + i) + 1; }
+
 // None of the rest may be streams.
 void reads_one_byte_back(apart d, int trips) { EACH(128) AT(d + i + 301) = AT(d + i + 300) + 1; }
 
@@ -48,10 +52,6 @@ void stores_overlap(apart d, apart a, int trips) { EACH(128) AS(pair, d + i) = A
 
 void leaves_gaps(apart d, apart a, int trips) { EACH(256) AT(d + i + 64) = AT(a + i + 64); }
 
-void goes_down(apart d, apart a, int trips) { EACH(-128) AT(d + i) = AT(a + i); }
-
 void stands_still(apart d, apart a, int trips) { EACH(0) AT(d + i) = AT(d + i + 1) + AT(a + i); }
 
 void odd_stride(apart d, apart a, int trips) { EACH(100) AT(d + i) = AT(a + i); }
-
-void may_overlap(char *d, char *a, int trips) { EACH(128) AT(d + i) = AT(a + i) + 1; }

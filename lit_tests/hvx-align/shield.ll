@@ -1,4 +1,4 @@
-; What stays unaligned is hidden from LLVM's own realignment, at no cost in the final code.
+; What stays unaligned is kept from LLVM's own realignment where that is not safe, at no cost in the final code.
 ; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes=ferrule-hvx-align -S %s -o %t && FileCheck %s < %t
 ; RUN: llc %t -o - | FileCheck %s -check-prefix=ASM
 
@@ -6,7 +6,8 @@
 ; ASM-NOT: valign
 ; ASM-COUNT-2: vmemu(
 ; CHECK-LABEL: @pair(
-; CHECK-COUNT-2: call ptr @llvm.strip.invariant.group
+; CHECK: %a = load
+; CHECK-NEXT: call void @llvm.sideeffect
 define <128 x i8> @pair(ptr %p) {
   %q = getelementptr i8, ptr %p, i32 5
   %a = load <128 x i8>, ptr %p, align 1
@@ -15,9 +16,9 @@ define <128 x i8> @pair(ptr %p) {
   ret <128 x i8> %sum
 }
 
-; Scalar evolution gives these no base.
 ; CHECK-LABEL: @lesser(
-; CHECK-COUNT-2: call ptr @llvm.strip.invariant.group
+; CHECK: %a = load
+; CHECK-NEXT: call void @llvm.sideeffect
 define <128 x i8> @lesser(ptr %x, ptr %y) {
   %less = icmp ult ptr %x, %y
   %p = select i1 %less, ptr %x, ptr %y
@@ -28,12 +29,16 @@ define <128 x i8> @lesser(ptr %x, ptr %y) {
   ret <128 x i8> %sum
 }
 
-; A later pass may find that these are at a constant distance.
+; LLVM may find from known bits that these are at a constant distance.
 ; CHECK-LABEL: @one_base(
-; CHECK-COUNT-2: call ptr @llvm.strip.invariant.group
+; CHECK: %a = load
+; CHECK-NEXT: call void @llvm.sideeffect
 define <128 x i8> @one_base(ptr %p, i32 %i) {
-  %q = getelementptr i8, ptr %p, i32 %i
-  %a = load <128 x i8>, ptr %p, align 1
+  %even = and i32 %i, -8
+  %odd = or i32 %even, 5
+  %q = getelementptr i8, ptr %p, i32 %odd
+  %r = getelementptr i8, ptr %p, i32 %even
+  %a = load <128 x i8>, ptr %r, align 1
   %b = load <128 x i8>, ptr %q, align 1
   %sum = add <128 x i8> %a, %b
   ret <128 x i8> %sum
@@ -41,7 +46,8 @@ define <128 x i8> @one_base(ptr %p, i32 %i) {
 
 ; These are at a constant distance, though no one pointer is the base of both.
 ; CHECK-LABEL: @lesser_twice(
-; CHECK-COUNT-2: call ptr @llvm.strip.invariant.group
+; CHECK: %a = load
+; CHECK-NEXT: call void @llvm.sideeffect
 define <128 x i8> @lesser_twice(ptr %x, ptr %y) {
   %less = icmp ult ptr %x, %y
   %p = select i1 %less, ptr %x, ptr %y
@@ -80,7 +86,6 @@ exit:
 
 ; CHECK-LABEL: @recurrence(
 ; CHECK: br i1 %done, {{.*}} !llvm.loop
-; CHECK: "llvm.loop.pipeline.disable"
 define void @recurrence(ptr %p, i32 %n) {
 entry:
   br label %loop
@@ -96,3 +101,25 @@ loop:
 exit:
   ret void
 }
+
+; The stride may be a single vector.
+; CHECK-LABEL: @recurrence_at_any_stride(
+; CHECK: br i1 %done, {{.*}} !llvm.loop
+define void @recurrence_at_any_stride(ptr %p, i32 %n, i32 %stride) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %from = phi ptr [ %p, %entry ], [ %later, %loop ]
+  %to = getelementptr i8, ptr %from, i32 256
+  %a = load <128 x i8>, ptr %from, align 128
+  store <128 x i8> %a, ptr %to, align 128
+  %later = getelementptr i8, ptr %from, i32 %stride
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; CHECK: "llvm.loop.pipeline.disable"

@@ -28,10 +28,11 @@ void lanes_differ(char *restrict d, const char *restrict a, bytes add, int n) {
     AT(d + i) = AT(a + i) + add;
 }
 
-void may_overlap(char *d, const char *a, int n) {
+// No test before the loop can tell where the scalar store goes.
+void may_overlap(char *d, const char *a, const int *restrict places, int n) {
   // CHECK-DAG: streams.c:[[@LINE+2]]:{{.*}} stays unaligned: another pointer {{.*}} add 'restrict'
-  for (int i = 0; i < n; i += 128)
-    AT(d + i) = AT(a + i) + 1;
+  for (int i = 0; i < n; i++)
+    d[places[i]] = AT(a + 128 * i)[places[i] & 127] + (AT(a + 128 * i) + 1)[places[i + 1] & 127];
 }
 
 void recurrence(char *d, int n) {
@@ -47,7 +48,7 @@ void gaps(char *restrict d, const char *restrict a, int n) {
 }
 
 void stops_on_data(char *restrict d, const char *restrict a) {
-  // CHECK-DAG: streams.c:[[@LINE+2]]:{{.*}} stays unaligned: its loop has branches inside, or an exit that depends
+  // CHECK-DAG: streams.c:[[@LINE+2]]:{{.*}} stays unaligned: its loop has another inside, or an exit that depends
   for (int i = 0; a[i]; i += 128)
     AT(d + i) = AT(a + i) + 1;
 }

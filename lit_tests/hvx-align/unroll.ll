@@ -2,8 +2,11 @@
 ; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes=ferrule-hvx-align -S %s | FileCheck %s
 
 ; CHECK-LABEL: @fast(
+; CHECK: loop:
+; CHECK: %more = xor <128 x i8>
+; CHECK: loop.copy:
 ; CHECK-COUNT-4: = xor <128 x i8>
-; CHECK: load <128 x i8>, {{.*}} align 1{{$}}
+; CHECK-NOT: = xor <128 x i8>
 define <128 x i8> @fast(ptr %p, i32 %n) {
 entry:
   br label %loop

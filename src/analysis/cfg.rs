@@ -22,6 +22,7 @@ pub struct Cfg<'ir> {
     visits: BlockMap<'ir, Visit>,
     successors: Graph<BlockId>,
     predecessors: Graph<BlockId>,
+    parents: Parents,
     tree_order: Vec<BlockId>,
     subtrees: PrimaryMap<BlockId, Subtree>,
     has_unreachable_blocks: bool,
@@ -69,14 +70,15 @@ impl<'ir> Cfg<'ir> {
         }
         let predecessors = Graph::new(blocks.len(), &edges);
 
-        let subtrees = lay_out_tree(&immediate_dominators(&predecessors));
+        let parents = immediate_dominators(&predecessors);
+        let subtrees = lay_out_tree(&parents);
         let mut tree_order = vec![BlockId::ENTRY; blocks.len()];
         for (block, subtree) in &subtrees {
             tree_order[subtree.start as usize] = block;
         }
         // The first test most often saves the counting.
         let has_unreachable_blocks = blocks.len() < visits.capacity() && blocks.len() < function.blocks().count();
-        Self { blocks, visits, successors, predecessors, tree_order, subtrees, has_unreachable_blocks }
+        Self { blocks, visits, successors, predecessors, parents, tree_order, subtrees, has_unreachable_blocks }
     }
 
     pub fn blocks(&self) -> &PrimaryMap<BlockId, Block<'ir>> {
@@ -100,6 +102,11 @@ impl<'ir> Cfg<'ir> {
     /// A pre-order of the dominator tree, in which a block also comes after its predecessors but for loops.
     pub fn tree_order(&self) -> &[BlockId] {
         &self.tree_order
+    }
+
+    /// The nearest other block that dominates it. The entry is its own.
+    pub fn dominator(&self, block: BlockId) -> BlockId {
+        self.parents[block].unwrap()
     }
 
     pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {

@@ -1,6 +1,5 @@
 //! Algorithms that are not tied to one pass.
 
-pub mod address;
 pub mod calls;
 pub mod cfg;
 pub mod copying;

@@ -3,8 +3,10 @@
 pub mod address;
 pub mod footprint;
 pub mod gpu;
+pub mod hazard;
 pub mod int;
 pub mod offsets;
+pub mod polynomial;
 pub mod space;
 pub mod span;
 

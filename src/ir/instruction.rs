@@ -95,6 +95,11 @@ impl<'ir> Inst<'ir> {
         unsafe { ferrule_is_trivially_dead(self.live()) }
     }
 
+    /// Whether LLVM finds it equal to some value that is there already.
+    pub fn can_be_simplified(self) -> bool {
+        !unsafe { ferrule_simplify(self.live()) }.is_null()
+    }
+
     pub fn may_write(self) -> bool {
         unsafe { ferrule_may_write(self.live()) }
     }

@@ -121,8 +121,12 @@ fn chosen_pipeline() -> Option<String> {
 }
 
 unsafe extern "C" fn prepare_pipeline(passes: *mut FerrulePipeline, phase: FerrulePhase, optimizing: bool) {
-    if optimizing && pipeline::keeps_assumptions(chosen_pipeline().as_deref(), phase) {
+    let chosen = chosen_pipeline();
+    if optimizing && pipeline::keeps_assumptions(chosen.as_deref(), phase) {
         unsafe { append(passes, pipeline::KEEP_ASSUMPTIONS, phase) };
+    }
+    if optimizing && let Some(text) = pipeline::reserving_loops(chosen.as_deref(), phase) {
+        unsafe { append(passes, &text, phase) };
     }
 }
 

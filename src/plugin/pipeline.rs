@@ -19,6 +19,14 @@ pub fn keeps_assumptions(chosen: Option<&str>, phase: Phase) -> bool {
     assumptions::LLVM_DROPS_THEM && !phase.precedes_link() && appended(chosen, phase).is_some_and(reads_them)
 }
 
+/// What goes ahead of LLVM's unroller, if the appended passes align for HVX: that pass, with its own parameters.
+pub fn reserving_loops(chosen: Option<&str>, phase: Phase) -> Option<String> {
+    let passes = appended(chosen, phase)?;
+    let mut named = passes.split([',', '(', ')']).map(|pass| pass.split_once('<').unwrap_or((pass, ">")));
+    let (name, parameters) = named.find(|&(name, _)| name == "ferrule-hvx-align")?;
+    Some(format!("function({name}<reserve;{parameters})"))
+}
+
 /// The pipeline to append, if any. `chosen` is the user's own, from `-ferrule-passes` or `FERRULE_PASSES`.
 pub fn appended(chosen: Option<&str>, phase: Phase) -> Option<String> {
     let passes = match chosen.map(str::trim) {

@@ -110,16 +110,20 @@ pub static PASSES: &[Row] = &[
     },
     Row {
         name: c"ferrule-hvx-align",
-        parameters: &[flag("force", false)],
+        parameters: &[flag("force", false), BUDGET, flag("reserve", false)],
         counters: &hvx_align::COUNTERS,
-        run: Run::Function(&[
-            |function, editor, _| hvx_align::unroll(function, editor),
-            |function, editor, settings| {
-                use hvx_align::Policy;
-                let policy = if settings.flag("force") { Policy::WhereverPossible } else { Policy::WhereItPays };
-                hvx_align::realign(function, editor, policy);
-            },
-        ]),
+        run: Run::Function(&[|function, editor, settings| {
+            use hvx_align::Policy;
+            let options = hvx_align::Options {
+                policy: if settings.flag("force") { Policy::WhereverPossible } else { Policy::WhereItPays },
+                budget: settings.number("budget").expect("it has a default"),
+            };
+            if settings.flag("reserve") {
+                hvx_align::reserve(function, editor, options);
+            } else {
+                hvx_align::run(function, editor, options);
+            }
+        }]),
     },
     Row {
         name: c"ferrule-sink",

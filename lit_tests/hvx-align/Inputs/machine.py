@@ -29,6 +29,7 @@ ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "or": operator.or_,
     "shl": operator.lshift,
     "lshr": operator.rshift,
+    "udiv": operator.floordiv,
     "umin": min,
     "umax": max,
     "usub.sat": lambda a, b: max(a - b, 0),
@@ -103,7 +104,9 @@ class Function:
         self.constants: dict[str, Lanes] = {}
         self.blocks: dict[str, list[Instruction]] = {}
         for label, lines in re.findall(r"^([-\w.]+):.*\n((?:  .*\n)+)", body, re.MULTILINE):
-            self.blocks[label] = [self.parse(line.strip()) for line in lines.splitlines()]
+            self.blocks[label] = [
+                self.parse(line.strip()) for line in lines.splitlines() if 'asm sideeffect ""' not in line
+            ]
 
     def name_bitcast(self, cast: re.Match[str]) -> str:
         name, (lanes, bits) = f"%bitcast.{len(self.constants)}", shape(cast[1])
@@ -159,6 +162,8 @@ class Machine:
     def __init__(self, memory: Lanes, source: "Machine | None" = None) -> None:
         self.memory, self.source = memory.copy(), source
         self.touched: dict[str, set[int]] = {"reads": set(), "writes": set()}
+        # The labels of the blocks that have run, in that order.
+        self.trail: list[str] = []
 
     def touch(self, how: str, inst: Instruction, pointer: Lanes, size: int, mask: Lanes | None) -> list[int]:
         start = defined(pointer)[0]
@@ -176,6 +181,8 @@ class Machine:
         return places
 
     def evaluate(self, inst: Instruction, values: list[Lanes]) -> Lanes:
+        if inst.opcode in ("sideeffect", "prefetch"):
+            return []
         bits = inst.operand_bits[0]
         match SIGNED.get(inst.opcode, inst.opcode), *values:
             case name, left, right if name in ARITHMETIC:
@@ -191,8 +198,8 @@ class Machine:
                 return recut(value, bits, inst.bits)
             case "freeze", value:
                 return [FROZEN % (1 << bits) if lane is None else lane for lane in value] if None in value else value
-            case "zext" | "ptrtoint" | "strip.invariant.group", value:
-                return value
+            case "zext" | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "strip.invariant.group", value:
+                return wrapped(value, inst.bits)
             case "trunc" | "sext", value:
                 return wrapped(signed(value, bits), inst.bits)
             case "select", flags, yes, no:
@@ -230,17 +237,32 @@ class Machine:
     def evaluate_hvx(self, inst: Instruction, values: list[Lanes]) -> Lanes:
         width = inst.lanes * inst.bits // 8
         match inst.opcode.removeprefix("hexagon.V6."), *values:
-            case "vlalignb" | "vlalignbi" | "valignbi" as name, high, low, [amount]:
+            case "vlalignb" | "vlalignbi" | "valignb" | "valignbi" as name, high, low, [amount]:
                 if name.endswith("i") and amount > 7:
                     raise Undefined("the immediate does not fit")
-                start = amount % width if name == "valignbi" else width - amount % width
+                start = amount % width if name.startswith("valign") else width - amount % width
                 return recut(recut(low + high, 32, 8)[start : start + width], 8, 32)
             case "pred.scalar2", [address]:
                 return [lane < address % inst.lanes for lane in range(inst.lanes)]
             case "pred.scalar2v2", [address]:
                 return [lane <= (address - 1) % inst.lanes for lane in range(inst.lanes)]
-            case "pred.or.n", left, right:
-                return [a or not b for a, b in zip(left, right, strict=True)]
+            case "vandqrt", mask, [bits]:
+                return [word & bits for word in recut([255 * on for on in mask], 8, 32)]
+            case "vandvrt", register, [0xFFFFFFFF]:
+                return [byte != 0 for byte in recut(register, 32, 8)]
+            case "veqb", left, right:
+                return [a == b for a, b in zip(recut(left, 32, 8), recut(right, 32, 8), strict=True)]
+            case "pred.not", mask:
+                return [not on for on in mask]
+            case "vS32b.qpred.ai" | "vS32b.nqpred.ai" as name, mask, [address], register:
+                block, flags = address - address % len(mask), [on != ("nq" in name) for on in mask]
+                value = recut(register, 32, 8)
+                for place in self.touch("writes", inst, [block], len(value), flags):
+                    self.memory[place] = value[place - block]
+                return []
+            case "pred.or" | "pred.or.n" | "pred.and" | "pred.and.n" as name, left, right:
+                combine = operator.or_ if ".or" in name else operator.and_
+                return [combine(a, b != name.endswith(".n")) for a, b in zip(left, right, strict=True)]
         raise NotImplementedError(inst.text)
 
     def run(self, function: Function, arguments: list[Lanes]) -> None:
@@ -249,6 +271,7 @@ class Machine:
         }
         previous, label = "", next(iter(function.blocks))
         for _ in range(MOST_BLOCKS):
+            self.trail.append(label)
             *body, last = function.blocks[label]
             phis = [phi for phi in body if phi.opcode == "phi"]
             values |= {phi.result: values[phi.operands[phi.labels.index(previous)]] for phi in phis}

@@ -75,6 +75,41 @@ impl<'ir> Editor<'ir> {
     }
 }
 
+/// New terminators. The phis of the blocks that they lead to, or led to, are the caller's to see to.
+impl<'ir> Editor<'ir> {
+    pub fn end_with_jump(&mut self, block: Block<'ir>, to: Block<'ir>) {
+        let to = to.live_in(block.function()).cast();
+        self.replace_terminator(block, |at| unsafe { LLVMBuildBr(at, to) });
+    }
+
+    /// It takes over the options of the loop that the old terminator closes, if any.
+    pub fn end_with_branch(
+        &mut self,
+        block: Block<'ir>,
+        condition: Value<'ir>,
+        if_true: Block<'ir>,
+        if_false: Block<'ir>,
+    ) {
+        assert!(condition.ty().int_width() == Some(1), "not a condition");
+        let [condition, yes, no] = [condition, *if_true, *if_false].map(|value| value.live_in(block.function()));
+        let old = block.terminator();
+        self.replace_terminator(block, |at| unsafe {
+            let (branch, kind) =
+                (LLVMBuildCondBr(at, condition, yes.cast(), no.cast()), old.metadata_kind("llvm.loop"));
+            ferrule_copy_metadata(old.raw(), branch, &kind, 1);
+            branch
+        });
+    }
+
+    fn replace_terminator(&mut self, block: Block<'ir>, build: impl FnOnce(LLVMBuilderRef) -> LLVMValueRef) {
+        assert!(block.has_plain_edges(), "the terminator does more than branch");
+        let old = block.terminator();
+        self.note(block.function(), FerruleChange::ControlFlow);
+        build(self.build_before(old).raw);
+        self.park(old);
+    }
+}
+
 /// A pointer, and a power of two that it is a multiple of.
 #[derive(Clone, Copy)]
 pub struct Aligned<'ir> {
@@ -141,7 +176,7 @@ impl<'ir> Builder<'_, 'ir> {
         self.make([integer], |at, [integer]| unsafe { LLVMBuildIntCast2(at, integer, to.raw(), is_signed, UNNAMED) })
     }
 
-    /// `add`, `sub`, `mul`, `urem`, `srem`, `and`, `or`, `xor` or a shift, with no flags.
+    /// `add`, `sub`, `mul`, `udiv`, `urem`, `srem`, `and`, `or`, `xor` or a shift, with no flags.
     pub fn binary(&self, opcode: Opcode, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
         assert!(left.ty() == right.ty(), "the types differ");
         assert!(left.ty().has_int_lanes(), "not an integer");
@@ -149,6 +184,7 @@ impl<'ir> Builder<'_, 'ir> {
             Opcode::Add => LLVMBuildAdd,
             Opcode::Sub => LLVMBuildSub,
             Opcode::Mul => LLVMBuildMul,
+            Opcode::UDiv => LLVMBuildUDiv,
             Opcode::URem => LLVMBuildURem,
             Opcode::SRem => LLVMBuildSRem,
             Opcode::And => LLVMBuildAnd,
@@ -356,12 +392,12 @@ impl<'ir> Builder<'_, 'ir> {
         check_pointer(value);
         assert!(register.is_ascii_alphabetic(), "not a letter");
         let signature = value.ty().signature([value.ty()].into_iter());
-        let constraints = format!("={register},0");
-        let assembly = unsafe {
-            let (letters, dialect) = (constraints.as_ptr().cast(), LLVMInlineAsmDialect::LLVMInlineAsmDialectATT);
-            Value::from_raw(LLVMGetInlineAsm(signature.raw(), UNNAMED, 0, letters, constraints.len(), 0, 0, dialect, 0))
-        };
-        let copy = self.call(signature, assembly, &[value], c"hidden");
+        let copy = self.call(
+            signature,
+            assembly_without_text(signature, &format!("={register},0"), false),
+            &[value],
+            c"hidden",
+        );
         // Memory effects of 0 are none.
         for attribute in [Attribute::Memory, Attribute::NoUnwind, Attribute::WillReturn] {
             unsafe {
@@ -371,6 +407,29 @@ impl<'ir> Builder<'_, 'ir> {
         }
         self.editor.mark(copy, OPAQUE_COPY);
         *copy
+    }
+
+    /// Assembly that is no code, and that the code generator moves no access across.
+    pub fn empty_assembly(&self) {
+        let signature = self.block.ty().void().signature(std::iter::empty());
+        self.call(signature, assembly_without_text(signature, "~{memory}", true), &[], c"");
+    }
+}
+
+fn assembly_without_text<'ir>(signature: Type<'ir>, constraints: &str, has_effects: bool) -> Value<'ir> {
+    let (letters, dialect) = (constraints.as_ptr().cast(), LLVMInlineAsmDialect::LLVMInlineAsmDialectATT);
+    unsafe {
+        Value::from_raw(LLVMGetInlineAsm(
+            signature.raw(),
+            UNNAMED,
+            0,
+            letters,
+            constraints.len(),
+            has_effects.into(),
+            0,
+            dialect,
+            0,
+        ))
     }
 }
 

@@ -37,11 +37,50 @@ impl<'ir> Editor<'ir> {
         [if_true, if_false].map(|raw| Inst(unsafe { Value::from_raw(raw) }))
     }
 
-    /// Asks the code generator not to overlap the iterations of a loop of one block.
-    pub fn disable_pipelining(&mut self, body: Block<'ir>) {
-        assert!(body.is_loop(), "not a loop");
-        self.note_edit_of(body.terminator());
-        unsafe { ferrule_set_loop_flag(body.terminator().raw(), FerruleText::new("llvm.loop.pipeline.disable")) };
+    /// Copies of blocks, which use one another where the originals do. Nothing leads to them yet, and only the first
+    /// may be entered. The phis of the blocks that they lead out to do not know them.
+    pub fn copy_blocks(&mut self, blocks: &[Block<'ir>]) -> Vec<Block<'ir>> {
+        let function = blocks.first().expect("there is nothing to copy").function();
+        let raw: Vec<_> = blocks.iter().map(|block| block.live_in(function)).collect();
+        self.note(function, Change::ControlFlow);
+        let mut copies = vec![std::ptr::null_mut(); raw.len()];
+        unsafe { ferrule_copy_blocks(raw.as_ptr(), raw.len(), copies.as_mut_ptr()) };
+        copies.into_iter().map(|copy| Block(unsafe { Value::from_raw(copy) })).collect()
+    }
+
+    /// Has the phis of a block take from `to` what they took from `from`.
+    pub fn rename_predecessor(&mut self, block: Block<'ir>, from: Block<'ir>, to: Block<'ir>) {
+        let function = block.function();
+        let (from, to) = (from.live_in(function), to.live_in(function));
+        self.note(function, Change::Instructions);
+        unsafe { ferrule_rename_predecessor(block.raw(), from, to) };
+    }
+
+    /// Joins a block and the one that it alone jumps to. That one is left unreachable, with nothing in it.
+    pub fn absorb_successor(&mut self, block: Block<'ir>) {
+        let is_only_edge = block.has_plain_edges() && block.successors().count() == 1;
+        let is_its_own =
+            |next: Block<'ir>| next != block && !next.has_more_uses_than(1) && next.phis().next().is_none();
+        assert!(is_only_edge && block.successors().all(is_its_own), "the blocks cannot be joined");
+        let jump = block.terminator();
+        self.note(block.function(), Change::ControlFlow);
+        unsafe { ferrule_move_successor_up(jump.raw()) };
+        self.park(jump);
+    }
+
+    /// Sees to it that only phis, on the edges out of each of these loops, use its values outside it.
+    pub fn close_loops(&mut self, headers: &[Block<'ir>]) {
+        assert!(headers.iter().all(|&header| self.loop_depth(header) > 0), "not a loop");
+        for header in headers {
+            unsafe { ferrule_close_loop(self.analyses_for(header.function()), header.raw()) };
+            self.note(header.function(), Change::Instructions);
+        }
+    }
+
+    /// Sets an option, such as `llvm.loop.pipeline.disable`, of the loop that a latch closes.
+    pub fn set_loop_flag(&mut self, latch: Block<'ir>, name: &str) {
+        self.note_edit_of(latch.terminator());
+        unsafe { ferrule_set_loop_flag(latch.terminator().raw(), FerruleText::new(name)) };
     }
 
     /// Leads a switch's default to a new block of only `unreachable`.

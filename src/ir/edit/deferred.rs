@@ -143,15 +143,8 @@ impl<'ir> Editor<'ir> {
             Deferred::Unroll(body, factor) => {
                 // An edit since it was deferred may have changed the loop.
                 assert!(body.is_loop(), "it cannot be unrolled");
-                // The trips are counted once, before the loop. Those left over run in a copy of it.
-                let how = FerruleUnrolling {
-                    factor,
-                    may_leave_remainder: true,
-                    may_compute_costly_trip_count: true,
-                    forbids_further_unrolling: true,
-                };
                 // It keeps the analyses that it uses up to date.
-                unsafe { ferrule_unroll(self.analyses_for(body.function()), body.raw(), how) };
+                unsafe { ferrule_unroll(self.analyses_for(body.function()), body.raw(), factor) };
             }
             Deferred::DeleteUnreachableBlocks(function) => {
                 function.expect_body();

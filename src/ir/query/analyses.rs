@@ -7,6 +7,8 @@ use crate::ir::editor::Editor;
 use crate::ir::handles::{Block, Call, Function, Inst, Value};
 use crate::sys::*;
 
+pub use crate::sys::FerruleUnrolling as Unrolling;
+
 const UNREACHED: FerruleDominatorSpan = FerruleDominatorSpan { enter: u32::MAX, leave: u32::MAX };
 
 /// A copy of the dominator tree, which holds until the control flow changes.
@@ -43,14 +45,23 @@ impl<'ir> Editor<'ir> {
         unsafe { ferrule_effect_on(self.analyses_for(function), inst.raw(), pointer, access) }
     }
 
-    /// The pointer's remainder by a power of two, if attributes, assumptions and arithmetic fix it at `context`.
-    pub fn known_remainder(&self, pointer: Value<'ir>, modulus: u64, context: Inst<'ir>) -> Option<u64> {
-        assert!(pointer.ty().is_pointer(), "not a pointer");
-        assert!(modulus.is_power_of_two(), "no such alignment");
+    /// The low bits of an integer or a pointer that attributes, assumptions and arithmetic fix at `context`.
+    pub fn known_bits(&self, value: Value<'ir>, context: Inst<'ir>) -> FerruleKnownBits {
+        assert!(value.ty().is_pointer() || value.ty().int_width().is_some(), "not an integer or a pointer");
         let function = context.function();
-        let known =
-            unsafe { ferrule_known_bits_at(self.analyses_for(function), pointer.live_in(function), context.raw()) };
-        (!(known.zeros | known.ones) & (modulus - 1) == 0).then_some(known.ones & (modulus - 1))
+        unsafe { ferrule_known_bits_at(self.analyses_for(function), value.live_in(function), context.raw()) }
+    }
+
+    /// What pragmas and earlier passes say of unrolling the innermost loop around a block.
+    pub fn unrolling(&self, block: Block<'ir>) -> Unrolling {
+        assert!(self.loop_depth(block) > 0, "not a loop");
+        unsafe { ferrule_unrolling(self.analyses_for(block.function()), block.raw()) }
+    }
+
+    /// Whether the innermost loop around a block has that option.
+    pub fn has_loop_flag(&self, block: Block<'ir>, name: &str) -> bool {
+        assert!(self.loop_depth(block) > 0, "not a loop");
+        unsafe { ferrule_has_loop_flag(self.analyses_for(block.function()), block.raw(), FerruleText::new(name)) }
     }
 
     /// The header of the innermost loop that each block is in.

@@ -24,16 +24,8 @@ pub struct Scev<'a> {
 }
 
 pub enum ScevView<'a, 'ir> {
-    Constant(i64),
-    /// If a sum has a constant term, that is its first.
-    Sum {
-        first: Scev<'a>,
-    },
-    Affine {
-        start: Scev<'a>,
-        step: Scev<'a>,
-        header: Block<'ir>,
-    },
+    Constant,
+    Affine { step: Scev<'a>, header: Block<'ir> },
     Other,
 }
 
@@ -54,26 +46,13 @@ impl<'a, 'ir> Evolution<'a, 'ir> {
 
     pub fn view(self, scev: Scev<'a>) -> ScevView<'a, 'ir> {
         let view = unsafe { ferrule_scev_view(self.own(scev)) };
-        let [first, step] = [view.first, view.step].map(|raw| self.wrap(raw));
         match view.kind {
-            FerruleScevKind::Constant => ScevView::Constant(view.constant),
-            FerruleScevKind::Sum => ScevView::Sum { first },
+            FerruleScevKind::Constant => ScevView::Constant,
             FerruleScevKind::Affine => {
-                ScevView::Affine { start: first, step, header: Block(unsafe { Value::from_raw(view.header) }) }
+                ScevView::Affine { step: self.wrap(view.step), header: Block(unsafe { Value::from_raw(view.header) }) }
             }
             FerruleScevKind::Other => ScevView::Other,
         }
-    }
-
-    pub fn plus(self, scev: Scev<'a>, addend: i64) -> Scev<'a> {
-        self.wrap(unsafe { ferrule_scev_plus(self.raw, self.own(scev), addend) })
-    }
-
-    /// A pointer's base, and how many low bits of its offset from there are zero.
-    pub fn base_and_zero_bits(self, pointer: Scev<'a>) -> Option<(Value<'ir>, u32)> {
-        let base = unsafe { Value::from_nullable(ferrule_scev_base(self.raw, self.own(pointer))) }?;
-        base.ty().address_space()?;
-        Some((base, unsafe { ferrule_scev_offset_trailing_zeros(self.raw, pointer.raw) }))
     }
 }
 

@@ -8,7 +8,7 @@ mod sizes;
 mod stated;
 mod target;
 
-pub use analyses::{AliasTags, Dominators};
-pub use evolution::{Evolution, Scev, ScevView, TripCount};
+pub use analyses::{AliasTags, Dominators, Unrolling};
+pub use evolution::ScevView;
 pub use lowering::Lowering;
 pub use target::Target;

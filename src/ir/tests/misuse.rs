@@ -92,7 +92,7 @@ fn nothing_is_left_to_dangle() {
         };
         "the expression belongs to another function" => {
             let scev = editor.evolution(scene.function("other")).of_pointer(scene.value("other_pointer"));
-            editor.evolution(scene.function("main")).base_and_zero_bits(scev)
+            editor.evolution(scene.function("main")).view(scev)
         };
         "the edit is deferred twice" => [2, 4].map(|factor| editor.defer(Deferred::Unroll(scene.block("loop"), factor)));
         "a run that unrolls may defer nothing else" =>

@@ -115,7 +115,7 @@ const QUERIES: &[Method] = methods! { module, editor;
     (a) => a.as_inst()?.block(), a.as_inst()?.module(), a.as_inst()?.next(), a.as_inst()?.point_after(),
         a.as_inst()?.is_volatile(), a.as_inst()?.is_atomic(), a.as_inst()?.has_side_effects(), a.as_inst()?.may_write(),
         a.as_inst()?.touches_memory(), a.as_inst()?.always_continues(), a.as_inst()?.is_pure(),
-        a.as_inst()?.may_create_poison(), a.as_inst()?.has_mark("dbg"), a.as_inst()?.is_trivially_dead(),
+        a.as_inst()?.may_create_poison(), a.as_inst()?.has_mark("dbg"), a.as_inst()?.is_trivially_dead(), a.as_inst()?.can_be_simplified(),
         a.as_inst()?.alias_tags(), access_of(a)?.alignment(), access_of(a)?.address(), a.is_well_defined(),
         call_of(a)?.callee(), call_of(a)?.assembly(), call_of(a)?.assembly_constraints(), call_of(a)?.opaquely_copied(), call_of(a)?.hexagon_intrinsic(),
         call_of(a)?.is_lanewise_intrinsic(), call_of(a)?.is_foldable(),
@@ -142,18 +142,16 @@ const TYPE_QUERIES: &[Method] = methods! { module, editor;
 
 /// These must refuse an erased instruction, and values of two functions.
 const ANALYSES: &[Method] = methods! { module, editor;
-    (a, b) => editor.effect_on(a.as_inst()?, b, a.as_inst()?), editor.known_remainder(b, 8, a.as_inst()?),
+    (a, b) => editor.effect_on(a.as_inst()?, b, a.as_inst()?), editor.known_bits(b, a.as_inst()?),
         editor.effect_on(a.as_inst()?, *main(module), b.as_inst()?),
         editor.fold(a.as_inst()?, &a.operands().skip(1).chain([b]).collect::<Vec<_>>()),
         editor.dominators(a.as_block()?.function()).span(b.as_block()?),
         editor.loop_headers(a.as_block()?.function())[b.as_block()?],
         BlockNumbers::new(a.as_block()?.function()).sort_unique(&mut vec![a.as_block()?, b.as_block()?]),
         Numbering::new(a.as_inst()?.function()).of(b.as_inst()?),
-        Some(editor.evolution(a.as_block()?.function())).map(|it| {
-            let scev = it.plus(it.of_pointer(b), i64::MIN);
-            (it.base_and_zero_bits(scev), matches!(it.view(scev), ScevView::Other))
-        });
-    (a) => editor.trip_count(a.as_block()?), editor.loop_depth(a.as_block()?);
+        Some(editor.evolution(a.as_block()?.function())).map(|it| matches!(it.view(it.of_pointer(b)), ScevView::Other));
+    (a) => editor.trip_count(a.as_block()?), editor.loop_depth(a.as_block()?), editor.unrolling(a.as_block()?),
+        editor.has_loop_flag(a.as_block()?, "flag");
 };
 
 /// As [`ANALYSES`], but each call that returns needs a new scene.
@@ -165,7 +163,7 @@ const EDITS: &[Method] = methods! { module, editor;
         editor.fit_pointer_mask(a.as_inst()?.as_pointer_mask()?), editor.redeclare_intrinsic(call_of(a)?),
         editor.change_intrinsic(call_of(a)?, "llvm.ptrmask"),
         editor.remove_call_attribute(call_of(a)?, AttributeSlot::Parameter(99), Attribute::NonNull),
-        editor.disable_pipelining(a.as_block()?), editor.remove_default(a.as_switch()?),
+        editor.set_loop_flag(a.as_block()?, "flag"), editor.remove_default(a.as_switch()?),
         editor.retain_cases(a.as_switch()?, |_| false), editor.defer(Deferred::FoldTerminator(a.as_block()?)),
         editor.defer(Deferred::EndHere(a.as_block()?)), editor.defer(Deferred::Return(a.as_block()?)),
         editor.defer(Deferred::Unroll(a.as_block()?, 4)), editor.defer(Deferred::FreeConstantGlobal(a.as_global()?)),
@@ -176,7 +174,15 @@ const EDITS: &[Method] = methods! { module, editor;
         editor.append_arguments(call_of(a)?, &[]), editor.insert_reshaped_call(call_of(a)?, &[], &[]),
         editor.defer(Deferred::Inline(call_of(a)?)), editor.set_returned(a.as_return()?, None);
     (a, b) => editor.set_returned(a.as_return()?, Some(b)), editor.move_variables(a, b);
-    (a, b) => editor.insert_if_else(a, b.as_inst()?);
+    (a, b) => editor.insert_if_else(a, b.as_inst()?), editor.copy_blocks(&[a.as_block()?, b.as_block()?]),
+        editor.end_with_jump(a.as_block()?, b.as_block()?), editor.rename_predecessor(a.as_block()?, b.as_block()?, a.as_block()?),
+        editor.end_with_branch(b.as_block()?, a, b.as_block()?, b.as_block()?);
+    (a) => editor.close_loops(&[a.as_block()?]), {
+        let next = a.as_block()?.successors().next()?;
+        let edge = editor.split_edges(&[a.as_block()?], next).block();
+        editor.split_edges(&[edge], next);
+        editor.absorb_successor(edge)
+    };
     (a, b) => editor.insert_copy(a.as_inst()?, b.as_inst()?), editor.move_to_top(a.as_inst()?, b.as_block()?),
         editor.set_operand(a.operand_uses().last()?, b), editor.set_pointer_operand(a.operand_uses().next()?, b),
         editor.add_incoming(a.as_phi()?, b, a.as_phi()?.block()), editor.add_incoming(a.as_phi()?, a, b.as_block()?),
@@ -191,6 +197,7 @@ const EDITS: &[Method] = methods! { module, editor;
 /// These go before the last instruction of `main`, so they must also refuse any value of another function.
 const BUILDS: &[Method] = methods! { module, editor;
     (a) => at_end(module, editor).freeze(a), at_end(module, editor).lane(a, 1), at_end(module, editor).splat(a, 2),
+        { at_end(module, editor).freeze(a); at_end(module, editor).empty_assembly() },
         at_end(module, editor).opaque_copy(a, 'v'), at_end(module, editor).call_external(c"declared", &[a]),
         at_end(module, editor).intrinsic("llvm.amdgcn.is.shared", &[a]),
         if LLVM_MAJOR >= 20 { *at_end(module, editor).fake_use(&[a]) } else { at_end(module, editor).freeze(a) },

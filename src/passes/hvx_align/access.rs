@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::machine::Hvx;
-use crate::analysis::address::{Address, FamilyId};
+use super::outline::{Address, FamilyId};
 use crate::ir::{Access, AliasTags, Direction, Editor, MaskedAccess, Value};
 
 pub struct VectorAccess<'ir> {

@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::ir::{Block, Editor, Inst, Intrinsic, Opcode, Value};
+use super::outline::Body;
+use crate::ir::{Editor, Inst, Intrinsic, Opcode, Value};
 
 /// Whether it is no call, or only one of an intrinsic on data. Other calls are not copied: assembly may define a label,
 /// a function may be convergent or `noduplicate`, and a token may tie a call to its loop.
@@ -27,7 +28,7 @@ enum Step<'ir> {
 
 impl<'ir> Chain<'ir> {
     /// Goes back from `result` through the instructions of `body` that `follows` accepts, if they are at most `most`.
-    pub fn of(result: Value<'ir>, body: Block<'ir>, most: usize, follows: impl Fn(Inst<'ir>) -> bool) -> Option<Self> {
+    pub fn of(result: Value<'ir>, body: &Body<'ir>, most: usize, follows: impl Fn(Inst<'ir>) -> bool) -> Option<Self> {
         let mut instructions = Vec::new();
         let mut seen = FxHashSet::default();
         let mut pending = vec![Step::Visit(result)];
@@ -36,7 +37,7 @@ impl<'ir> Chain<'ir> {
                 Step::Finish(inst) => instructions.push(inst),
                 Step::Visit(value) => {
                     let Some(inst) = value.as_inst() else { continue };
-                    if inst.block() != body || !follows(inst) || !seen.insert(inst) {
+                    if !body.contains(inst.block()) || !follows(inst) || !seen.insert(inst) {
                         continue;
                     }
                     if seen.len() > most {
@@ -50,12 +51,14 @@ impl<'ir> Chain<'ir> {
         Some(Self { result, instructions })
     }
 
-    /// The chain back to the phis and the invariants, if all of it can be computed early.
-    pub fn pure(result: Value<'ir>, body: Block<'ir>) -> Option<Self> {
-        let chain = Self::of(result, body, usize::MAX, |inst| inst.as_phi().is_none())?;
+    /// The chain back to the header's phis and the invariants, if all of it can be computed early.
+    pub fn pure(result: Value<'ir>, body: &Body<'ir>) -> Option<Self> {
+        let chain =
+            Self::of(result, body, usize::MAX, |inst| inst.as_phi().is_none() || inst.block() != body.header())?;
         // A copy of a `freeze` may choose another value.
-        let is_copyable =
-            |&inst: &Inst<'ir>| inst.is_pure() && is_plain_operation(inst) && inst.opcode() != Opcode::Freeze;
+        let is_copyable = |&inst: &Inst<'ir>| {
+            inst.is_pure() && is_plain_operation(inst) && !matches!(inst.opcode(), Opcode::Freeze | Opcode::PHI)
+        };
         chain.instructions.iter().all(is_copyable).then_some(chain)
     }
 

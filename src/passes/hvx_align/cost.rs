@@ -1,4 +1,5 @@
-//! What a rewrite gains. The unit is a packet, and an unaligned access (`vmemu`) adds one for its second trip to memory.
+//! What a rewrite gains. The unit is a packet, and an unaligned access (`vmemu`) adds one for its second trip to
+//! memory.
 //!
 //! A `vmemu` shares its packet with no other access and no shift, so it costs two. An aligned load, a shift and an
 //! aligned store fit in one packet, so aligned code costs about the most numerous of those.
@@ -9,19 +10,17 @@ use rustc_hash::FxHashSet;
 
 use super::chain::Chain;
 use super::machine::Hvx;
+use super::outline::{Body, Outline, Trips};
 use super::runs::{Run, Stream};
-use crate::ir::{Block, Inst, Opcode, TripCount, Value};
+use super::shield;
+use crate::ir::{Editor, Inst, Opcode, Value};
 
 const ALIGNED: i64 = 1;
 const UNALIGNED: i64 = 2;
 /// Rounding a pointer and working out a shift, and for stores, two masks.
 const LOAD_SETUP: i64 = 2;
 const STORE_SETUP: i64 = 3;
-const ASSUMED_TRIPS: i64 = 16;
-const LEAST_UNROLLED_TRIPS: i64 = 4;
-/// Longer iterations gain little, and send more trips to the slower loop that runs those left over.
-const UNROLLED_VECTORS: i64 = 4;
-const MOST_UNROLLED_WORK: i64 = 160;
+pub const ASSUMED_TRIPS: i64 = 16;
 /// Of the 32 registers, those left once a loop's own temporaries have theirs.
 const CARRYING_REGISTERS: i64 = 24;
 
@@ -32,7 +31,18 @@ pub enum Policy {
     WhereverPossible,
 }
 
+#[derive(Clone, Copy)]
+pub struct Options {
+    pub policy: Policy,
+    /// The instructions that the versions of one function's loops may add up to.
+    pub budget: u32,
+}
+
+/// What a run costs if this pass leaves it.
 fn as_written(run: &Run<'_, '_>, hvx: Hvx<'_>) -> i64 {
+    if shield::is_realigned_safely(run, hvx) {
+        return hvx.registers_for(run.length()) + LOAD_SETUP;
+    }
     let mut cost = 0;
     for member in &run.members {
         let each_register = if member.is_aligned(hvx) { ALIGNED } else { UNALIGNED };
@@ -65,13 +75,10 @@ pub fn run_pays(run: &Run<'_, '_>, hvx: Hvx<'_>) -> bool {
     realigned < as_written(run, hvx)
 }
 
-pub fn expected_trips(count: TripCount) -> i64 {
-    // LLVM gives zero for what it does not know.
-    match (count.exact, count.most) {
-        (0, 0) => ASSUMED_TRIPS,
-        (0, most) => ASSUMED_TRIPS.min((i64::from(most) + 1) / 2),
-        (exact, _) => exact.into(),
-    }
+pub fn expected_trips<'ir>(body: &Body<'ir>, outline: &Outline<'ir>, editor: &Editor<'ir>) -> i64 {
+    let Some(trips) = Trips::of(body, outline) else { return ASSUMED_TRIPS };
+    let typical = || trips.most(body, outline, editor).map_or(ASSUMED_TRIPS, |most| ASSUMED_TRIPS.min((most + 1) / 2));
+    trips.exact().unwrap_or_else(typical)
 }
 
 /// The windows that an iteration shares with the next, and one more register for the shift between windows and blocks.
@@ -80,6 +87,15 @@ pub fn carried_vectors(stream: &Stream<'_, '_>, hvx: Hvx<'_>) -> i64 {
 }
 
 pub fn stream_pays(stream: &Stream<'_, '_>, trips: i64, hvx: Hvx<'_>) -> bool {
+    stream_saving(stream, hvx) * trips > stream_setup(stream, hvx)
+}
+
+pub fn stream_setup(stream: &Stream<'_, '_>, hvx: Hvx<'_>) -> i64 {
+    carried_vectors(stream, hvx) + setup(&stream.run)
+}
+
+/// In each iteration.
+pub fn stream_saving(stream: &Stream<'_, '_>, hvx: Hvx<'_>) -> i64 {
     let run = &stream.run;
     // A partial access that is not part of a stream costs a run of its own: for a load too, two masks.
     let partial_members = run.members.iter().filter(|member| member.is_partial).count() as i64;
@@ -89,16 +105,16 @@ pub fn stream_pays(stream: &Stream<'_, '_>, trips: i64, hvx: Hvx<'_>) -> bool {
     let member_shifts = member_shifts(run, hvx);
     let are_windows_blocks = run.remainder().is_some() && !run.is_store();
     let trip_after = if are_windows_blocks { windows.max(member_shifts) } else { windows + member_shifts };
-    (trip_before - trip_after) * trips > carried_vectors(stream, hvx) + setup(run)
+    trip_before - trip_after
 }
 
 /// The registers that streams may carry, beside the vectors that are live around the loop already.
-pub fn spare_registers<'ir>(body: Block<'ir>, hvx: Hvx<'ir>) -> i64 {
-    let is_outside = |value: &Value<'ir>| value.as_inst().is_none_or(|inst| inst.block() != body);
+pub fn spare_registers<'ir>(body: &Body<'ir>, hvx: Hvx<'ir>) -> i64 {
+    let is_outside = |value: &Value<'ir>| value.as_inst().is_none_or(|inst| !body.contains(inst.block()));
     let mut live = FxHashSet::default();
     for inst in body.instructions() {
         match inst.opcode() {
-            Opcode::PHI => {
+            Opcode::PHI if inst.block() == body.header() => {
                 live.insert(*inst);
             }
             Opcode::ShuffleVector => {}
@@ -115,28 +131,15 @@ pub fn spare_registers<'ir>(body: Block<'ir>, hvx: Hvx<'ir>) -> i64 {
     spare
 }
 
-/// About how many HVX instructions the operations take.
-fn vector_work<'ir>(operations: impl Iterator<Item = Inst<'ir>>, hvx: Hvx<'ir>) -> i64 {
+/// About how many instructions the vector operations take. Those on vectors that HVX does not hold go a lane at a time.
+pub fn vector_work<'ir>(operations: impl Iterator<Item = Inst<'ir>>, hvx: Hvx<'ir>) -> i64 {
     let working = operations.filter(|inst| !matches!(inst.opcode(), Opcode::BitCast | Opcode::PHI));
-    working.filter_map(|inst| hvx.size_of(inst.ty())).map(|size| hvx.registers_for(size)).sum()
-}
-
-/// Each carried vector costs a copy in each iteration. Unrolling shares that out, and gives the scheduler work to
-/// overlap.
-pub fn unrolling_pays<'ir>(
-    streams: &[Stream<'_, 'ir>],
-    factor: u32,
-    body: Block<'ir>,
-    count: TripCount,
-    hvx: Hvx<'ir>,
-) -> bool {
-    let factor = i64::from(factor);
-    let longest_stride = streams.iter().map(|stream| stream.stride).max().unwrap_or(0);
-    count.is_computable
-        && count.may_unroll
-        && expected_trips(count) >= LEAST_UNROLLED_TRIPS * factor
-        && longest_stride * factor <= UNROLLED_VECTORS * hvx.width
-        && vector_work(body.instructions(), hvx) * factor <= MOST_UNROLLED_WORK
+    let work = |inst: Inst<'ir>| match hvx.size_of(inst.ty()) {
+        Some(size) => hvx.registers_for(size),
+        None if inst.ty().scalar() == hvx.flag_type() => 0,
+        None => inst.ty().lanes().map_or(0, i64::from),
+    };
+    working.map(work).sum()
 }
 
 /// Peeling saves the output its shifts, and computes the last vector twice.

@@ -86,6 +86,17 @@ impl<'ir> Emitter<'_, 'ir> {
             Some(up) if hvx.width - up <= LARGEST_IMMEDIATE => ("valignbi", hvx.word(hvx.width - up)),
             _ => ("vlalignb", amount),
         };
+        self.shift(name, high, low, amount)
+    }
+
+    /// `low` moved down by `amount` lanes, with the bottom of `high` moved in above it. With `low` as `abcd` and `high`
+    /// as `efgh`, 0 gives `abcd` and 1 `bcde`.
+    pub fn shift_down(&self, high: Value<'ir>, low: Value<'ir>, amount: Value<'ir>) -> Value<'ir> {
+        self.shift("valignb", high, low, amount)
+    }
+
+    fn shift(&self, name: &str, high: Value<'ir>, low: Value<'ir>, amount: Value<'ir>) -> Value<'ir> {
+        let hvx = self.hvx;
         let words = hvx.word_type.vector(hvx.width as u32 / 4);
         let high = self.bitcast(high, words);
         let low = self.bitcast(low, words);
@@ -100,14 +111,20 @@ impl<'ir> Emitter<'_, 'ir> {
     /// A register with each segment, of a register, in its position. Other bytes are unspecified.
     pub fn assemble(&self, segments: &[Segment<Value<'ir>>]) -> Value<'ir> {
         let hvx = self.hvx;
-        // The top of one register and the bottom of another take just one shift.
-        if let [low, high] = segments
-            && high.start == 0
-            && low.rotation(hvx.width) == high.position
-        {
-            return self.shift_up(high.value, low.value, hvx.word(high.position));
-        }
         let Some((first, rest)) = segments.split_first() else { return hvx.register_type().poison() };
+        let is_pushed_on = |pair: &[Segment<_>]| pair[1].start == 0 && pair[1].position == pair[0].positions().end;
+        if let Some(last) = rest.last()
+            && segments.windows(2).all(is_pushed_on)
+        {
+            // Each is the bottom of its register, and pushes those before it down from the top. That needs no mask.
+            let mut register = self.rotate_up(first.value, hvx.word(hvx.width - first.start - first.length));
+            for segment in rest {
+                let room =
+                    if segment.position == last.position { segment.position } else { hvx.width - segment.length };
+                register = self.shift_up(segment.value, register, hvx.word(room));
+            }
+            return register;
+        }
         let placed = |segment: &Segment<_>| self.rotate_up(segment.value, hvx.word(segment.rotation(hvx.width)));
         let mut register = placed(first);
         for segment in rest {

@@ -1,15 +1,18 @@
 //! The remarks that say what a plan does, and what stood in its way.
 
-use super::plan::Plan;
+use super::plan::{BlockPlan, LoopPlan};
 use super::runs::{Run, Stream};
 use super::streams::Obstacle;
 use crate::ir::{Editor, Opcode};
 
-pub fn remark_on<'ir>(plan: &Plan<'_, 'ir>, editor: &Editor<'ir>) {
+pub fn remark_on_loop<'ir>(plan: &LoopPlan<'_, 'ir>, editor: &Editor<'ir>) {
     for Stream { run, .. } in &plan.streams {
         let how = if run.is_store() && plan.peeling.is_some() { ", by peeling the loop to its alignment" } else { "" };
         editor.remark_passed(c"Stream", **run.first().inst, || format!("realigned {} as a stream{how}", counted(run)));
     }
+}
+
+pub fn remark_on_block<'ir>(plan: &BlockPlan<'_, 'ir>, editor: &Editor<'ir>) {
     for run in &plan.runs {
         editor.remark_passed(c"Realigned", **run.first().inst, || format!("realigned {}", counted(run)));
     }
@@ -37,7 +40,8 @@ fn counted(run: &Run<'_, '_>) -> String {
 fn cause(obstacle: Option<Obstacle<'_>>) -> &'static str {
     let Some(obstacle) = obstacle else { return "it has too few neighbours to repay the shifts" };
     match obstacle {
-        Obstacle::LoopShape => "its loop has branches inside, or an exit that depends on the data",
+        Obstacle::LoopShape => "its loop has another inside, or an exit that depends on the data",
+        Obstacle::Conditional => "not every iteration of its loop makes it",
         Obstacle::Stride => "one iteration's bytes do not lead on to the next's in whole vectors",
         Obstacle::MayConflict(inst) if inst.opcode() == Opcode::Call && inst.as_access().is_none() => {
             "a call in the loop may touch the same memory, or not return"

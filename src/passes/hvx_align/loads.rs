@@ -13,13 +13,15 @@
 //!
 //! So the blocks are those that each iteration would load as a run, less those that it has already. Only the masks
 //! differ. An iteration reads its last block to the end (`h` and `i`), since the next one needs those bytes; the
-//! source reads them in that next iteration, as the stride is at least a block. The last has no next, and keeps its mask.
+//! source reads them in that next iteration, as the stride is at least a block. The last has no next, and keeps its
+//! mask.
 
 use super::emitter::Emitter;
 use super::frame::Frame;
 use super::machine::Hvx;
 use super::reader::Reader;
 use super::runs::{Run, Stream};
+use super::windows;
 use crate::ir::{Editor, Phi, Value};
 
 pub fn rewrite_run<'ir>(run: &Run<'_, 'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir>) {
@@ -32,7 +34,7 @@ pub fn rewrite_run<'ir>(run: &Run<'_, 'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'
 /// In a peeled loop, each member is replaced with the vector that lies `lag` bytes before it.
 pub fn rewrite_stream<'ir>(
     stream: &Stream<'_, 'ir>,
-    frame: &Frame<'ir>,
+    frame: &Frame<'_, 'ir>,
     lag: Option<Value<'ir>>,
     hvx: Hvx<'ir>,
     editor: &mut Editor<'ir>,
@@ -87,13 +89,14 @@ fn read_members<'ir>(
     let layout = reader.layout();
     let mut vectors = Vec::with_capacity(run.members.len());
     for member in &run.members {
-        vectors.push(reader.read(member, &layout, &mut Emitter::before(*member.inst, hvx, editor)));
+        let mut emit = Emitter::before(*member.inst, hvx, editor);
+        vectors.push(windows::cut_member(member, &layout, &mut emit, |index, emit| reader.window(index, emit)));
     }
     vectors
 }
 
 /// This comes last, since each new load takes its alias tags from the first member.
-fn replace_members<'ir>(run: &Run<'_, 'ir>, vectors: Vec<Value<'ir>>, editor: &mut Editor<'ir>) {
+pub fn replace_members<'ir>(run: &Run<'_, 'ir>, vectors: Vec<Value<'ir>>, editor: &mut Editor<'ir>) {
     for (member, vector) in run.members.iter().zip(vectors) {
         member.replace_load(vector, editor);
     }
@@ -112,7 +115,7 @@ impl<'ir> Carried<'ir> {
     fn start(
         reader: &mut Reader<'ir>,
         first_fresh: usize,
-        frame: &Frame<'ir>,
+        frame: &Frame<'_, 'ir>,
         hvx: Hvx<'ir>,
         editor: &mut Editor<'ir>,
     ) -> Self {
@@ -139,8 +142,8 @@ impl<'ir> Carried<'ir> {
     }
 
     /// Hands this iteration's last windows, and its last block, to the next.
-    fn pass_on(self, reader: &mut Reader<'ir>, frame: &Frame<'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir>) {
-        let end_of_body = frame.body.terminator();
+    fn pass_on(self, reader: &mut Reader<'ir>, frame: &Frame<'_, 'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir>) {
+        let end_of_body = frame.bottom();
         let count = reader.windows.len();
         let last_windows = count - self.windows.len()..count;
         for (phi, index) in self.windows.into_iter().zip(last_windows) {

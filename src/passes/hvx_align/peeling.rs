@@ -14,19 +14,20 @@
 //! The loop runs as often as before, so it ends short by the lag, and the source's last vector makes up for that. It
 //! writes some bytes a second time, with the same values, since the loop changes none of its inputs.
 //!
-//! The loop must have one output, whose stores tile it, and do nothing else to memory ([`is_only_streams`]). Each
-//! operation and each invariant vector must give the same bytes wherever its vector starts ([`may_lag`]). And all
-//! vectors of an iteration must be computed alike ([`is_alike`]), by a chain that is short enough to repeat.
+//! The loop must be one basic block, and have one output, whose stores tile it, and do nothing else to memory
+//! ([`is_only_streams`]). Each operation and each invariant vector must give the same bytes wherever its vector starts
+//! ([`may_lag`]). And all vectors of an iteration must be computed alike ([`is_alike`]), by a chain that is short
+//! enough to repeat.
 
 use rustc_hash::FxHashMap;
 
 use super::access::VectorAccess;
 use super::chain::Chain;
 use super::machine::Hvx;
+use super::outline::{Address, Body};
 use super::runs::Stream;
-use super::survey::Survey;
-use crate::analysis::address::Address;
-use crate::ir::{Attribute, AttributeSlot, Block, Call, Editor, Inst, Opcode, Use, Value};
+use super::survey::Iteration;
+use crate::ir::{Attribute, AttributeSlot, Call, Editor, Inst, Opcode, Use, Value};
 
 /// Peeling computes the last vector twice, so it never pays for a longer chain.
 const LONGEST_CHAIN: usize = 32;
@@ -51,10 +52,14 @@ const BYTEWISE: [&str; 15] = [
 ];
 
 /// The chain of the highest vector that an iteration stores, if the loop can be peeled.
-pub fn last_vector<'ir>(survey: &Survey<'ir>, streams: &[Stream<'_, 'ir>], hvx: Hvx<'ir>) -> Option<Chain<'ir>> {
-    let body = survey.basic_block;
+pub fn last_vector<'ir>(
+    iteration: &Iteration<'_, 'ir>,
+    streams: &[Stream<'_, 'ir>],
+    hvx: Hvx<'ir>,
+) -> Option<Chain<'ir>> {
+    let body = iteration.body;
     let output = only_output(streams)?;
-    if !is_only_streams(survey, streams, output) || !stores_each_window_once(output, hvx) {
+    if body.blocks.len() > 1 || !is_only_streams(iteration, streams, output) || !stores_each_window_once(output, hvx) {
         return None;
     }
     // The stores are whole registers apart, so what one states holds for all. The lag is a multiple of it.
@@ -68,7 +73,7 @@ pub fn last_vector<'ir>(survey: &Survey<'ir>, streams: &[Stream<'_, 'ir>], hvx: 
     if model.chain.instructions.is_empty() && period(model.store.inst.data(), hvx)? > lag_unit {
         return None;
     }
-    let addresses = survey.accesses().map(|access| (*access.inst, access.address)).collect();
+    let addresses = iteration.accesses().map(|access| (*access.inst, access.address)).collect();
     for store in &output.run.members {
         if !is_alike(&Computation::of(store, body)?, &model, &addresses) {
             return None;
@@ -78,7 +83,7 @@ pub fn last_vector<'ir>(survey: &Survey<'ir>, streams: &[Stream<'_, 'ir>], hvx: 
 }
 
 /// Makes the loop's operations safe on the arbitrary bytes before the first.
-pub fn drop_poison_flags<'ir>(body: Block<'ir>, editor: &mut Editor<'ir>) {
+pub fn drop_poison_flags<'ir>(body: &Body<'ir>, editor: &mut Editor<'ir>) {
     for inst in body.instructions().filter(|inst| inst.ty().is_vector()) {
         editor.drop_poison_flags(inst);
     }
@@ -93,12 +98,12 @@ fn only_output<'s, 'a, 'ir>(streams: &'s [Stream<'a, 'ir>]) -> Option<&'s Stream
 }
 
 /// Whether all that the loop does to memory is streams of whole registers, in step, of which no input is overwritten.
-fn is_only_streams<'ir>(survey: &Survey<'ir>, streams: &[Stream<'_, 'ir>], output: &Stream<'_, 'ir>) -> bool {
+fn is_only_streams<'ir>(iteration: &Iteration<'_, 'ir>, streams: &[Stream<'_, 'ir>], output: &Stream<'_, 'ir>) -> bool {
     let members: usize = streams.iter().map(|stream| stream.run.members.len()).sum();
-    members == survey.events.len()
-        && streams.iter().all(|Stream { run, stride }| {
+    members == iteration.events.len()
+        && streams.iter().all(|Stream { run, stride, is_falling, .. }| {
             let is_overwritten = !run.is_store() && run.first().family() == output.run.first().family();
-            !is_overwritten && *stride == output.stride && !run.has_partial_member()
+            !is_overwritten && !is_falling && *stride == output.stride && !run.has_partial_member()
         })
 }
 
@@ -206,7 +211,7 @@ struct Computation<'a, 'ir> {
 }
 
 impl<'a, 'ir> Computation<'a, 'ir> {
-    fn of(store: &'a VectorAccess<'ir>, body: Block<'ir>) -> Option<Self> {
+    fn of(store: &'a VectorAccess<'ir>, body: &Body<'ir>) -> Option<Self> {
         let chain = Chain::of(store.inst.data(), body, LONGEST_CHAIN, |inst| inst.ty().is_vector())?;
         Some(Self { store, chain })
     }

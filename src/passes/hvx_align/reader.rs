@@ -1,5 +1,5 @@
-//! Loads the blocks of a run, makes its windows of them, and cuts its members from those. Each block and window is made
-//! once, where it is first wanted.
+//! Loads the blocks of a run, and makes its windows of them. Each block and window is made once, where it is first
+//! wanted.
 //!
 //! Where the remainder is known, a window is a block. The grid has no window without a byte of the run, and the first
 //! and the last have constant masks.
@@ -19,10 +19,9 @@
 //!
 //! A lag moves the windows, but not the head or the lower bounds, so nothing before the run is read for it either.
 
-use super::access::VectorAccess;
 use super::emitter::Emitter;
 use super::runs::Run;
-use crate::domain::span::{Grid, Span, intersection};
+use crate::domain::span::{Grid, Span};
 use crate::ir::{Access, Opcode, Predicate, Value};
 
 /// The first and the last lane of a block that may be read. `None` stands for the block's own end.
@@ -161,30 +160,9 @@ impl<'ir> Reader<'ir> {
         value
     }
 
-    /// Which window each of the run's bytes is in, for [`Self::read`].
+    /// Which window each of the run's bytes is in.
     pub fn layout(&self) -> Span<usize> {
         self.grid.span()
-    }
-
-    /// A vector that has the member's value in the lanes that it reads.
-    pub fn read(
-        &mut self,
-        member: &VectorAccess<'ir>,
-        layout: &Span<usize>,
-        emit: &mut Emitter<'_, 'ir>,
-    ) -> Value<'ir> {
-        let width = self.grid.width;
-        let mut registers = Vec::new();
-        for start in (member.offset()..member.offset() + member.size).step_by(width as usize) {
-            let wanted = intersection(&(start..start + width), &member.bytes);
-            let mut segments = Vec::new();
-            for segment in layout.section(wanted, start) {
-                let window = self.window(segment.value, emit);
-                segments.push(segment.with_value(window));
-            }
-            registers.push(emit.assemble(&segments));
-        }
-        emit.join(registers, member.inst.ty())
     }
 }
 

@@ -20,6 +20,10 @@ pub struct Stream<'a, 'ir> {
     /// For stores, the run's length; for loads, at most that. In a stream that is rewritten, a multiple of the width,
     /// so that one shift serves all iterations.
     pub stride: i64,
+    /// Whether it moves towards lower addresses. Its length is then whole windows.
+    pub is_falling: bool,
+    /// For stores, by how many members each is put off, so that later loads can start before it.
+    pub delay: usize,
 }
 
 impl<'a, 'ir> Run<'a, 'ir> {

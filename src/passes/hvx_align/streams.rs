@@ -1,19 +1,23 @@
 //! Finds the streams of a loop.
 //!
 //! A stream of loads reads bytes an iteration early, and a stream of stores writes them an iteration late. So the loop
-//! may not read what it has written there, no other pointer may reach the stream's bytes, and each iteration must run
-//! to its end. Since that is asked of the whole body, a stream takes all accesses of its key that adjoin it.
+//! may not read what it has written there, no other pointer may reach the stream's bytes in the meantime, and each
+//! iteration must run to its end. Since that is asked of the whole body, a stream takes all accesses of its key that
+//! adjoin it.
+
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::access::VectorAccess;
-use super::chain::{Chain, is_plain_operation};
+use super::chain::Chain;
 use super::cost::{self, Policy};
 use super::frame::Frame;
 use super::grouping::may_conflict;
 use super::machine::Hvx;
+use super::outline::FamilyId;
 use super::runs::{Run, Stream};
-use super::survey::Survey;
+use super::survey::Iteration;
 use crate::domain::span::{hull, overlap};
 use crate::ir::{Access, Editor, Inst, Intrinsic};
 
@@ -21,13 +25,12 @@ use crate::ir::{Access, Editor, Inst, Intrinsic};
 const MOST_STREAMS: usize = 8;
 /// Each candidate is checked against the whole loop.
 const MOST_CANDIDATES: usize = 32;
-const UNROLL_FACTORS: [u32; 2] = [4, 2];
-const NOT_UNROLLED: u32 = 1;
 
 /// Why a run in a loop is no stream.
 #[derive(Clone, Copy)]
 pub enum Obstacle<'ir> {
     LoopShape,
+    Conditional,
     Stride,
     MayConflict(Inst<'ir>),
     Dependence,
@@ -42,49 +45,36 @@ pub struct Found<'a, 'ir> {
     pub obstacles: FxHashMap<Access<'ir>, Obstacle<'ir>>,
 }
 
-/// The streams of the loop as it stands.
-pub fn find<'a, 'ir>(survey: &'a Survey<'ir>, hvx: Hvx<'ir>, policy: Policy, editor: &Editor<'ir>) -> Found<'a, 'ir> {
-    find_if_unrolled(survey, NOT_UNROLLED, hvx, policy, editor)
+/// Accesses whose distances a test before their loop has found safe for streams, if they had different families then.
+pub type Tested<'ir> = FxHashMap<Inst<'ir>, FamilyId>;
+
+/// What a search takes for granted.
+#[derive(Clone, Copy)]
+pub struct Premises<'t, 'ir> {
+    pub policy: Policy,
+    /// The loop will be unrolled so many times. The streams' strides are still those of the loop as it stands.
+    pub unroll_factor: i64,
+    pub trips: i64,
+    pub tested: &'t Tested<'ir>,
 }
 
-/// How many times to unroll the loop for its streams' sake. Trips that do not fill an unrolled iteration run in a copy
-/// of the loop, whose streams are then set up for one vector at a time.
-pub fn unroll_factor<'ir>(survey: &Survey<'ir>, hvx: Hvx<'ir>, editor: &Editor<'ir>) -> Option<u32> {
-    let body = survey.basic_block;
-    if !body.instructions().all(is_plain_operation) {
-        return None;
-    }
-    UNROLL_FACTORS.into_iter().find(|&factor| {
-        let streams = find_if_unrolled(survey, factor, hvx, Policy::WhereItPays, editor).streams;
-        !streams.is_empty() && cost::unrolling_pays(&streams, factor, body, editor.trip_count(body), hvx)
-    })
-}
-
-/// The runs that would be streams once the loop was unrolled. Their strides are those of the loop as it stands.
-fn find_if_unrolled<'a, 'ir>(
-    survey: &'a Survey<'ir>,
-    unroll_factor: u32,
+pub fn find<'a, 'ir>(
+    iteration: &Iteration<'a, 'ir>,
+    premises: Premises<'_, 'ir>,
     hvx: Hvx<'ir>,
-    policy: Policy,
     editor: &Editor<'ir>,
 ) -> Found<'a, 'ir> {
-    let body = survey.basic_block;
     let mut found = Found::default();
-    // A part of a longer loop has no streams either, but it has an obstacle to report.
-    if !body.is_loop() && survey.accesses().all(|access| access.address.stride.is_none()) {
-        return found;
-    }
     let mut search = Search {
-        survey,
+        iteration,
         hvx,
-        policy,
-        unroll_factor,
-        trips: Frame::can_surround(body).then(|| cost::expected_trips(editor.trip_count(body))),
-        spare_registers: cost::spare_registers(body, hvx),
+        premises,
+        has_frame: Frame::can_surround(iteration.body),
+        spare_registers: cost::spare_registers(iteration.body, hvx),
         candidates: 0,
         admitted: 0,
     };
-    for run in dense_accesses_by_key(survey).into_iter().flat_map(Run::split_at_gaps) {
+    for run in dense_accesses_by_key(iteration).into_iter().flat_map(Run::split_at_gaps) {
         let is_fine_as_it_is = run.members.iter().all(|member| member.is_aligned(hvx) && !member.is_partial);
         if is_fine_as_it_is {
             continue;
@@ -101,10 +91,10 @@ fn find_if_unrolled<'a, 'ir>(
 }
 
 /// In the order in which the keys first appear.
-fn dense_accesses_by_key<'a, 'ir>(survey: &'a Survey<'ir>) -> Vec<Vec<&'a VectorAccess<'ir>>> {
+fn dense_accesses_by_key<'a, 'ir>(iteration: &Iteration<'a, 'ir>) -> Vec<Vec<&'a VectorAccess<'ir>>> {
     let mut lists: Vec<Vec<_>> = Vec::new();
     let mut list_of_key = FxHashMap::default();
-    for access in survey.accesses().filter(|access| access.is_dense) {
+    for access in iteration.accesses().filter(|access| access.is_dense) {
         let list = *list_of_key.entry(access.key()).or_insert(lists.len());
         if list == lists.len() {
             lists.push(Vec::new());
@@ -115,24 +105,27 @@ fn dense_accesses_by_key<'a, 'ir>(survey: &'a Survey<'ir>) -> Vec<Vec<&'a Vector
 }
 
 /// Admits runs as streams, first come first served, until the loop's registers are spent.
-struct Search<'a, 'ir> {
-    survey: &'a Survey<'ir>,
+struct Search<'s, 'a, 'ir> {
+    iteration: &'s Iteration<'a, 'ir>,
     hvx: Hvx<'ir>,
-    policy: Policy,
-    unroll_factor: u32,
-    /// How often the loop is expected to run. `None` if its shape allows no stream.
-    trips: Option<i64>,
+    premises: Premises<'s, 'ir>,
+    has_frame: bool,
     spare_registers: i64,
     /// How many runs had a fitting stride, and how many of those became streams.
     candidates: usize,
     admitted: usize,
 }
 
-impl<'a, 'ir> Search<'a, 'ir> {
+impl<'a, 'ir> Search<'_, 'a, 'ir> {
     fn admit(&mut self, run: Run<'a, 'ir>, editor: &Editor<'ir>) -> Result<Stream<'a, 'ir>, Obstacle<'ir>> {
-        let trips = self.trips.ok_or(Obstacle::LoopShape)?;
-        let stride = self.fitting_stride(&run).ok_or(Obstacle::Stride)?;
-        let stream = Stream { run, stride };
+        if !self.has_frame {
+            return Err(Obstacle::LoopShape);
+        }
+        if !run.members.iter().all(|member| self.is_certain(member)) {
+            return Err(Obstacle::Conditional);
+        }
+        let step = self.fitting_step(&run).ok_or(Obstacle::Stride)?;
+        let stream = Stream { run, stride: step.abs(), is_falling: step < 0, delay: 0 };
 
         self.candidates += 1;
         let carried = cost::carried_vectors(&stream, self.hvx);
@@ -140,8 +133,11 @@ impl<'a, 'ir> Search<'a, 'ir> {
         if self.admitted == MOST_STREAMS || self.candidates > MOST_CANDIDATES || carried > self.spare_registers {
             return Err(Obstacle::Registers);
         }
-        if !self.has_address_before_loop(stream.run.first()) {
+        if Chain::pure(stream.run.first().inst.address(), self.iteration.body).is_none() {
             return Err(Obstacle::Stride);
+        }
+        if self.premises.policy == Policy::WhereItPays && !cost::stream_pays(&stream, self.premises.trips, self.hvx) {
+            return Err(Obstacle::TooFewIterations);
         }
         if self.depends_on_own_family(&stream) {
             return Err(Obstacle::Dependence);
@@ -149,59 +145,62 @@ impl<'a, 'ir> Search<'a, 'ir> {
         if let Some(inst) = self.conflict_outside_family(stream.run.first(), editor) {
             return Err(Obstacle::MayConflict(inst));
         }
-        if self.policy == Policy::WhereItPays && !cost::stream_pays(&stream, trips, self.hvx) {
-            return Err(Obstacle::TooFewIterations);
-        }
         self.spare_registers -= carried;
         self.admitted += 1;
         Ok(stream)
     }
 
-    /// The run's stride, if its iterations leave no gap, write no byte twice, and once unrolled move by whole blocks.
-    fn fitting_stride(&self, run: &Run<'a, 'ir>) -> Option<i64> {
-        let stride = run.first().address.stride_in(self.survey.basic_block)?;
-        let tiles = if run.is_store() { run.length() == stride } else { run.length() >= stride };
-        let moves_by_blocks = stride > 0 && tiles && stride * i64::from(self.unroll_factor) % self.hvx.width == 0;
-        moves_by_blocks.then_some(stride)
+    fn is_certain(&self, access: &VectorAccess<'ir>) -> bool {
+        self.iteration.body.always_runs(access.inst.block())
     }
 
-    /// Whether the first iteration's address can be computed ahead of the loop, from a base that all iterations share.
-    fn has_address_before_loop(&self, access: &VectorAccess<'ir>) -> bool {
-        let body = self.survey.basic_block;
-        let is_base_invariant = access.address.base.as_inst().is_none_or(|base| base.block() != body);
-        is_base_invariant && Chain::pure(access.inst.address(), body).is_some()
+    /// How the run moves, if its iterations leave no gap, write no byte twice, and once unrolled move by whole blocks.
+    fn fitting_step(&self, run: &Run<'a, 'ir>) -> Option<i64> {
+        let step = run.first().address.stride.filter(|&step| step != 0)?;
+        let overlap = run.length() - step.abs();
+        let tiles = if run.is_store() { overlap == 0 } else { overlap >= 0 };
+        let moves_by_blocks = step * self.premises.unroll_factor % self.hvx.width == 0;
+        let has_fitting_length = step > 0 || overlap % self.hvx.width == 0;
+        (tiles && moves_by_blocks && has_fitting_length).then_some(step)
     }
 
     fn depends_on_own_family(&self, stream: &Stream<'a, 'ir>) -> bool {
         let run = &stream.run;
-        let family = || self.survey.accesses().filter(|access| access.family() == run.first().family());
+        let family = || self.iteration.accesses().filter(|access| access.family() == run.first().family());
         let has_other_stores =
             run.is_store() && family().filter(|access| access.is_store()).count() > run.members.len();
-        has_other_stores || reads_own_writes(family(), stream.stride)
+        has_other_stores || reads_own_writes(family(), stream)
     }
 
     fn conflict_outside_family(&self, access: &VectorAccess<'ir>, editor: &Editor<'ir>) -> Option<Inst<'ir>> {
-        let others = self.survey.events.iter().filter(|event| event.as_access_in(access.family()).is_none());
+        let tested = self.premises.tested;
+        let is_tested =
+            |inst| tested.get(&inst).zip(tested.get(&*access.inst)).is_some_and(|(one, other)| one != other);
+        let others = self.iteration.events.iter().filter(|event| event.as_access_in(access.family()).is_none());
         // Alias scopes that are declared in the loop say nothing of two different iterations.
         others
             .map(|event| event.inst())
+            .filter(|&inst| !is_tested(inst))
             .find(|&inst| inst.intrinsic() == Intrinsic::NoAliasScope || may_conflict(inst, access, editor))
     }
 }
 
 /// Whether a load of the family may read what a store of it wrote, in the same iteration or an earlier one.
-fn reads_own_writes<'a, 'ir: 'a>(family: impl Iterator<Item = &'a VectorAccess<'ir>>, stride: i64) -> bool {
+fn reads_own_writes<'a, 'ir: 'a>(family: impl Iterator<Item = &'a VectorAccess<'ir>>, stream: &Stream<'_, '_>) -> bool {
+    // Seen from behind, a falling stream rises.
+    let rising = |bytes: &Range<i64>| if stream.is_falling { -bytes.end..-bytes.start } else { bytes.clone() };
     let (mut read, mut written) = (0..0, 0..0);
     for access in family {
+        let bytes = rising(&access.bytes);
         if access.is_store() {
-            written = hull(&written, &access.bytes);
-        } else if overlap(&written, &access.bytes) {
+            written = hull(&written, &bytes);
+        } else if overlap(&written, &bytes) {
             return true;
         } else {
-            read = hull(&read, &access.bytes);
+            read = hull(&read, &bytes);
         }
     }
-    // The stride is positive, so no later iteration reads lower than the next one does.
-    let next_read = read.start + stride;
+    // No later iteration reads lower than the next one does.
+    let next_read = read.start + stream.stride;
     !read.is_empty() && !written.is_empty() && next_read < written.end
 }

@@ -6,7 +6,7 @@ use super::counters::UNROLL;
 use super::pointers::{Blame, Pointers};
 use super::roles::Cause;
 use crate::analysis::copying::may_be_repeated;
-use crate::ir::{Argument, Block, Deferred, Editor, Function, Inst, ScevView, Value};
+use crate::ir::{Argument, Block, Deferred, Editor, Function, Inst, ScevView, Unrolling, Value};
 
 const MOST_TRIPS: u32 = 32;
 /// Of the unrolled loop.
@@ -68,7 +68,7 @@ fn short_trip_count<'ir>(body: Block<'ir>, editor: &Editor<'ir>) -> Option<u32> 
     let trips = editor.trip_count(body);
     let is_short = (2..=MOST_TRIPS).contains(&trips.exact)
         && trips.exact as usize * body.instructions().count() <= MOST_INSTRUCTIONS;
-    (is_short && trips.is_computable && trips.may_unroll).then_some(trips.exact)
+    (is_short && trips.is_computable && editor.unrolling(body) != Unrolling::Forbidden).then_some(trips.exact)
 }
 
 /// Whether the pointer is at a constant offset from the root in each trip of its loop.
@@ -79,10 +79,10 @@ fn steps_by_constants<'ir>(pointer: Inst<'ir>, editor: &Editor<'ir>) -> bool {
         Some(gep) => gep.indices().map(|index| index.value()).collect(),
         None => {
             let evolution = editor.evolution(body.function());
-            let ScevView::Affine { step, header, .. } = evolution.view(evolution.of_pointer(*pointer)) else {
+            let ScevView::Affine { step, header } = evolution.view(evolution.of_pointer(*pointer)) else {
                 return false;
             };
-            return header == body && matches!(evolution.view(step), ScevView::Constant(_));
+            return header == body && matches!(evolution.view(step), ScevView::Constant);
         }
     };
     // In the order of the block, so each operand is settled before its user.
