@@ -18,7 +18,8 @@ pub fn refuse(cause: &str) -> ! {
 }
 
 fn ask(llvm_config: &Path, question: &str) -> Option<String> {
-    let output = Command::new(llvm_config).arg(question).output().ok().filter(|output| output.status.success())?;
+    let output =
+        Command::new(llvm_config).args(question.split(' ')).output().ok().filter(|output| output.status.success())?;
     Some(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
@@ -81,8 +82,13 @@ impl Llvm {
         llvm
     }
 
+    /// `None` if `llvm-config` fails.
+    pub fn answer(&self, question: &str) -> Option<String> {
+        ask(&self.config, question)
+    }
+
     pub fn folder(&self, question: &str) -> PathBuf {
-        ask(&self.config, question).unwrap_or_else(|| refuse("its llvm-config fails")).into()
+        self.answer(question).unwrap_or_else(|| refuse("its llvm-config fails")).into()
     }
 
     /// A compiler for C++ that uses this LLVM.

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use ferrule_spirv::MAX_BYTES;
+use ferrule_spirv_reader::MAX_BYTES;
 
 pub fn is_stream(path: &Path) -> bool {
     path == Path::new("-")

@@ -1,23 +1,21 @@
-//! The `ferrule-spirv` command.
+//! The `ferrule-spirv` command. It must not use this package's library, which would bring in LLVM's shared one.
 
-mod arguments;
 mod files;
-mod specialization;
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use arguments::{Arguments, Task, USAGE};
-use ferrule_spirv::LLVM_VERSION;
+use ferrule_spirv_reader::arguments::{self, Arguments, Task, USAGE};
+use ferrule_spirv_reader::{Error, LLVM_VERSION, specialization_constants, translate};
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
     files::write(path, bytes).map_err(|error| format!("cannot write {}: {error}", path.display()))
 }
 
 /// In llvm-spirv's words, for the scripts that read them.
-fn list_constants(bytes: &[u8]) -> Result<String, ferrule_spirv::Error> {
-    let constants = ferrule_spirv::specialization_constants(bytes)?;
+fn list_constants(bytes: &[u8]) -> Result<String, Error> {
+    let constants = specialization_constants(bytes)?;
     let lines = constants
         .iter()
         .map(|(id, ty)| format!("Spec const id = {id}, size in bytes = {}, type = {ty}\n", ty.bits().div_ceil(8)));
@@ -54,7 +52,7 @@ fn run(Arguments { task, input, output, as_text, options }: Arguments) -> Result
     if let Some(source) = options.libraries.iter().chain([&input]).find(|source| files::is_same_file(&output, source)) {
         return Err(format!("the output would replace the input {}", source.display()));
     }
-    let translation = ferrule_spirv::translate(&bytes, &options).map_err(|error| format!("{name}: {error}"))?;
+    let translation = translate(&bytes, &options).map_err(|error| format!("{name}: {error}"))?;
     if files::is_stream(&output) && !as_text && std::io::stdout().is_terminal() {
         return Err("bitcode is not for a terminal; use -S or -o".into());
     }
@@ -75,7 +73,7 @@ fn run(Arguments { task, input, output, as_text, options }: Arguments) -> Result
 }
 
 fn main() -> ExitCode {
-    match arguments::parse(lexopt::Parser::from_env()).and_then(run) {
+    match arguments::parse(std::env::args_os().skip(1)).and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
             eprintln!("ferrule-spirv: error: {message}");

@@ -18,16 +18,29 @@ using namespace llvm;
 
 namespace {
 
+// build.rs links these into the command, and no others.
+constexpr bool isServed(std::string_view Name) {
+  return Name == "AArch64" || Name == "AMDGPU" || Name == "NVPTX" || Name == "X86";
+}
+
+void registerTargets() {
+#define LLVM_TARGET(Name)                                                                                              \
+  if constexpr (isServed(#Name)) {                                                                                     \
+    LLVMInitialize##Name##TargetInfo();                                                                                \
+    LLVMInitialize##Name##TargetMC();                                                                                  \
+  }
+#include "llvm/Config/Targets.def"
+#if LLVM_VERSION_MAJOR < 22
+  InitializeAllTargetInfos();
+  InitializeAllTargetMCs();
+  InitializeAllTargets();
+#endif
+}
+
 // Null where this LLVM was built without the target.
 const Target *findTarget(const Triple &Wanted) {
   static std::once_flag Registered;
-  std::call_once(Registered, [] {
-    InitializeAllTargetInfos();
-    InitializeAllTargetMCs();
-#if LLVM_VERSION_MAJOR < 22
-    InitializeAllTargets();
-#endif
-  });
+  std::call_once(Registered, registerTargets);
   std::string Error;
 #if LLVM_VERSION_MAJOR >= 21
   return TargetRegistry::lookupTarget(Wanted, Error);

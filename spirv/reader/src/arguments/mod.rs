@@ -1,13 +1,14 @@
 //! The command line. As in LLVM's tools, an option takes one dash or two, and its value follows `=` or a space.
 
+mod specialization;
+
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use ferrule_spirv::{Environment, Options};
 use lexopt::Arg::{Long, Short, Value};
 use lexopt::Parser;
 
-use crate::specialization;
+use crate::options::{Environment, Options};
 
 pub const USAGE: &str = "\
 Usage: ferrule-spirv [OPTIONS] [INPUT.spv]
@@ -142,7 +143,8 @@ impl Arguments {
     }
 }
 
-pub fn parse(mut parser: Parser) -> Result<Arguments, String> {
+pub fn parse(words: impl IntoIterator<Item: Into<OsString>>) -> Result<Arguments, String> {
+    let mut parser = Parser::from_args(words);
     // The `=` of `-o=x` must stay in the word that is read again.
     parser.set_short_equals(false);
     let mut parsed = Arguments::default();
@@ -163,7 +165,7 @@ mod tests {
     use super::*;
 
     fn parsed(line: &str) -> Result<Arguments, String> {
-        parse(Parser::from_args(line.split(' ')))
+        parse(line.split(' '))
     }
 
     #[test]
@@ -210,7 +212,7 @@ mod tests {
         assert_eq!(parsed("-").unwrap().input, Some("-".into()));
         assert_eq!(parsed("-- -S").unwrap().input, Some("-S".into()));
         let odd = OsString::from_vec(vec![0xff]);
-        let found = parse(Parser::from_args([odd.clone(), "-o".into(), odd.clone()])).unwrap();
+        let found = parse([odd.clone(), "-o".into(), odd.clone()]).unwrap();
         assert_eq!((found.input, found.output), (Some(odd.clone().into()), Some(odd.into())));
     }
 

@@ -1,6 +1,6 @@
 //! The `ID:TYPE:VALUE` of `--spec-const`.
 
-use ferrule_spirv::{Scalar, ScalarType};
+use crate::options::{Scalar, ScalarType};
 
 /// The bits of the nearest half.
 fn half_bits(number: f64) -> u64 {
