@@ -28,6 +28,8 @@ endif()
 set(FERRULE_CARGO_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds; projects may share one")
 set(FERRULE_PLUGIN "${FERRULE_CARGO_TARGET_DIR}/release/libferrule.so" CACHE INTERNAL "")
 set(FERRULE_SPIRV "${FERRULE_CARGO_TARGET_DIR}/release/ferrule-spirv" CACHE INTERNAL "")
+set(spirv_libraries "${FERRULE_CARGO_TARGET_DIR}/release/libferrule_spirv.so"
+                    "${FERRULE_CARGO_TARGET_DIR}/release/libferrule_spirv.a")
 
 # A changed variable makes cargo build again, so it is set only where the build scripts would find another LLVM.
 set(environment "${CMAKE_COMMAND}" -E env "CARGO_TARGET_DIR=${FERRULE_CARGO_TARGET_DIR}")
@@ -39,10 +41,14 @@ endif()
 
 add_custom_target(ferrule ALL
   COMMAND ${environment} "${FERRULE_CARGO}" build --release --locked
-  BYPRODUCTS "${FERRULE_PLUGIN}" "${FERRULE_SPIRV}"
+  BYPRODUCTS "${FERRULE_PLUGIN}" "${FERRULE_SPIRV}" ${spirv_libraries}
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   USES_TERMINAL VERBATIM)
 include(cmake/FerruleEnable.cmake)
+include(cmake/FerruleSpirv.cmake)
+_ferrule_add_spirv_targets("${FERRULE_CARGO_TARGET_DIR}/release" "${PROJECT_SOURCE_DIR}/spirv/include" "${LLVM_LIBRARY_DIR}")
+add_dependencies(Ferrule::spirv ferrule)
+add_dependencies(Ferrule::spirv_static ferrule)
 
 find_program(FERRULE_LIT NAMES lit llvm-lit lit.py HINTS "${LLVM_TOOLS_BINARY_DIR}" "${LLVM_TOOLS_BINARY_DIR}/../build/utils/lit")
 if(FERRULE_LIT)
@@ -63,11 +69,15 @@ endif()
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Ferrule")
 configure_package_config_file(cmake/FerruleConfig.cmake.in FerruleConfig.cmake INSTALL_DESTINATION "${package_folder}"
-                              PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_BINDIR)
+                              PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(FerruleConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(FILES "${FERRULE_PLUGIN}" TYPE LIB)
+file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(cmake/ferrule-spirv.pc.in ferrule-spirv.pc @ONLY)
+install(FILES "${FERRULE_PLUGIN}" ${spirv_libraries} TYPE LIB)
+install(FILES spirv/include/ferrule_spirv.h TYPE INCLUDE)
+install(FILES "${PROJECT_BINARY_DIR}/ferrule-spirv.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 install(PROGRAMS "${FERRULE_SPIRV}" TYPE BIN)
-install(FILES cmake/FerruleEnable.cmake "${PROJECT_BINARY_DIR}/FerruleConfig.cmake"
+install(FILES cmake/FerruleEnable.cmake cmake/FerruleSpirv.cmake "${PROJECT_BINARY_DIR}/FerruleConfig.cmake"
               "${PROJECT_BINARY_DIR}/FerruleConfigVersion.cmake" DESTINATION "${package_folder}")
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -40,6 +40,7 @@ config.substitutions += [
     ("%opt", f"{checker}opt -load-pass-plugin={quoted} {honest}"),
     ("%spirv", checker + reader),
     ("%reader", reader),
+    ("%library", shlex.quote(str(plugin.with_name("libferrule_spirv")))),
     ("%clang", f"clang -fpass-plugin={quoted}"),
     ("%plugin", quoted),
     ("%llvm", f"{major}.1"),
@@ -49,7 +50,9 @@ config.substitutions += [
 
 config.available_features.add(f"{platform.machine()}-host")
 config.available_features.update(f"llvm-since-{version}" for version in range(19, major + 1))
-config.available_features.update(filter(shutil.which, ["qemu-hexagon", "csmith", "cmake"]))
+config.available_features.update(
+    filter(shutil.which, ["qemu-hexagon", "qemu-aarch64", "csmith", "cmake", "gdb", "valgrind", "pkg-config"])
+)
 if (root / "target/ptxas").exists():
     config.available_features.add("ptxas")
 if subprocess.run([root / "examples/spirv/find-libclc", "amdgcn"], capture_output=True).returncode == 0:

@@ -30,6 +30,7 @@ fn main() {
     let llvm = Llvm::find();
     println!("cargo::rustc-link-lib=dylib=LLVM-{}", llvm.major);
     println!("cargo::rustc-link-arg=-Wl,-rpath,{}", llvm.folder("--libdir").display());
+    println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libferrule_spirv.so");
     let libraries = static_libraries(&llvm).unwrap_or_else(|| format!("-lLLVM-{}", llvm.major));
     // The linker has already passed the C++ and C libraries by the time that it gets to these.
     for argument in libraries.split_whitespace().filter_map(linker_argument).chain(["-lstdc++", "-lm", "-lc"]) {

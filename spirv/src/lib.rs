@@ -9,6 +9,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[allow(unsafe_code)]
+mod c_library;
+
 pub use ferrule_spirv_reader::{
     Environment, Error, LLVM_VERSION, MAX_BYTES, Options, Scalar, ScalarType, Translation, specialization_constants,
     translate,

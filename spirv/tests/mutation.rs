@@ -6,7 +6,7 @@ mod exercise;
 use std::path::Path;
 use std::process::Command;
 
-const MUTANTS_PER_MODULE: usize = 3000;
+const MUTANTS_PER_MODULE: usize = 2000;
 
 struct Random(u64);
 
@@ -38,14 +38,15 @@ fn mutate(words: &mut [u32], random: &mut Random) {
 #[test]
 fn mutants_are_translated_or_refused() {
     let mut random = Random(1);
-    for name in ["module", "control", "atomics", "target-traps", "Inputs/opencl2"] {
+    for name in ["module", "control", "atomics", "target-traps", "Inputs/opencl2", "debug", "function-pointers", "sycl"]
+    {
         let bytes = assemble(&format!("{name}.spvasm"));
         let original: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
         let mut refused = 0;
         for choice in 0..MUTANTS_PER_MODULE {
             let mut words = original.clone();
             (0..=random.below(2)).for_each(|_| mutate(&mut words, &mut random));
-            words[2] = choice as u32;
+            words[4] = choice as u32;
             if let Some(error) =
                 exercise::exercise(&words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())
             {

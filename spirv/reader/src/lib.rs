@@ -13,9 +13,12 @@ mod mangle;
 mod options;
 mod target;
 
+use std::ffi::c_void;
+
 pub use error::Error;
 pub use limits::MAX_BYTES;
-pub use llvm::LLVM_VERSION;
+pub use llvm::{Context, LLVM_VERSION};
+use lower::DebugInformation;
 pub use options::{Environment, Options, Scalar, ScalarType};
 
 /// A module that has passed LLVM's verifier.
@@ -43,22 +46,46 @@ impl Translation {
     }
 }
 
-/// Translates a module in either byte order.
-pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation, Error> {
-    let words = decode::words(bytes)?;
-    let source = decode::Module::read(&words)?;
-    decode::check_extensions(&source, options)?;
-    let target = target::Target::choose(options, source.pointer_bits)?;
-    let mut module = llvm::Module::new(&target.machine);
-    let names = lower::lower(&source, options, &target, &module)?;
-    module.tidy();
-    if let Err(invalid) = module.verify() {
-        let error = Error::from(format!("the module is not valid: {}", invalid.cause));
-        return Err(match invalid.function.and_then(|name| names.iter().position(|one| *one == name)) {
-            Some(index) => source.functions[index].header.blame(error),
-            None => error,
-        });
+/// The module's own code, verified.
+fn build(
+    source: &decode::Module,
+    options: &Options,
+    target: &target::Target,
+    context: Option<Context>,
+    debug: DebugInformation,
+) -> Result<llvm::Module, Error> {
+    let mut module = llvm::Module::new(&target.machine, context);
+    if debug == DebugInformation::Kept {
+        module.descriptions = source.debug.descriptions.len();
     }
+    let names = lower::lower(source, options, target, &module, debug)?;
+    module.tidy();
+    module.name_listed_symbols();
+    let (function, error) = match (module.verify(), module.truncated_function()) {
+        (Err(invalid), _) => (invalid.function, error!("the module is not valid: {}", invalid.cause)),
+        (_, Some(function)) => (Some(function), error!("{}", lower::NARROW_ADDRESS)),
+        _ => return Ok(module),
+    };
+    Err(match function.and_then(|name| names.iter().position(|one| *one == name)) {
+        Some(index) => source.functions[index].header.blame(error),
+        None => error,
+    })
+}
+
+fn translate_with(bytes: &[u8], options: &Options, context: Option<Context>) -> Result<Translation, Error> {
+    let words = decode::words(bytes)?;
+    decode::check_extensions(&words, &options.extensions)?;
+    let source = decode::Module::read(&words)?;
+    let target = target::Target::choose(options, source.pointer_bits)?;
+    let mut warnings = source.warnings();
+    let mut module = match build(&source, options, &target, context, DebugInformation::Kept) {
+        // If the module does without it, the debug information was at fault.
+        Err(fault) if source.debug.is_present => {
+            warnings.push(format!("the debug information is dropped: {fault}"));
+            build(&source, options, &target, context, DebugInformation::Dropped)?
+        }
+        outcome => outcome?,
+    };
     let imports = module.unresolved();
     if !options.libraries.is_empty() {
         module.link(&options.libraries)?;
@@ -67,12 +94,23 @@ pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation, Error> 
     module.disown_c_library(&imports);
     module.keep_clear_of_runtime()?;
     module.set_cpu(&target.machine);
-    let skipped = source.skipped_debug_instructions;
-    let warning = (skipped > 0).then(|| format!("skipped {skipped} debug or non-semantic instructions"));
-    Ok(Translation { module, warnings: warning.into_iter().collect() })
+    Ok(Translation { module, warnings })
+}
+
+/// Translates a module in either byte order.
+pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation, Error> {
+    translate_with(bytes, options, None)
+}
+
+/// Gives an `LLVMModuleRef` that the caller owns, and the warnings.
+pub fn translate_in(context: Context, bytes: &[u8], options: &Options) -> Result<(*mut c_void, Vec<String>), Error> {
+    let Translation { module, warnings } = translate_with(bytes, options, Some(context))?;
+    Ok((module.release(), warnings))
 }
 
 /// The id and type of each constant that [`Options::specializations`] can set, in the module's order.
 pub fn specialization_constants(bytes: &[u8]) -> Result<Vec<(u32, ScalarType)>, Error> {
-    decode::specialization_constants(&decode::Module::read(&decode::words(bytes)?)?)
+    let words = decode::words(bytes)?;
+    let by_extension = |error| decode::check_extensions(&words, &[]).err().unwrap_or(error);
+    decode::specialization_constants(&decode::Module::read(&words).map_err(by_extension)?)
 }

@@ -6,7 +6,8 @@ pub(crate) const ID_BOUND: u32 = 1 << 24;
 pub(crate) const ARRAY_LENGTH: u64 = 1 << 32;
 pub(crate) const TYPE_BYTES: u64 = 1 << 48;
 pub(crate) const LANES: u32 = 256;
-/// Of types, and of constants. LLVM recurses on both.
+pub(crate) const INTEGER_BITS: u32 = 4096;
+/// Of types, of constants, and of debug information. LLVM recurses on each.
 pub(crate) const NESTING: u32 = 255;
 /// Constants share their parts, so a short module can hold one that is far too long to print.
 pub(crate) const CONSTANT_PARTS: u64 = 1 << 26;
@@ -14,3 +15,5 @@ pub(crate) const CONSTANT_PARTS: u64 = 1 << 26;
 pub(crate) const REPACKED_PARTS: u64 = 4096;
 /// Counts only the decorations that have a meaning here.
 pub(crate) const DECORATIONS_PER_ID: usize = 64;
+/// Of `llvm.used`, `llvm.global_ctors` and their like.
+pub(crate) const LIST_ENTRIES: u64 = 1 << 20;

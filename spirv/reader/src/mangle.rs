@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::target::{Family, Space};
 
-const CODES: [&str; 14] = ["v", "b", "c", "a", "h", "s", "t", "i", "j", "l", "m", "Dh", "f", "d"];
+const CODES: [&str; 15] = ["v", "b", "c", "a", "h", "s", "t", "i", "j", "l", "m", "Dh", "DF16b", "f", "d"];
 
 #[derive(Clone, PartialEq, Debug)]
 pub enum CType {

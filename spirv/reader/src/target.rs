@@ -31,6 +31,10 @@ impl Family {
         matches!(self, Self::X86_64 | Self::Aarch64)
     }
 
+    pub fn is_gpu(self) -> bool {
+        matches!(self, Self::Amdgpu | Self::Nvptx)
+    }
+
     pub fn space_number(self, space: Space) -> u32 {
         match self {
             Self::Spir => space as u32,
@@ -55,6 +59,11 @@ impl Family {
     /// that null is zero. AMDGPU's private and local pointers keep neither rule, so they are stored as generic ones.
     pub fn stored_space(self, space: Space) -> Space {
         if self == Self::Amdgpu && matches!(space, Space::Private | Space::Local) { Space::Generic } else { space }
+    }
+
+    /// The space whose pointers have the type of a function's address.
+    pub fn code_space(self) -> Space {
+        if self == Self::Spir { Space::Private } else { Space::Generic }
     }
 
     /// An `event_t` is a pointer into this space.

@@ -2,9 +2,9 @@
 
 use ferrule_spirv::{Environment, Options, specialization_constants, translate};
 
-/// Gives the error, if there is one. The generator's word in the header, which means nothing, picks the options.
+/// Gives the error, if there is one. The last word of the header, which means nothing, picks the options.
 pub fn exercise(bytes: &[u8]) -> Option<String> {
-    let choice = usize::from(bytes.get(8).copied().unwrap_or(0));
+    let choice = usize::from(bytes.get(16).copied().unwrap_or(0));
     let mut options = Options::default();
     options.target = [None, Some("amdgcn-amd-amdhsa"), Some("nvptx64"), Some("x86_64"), Some("aarch64"), None]
         [choice % 6]

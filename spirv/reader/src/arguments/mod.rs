@@ -25,9 +25,25 @@ INPUT or OUTPUT may be -, the standard stream. Without -o, the output is INPUT w
                             set specialization constants; TYPE is i1, i8, i16, i32, i64, f16, f32 or f64
   --spec-const-info         list the specialization constants, and translate nothing
   --spirv-ext=+NAME,-NAME   allow or forbid extensions; NAME may be 'all'
-  -r                        read SPIR-V, which is all that this command does
+  -r                        stand in for llvm-spirv: with OpenCL C's builtins, images and their like are pointers
   --help, --version
+
+llvm-spirv's options for writing SPIR-V, such as --spirv-max-version, are accepted and have no effect.
 ";
+
+/// Options of llvm-spirv that runtimes pass in both directions. They concern writing, or ask for what is done anyway.
+const FLAGS_OF_LLVM_SPIRV: &[&str] = &[
+    "preserve-ocl-kernel-arg-type-metadata-through-string",
+    "spirv-allow-extra-diexpressions",
+    "spirv-allow-unknown-intrinsics",
+    "spirv-gen-kernel-arg-name-md",
+    "spirv-lower-const-expr",
+    "spirv-mem2reg",
+    "spirv-preserve-auxdata",
+    "spirv-replace-fmuladd-with-ocl-mad",
+];
+const SETTINGS_OF_LLVM_SPIRV: &[&str] =
+    &["spirv-debug-info-version", "spirv-ext-inst", "spirv-fp-contract", "spirv-max-version"];
 
 #[derive(Debug, Default, PartialEq)]
 pub enum Task {
@@ -112,7 +128,7 @@ impl Arguments {
     fn apply(&mut self, mut given: Given) -> Result<(), String> {
         let options = &mut self.options;
         match given.name.as_str() {
-            "r" => {}
+            "r" => options.stands_in_for_llvm_spirv = true,
             "S" => self.as_text = true,
             "h" | "help" => self.task = Task::Help,
             "version" => self.task = Task::Version,
@@ -130,10 +146,22 @@ impl Arguments {
                 }
             }
             "spirv-ext" => {
-                for rule in given.text()?.split(',') {
+                for rule in given.text()?.split(',').filter(|rule| !rule.is_empty()) {
                     options.extensions.push(extension_rule(rule)?);
                 }
             }
+            "opaque-pointers" | "emit-opaque-pointers" => {
+                if given.attached.take().is_some_and(|value| value != "1" && value != "true") {
+                    return Err(format!("--{} cannot be turned off: LLVM has no other pointers", given.name));
+                }
+            }
+            "spirv-builtin-format" => {
+                if given.text()? != "function" {
+                    return Err("--spirv-builtin-format can only be 'function': builtin variables become calls".into());
+                }
+            }
+            name if FLAGS_OF_LLVM_SPIRV.contains(&name) => given.attached = None,
+            name if SETTINGS_OF_LLVM_SPIRV.contains(&name) => _ = given.value()?,
             name => return Err(format!("there is no option {}{name}; --help lists them", given.dashes)),
         }
         if given.attached.is_some() {

@@ -12,6 +12,8 @@ fn other_format(bytes: &[u8]) -> &'static str {
     let start = String::from_utf8_lossy(&bytes[..bytes.len().min(1 << 16)]);
     if bytes.starts_with(b"BC\xc0\xde") {
         "this is LLVM bitcode, not SPIR-V"
+    } else if bytes.starts_with(b"__CLANG_OFFLOAD_BUNDLE__") || bytes.starts_with(b"CCOB") {
+        "this is a bundle of clang's; compile with --no-gpu-bundle-output, or unpack it with clang-offload-bundler"
     } else if !start.contains('\0') && ["; SPIR-V", "OpCapability", "OpMemoryModel"].iter().any(|m| start.contains(m)) {
         "this is SPIR-V assembly text; assemble it with spirv-as first"
     } else if bytes.is_empty() {
@@ -19,6 +21,14 @@ fn other_format(bytes: &[u8]) -> &'static str {
     } else {
         "this is not SPIR-V: the magic number is missing"
     }
+}
+
+/// Whether only line ends follow some instruction, as a shell or an editor leaves them. If so, the words end there.
+fn drop_line_ends(words: &mut Vec<u32>, bytes: &[u8]) -> bool {
+    let text_start = bytes.iter().rposition(|byte| !b"\r\n".contains(byte)).map_or(0, |last| last + 1);
+    let ends = instructions(words).map_while(Result::ok).map(|one| one.offset as usize + 1 + one.words.len());
+    let end = ends.into_iter().find(|end| 4 * end >= text_start);
+    end.map(|end| words.truncate(end)).is_some()
 }
 
 /// The words in the host's byte order, with a header that has been checked.
@@ -38,6 +48,9 @@ pub fn words(bytes: &[u8]) -> Result<Vec<u32>> {
     };
     if bound > ID_BOUND {
         return in_header(3, &format!("the id bound {bound} is over the limit of {ID_BOUND}"));
+    }
+    if bytes.ends_with(b"\n") && drop_line_ends(&mut words, bytes) {
+        return Ok(words);
     }
     if !rest.is_empty() {
         instructions(&words).try_for_each(|instruction| instruction.map(drop))?;
@@ -71,8 +84,8 @@ pub fn instructions(words: &[u32]) -> impl Iterator<Item = Result<Instruction<'_
 #[derive(Clone, Copy)]
 pub struct Instruction<'a> {
     pub op: Op,
-    offset: u32,
-    words: &'a [u32],
+    pub(super) offset: u32,
+    pub(super) words: &'a [u32],
 }
 
 impl<'a> Instruction<'a> {

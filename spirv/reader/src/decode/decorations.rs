@@ -12,7 +12,30 @@ fn has_meaning(kind: Decoration) -> bool {
     use Decoration::*;
     matches!(kind, SpecId | CPacked | BuiltIn | Restrict | Volatile | Constant | NonWritable | SaturatedConversion)
         || matches!(kind, FuncParamAttr | FPRoundingMode | FPFastMathMode | LinkageAttributes | Alignment)
-        || matches!(kind, AlignmentId | NoSignedWrap | NoUnsignedWrap)
+        || matches!(kind, AlignmentId | NoSignedWrap | NoUnsignedWrap | SideEffectsINTEL | FPMaxErrorDecorationINTEL)
+        || kind == HostAccessINTEL
+}
+
+// llvm-spirv writes these numbers, which were never published.
+const EARLY_HOST_ACCESS: u32 = 6147;
+const EARLY_FPGA_HINTS: [u32; 2] = [6148, 6149];
+const ARGUMENT_ATTRIBUTE: u32 = 6409;
+
+/// One of LLVM's special variables, which its producers pass on under their own names.
+#[derive(Clone, Copy, PartialEq)]
+pub enum List {
+    Constructors,
+    Destructors,
+    Used,
+    UsedByCompiler,
+}
+
+impl List {
+    pub const ALL: [Self; 4] = [Self::Constructors, Self::Destructors, Self::Used, Self::UsedByCompiler];
+
+    pub fn name(self) -> &'static str {
+        ["llvm.global_ctors", "llvm.global_dtors", "llvm.used", "llvm.compiler.used"][self as usize]
+    }
 }
 
 #[derive(Default)]
@@ -20,6 +43,10 @@ pub struct Decorations<'a> {
     by_id: FxHashMap<u32, Vec<(Decoration, Operands<'a>)>>,
     /// Each `OpDecorate` that gives an id a linkage.
     pub(super) linked: Vec<(u32, Instruction<'a>)>,
+    /// The ids whose linkage has the name of a list. They are not among `linked`.
+    pub(super) lists: FxHashMap<u32, List>,
+    /// For a call through a pointer, the position of an argument with one of its attributes.
+    pub argument_attributes: FxHashMap<u32, Vec<(u32, u32)>>,
     /// Each as a struct and a position. No other decoration of a member has a meaning here.
     pub volatile_members: FxHashSet<(u32, u32)>,
 }
@@ -36,14 +63,26 @@ impl<'a> Decorations<'a> {
     }
 
     pub(super) fn decorate(&mut self, instruction: Instruction<'a>, operands: &mut Operands<'a>) -> Result<()> {
-        let (target, kind) = (operands.word()?, operands.choice("decoration", Decoration::from_u32)?);
+        let target = operands.word()?;
+        let kind = match operands.word()? {
+            ARGUMENT_ATTRIBUTE => {
+                self.argument_attributes.entry(target).or_default().push((operands.word()?, operands.word()?));
+                return Ok(());
+            }
+            EARLY_HOST_ACCESS => Decoration::HostAccessINTEL,
+            number if EARLY_FPGA_HINTS.contains(&number) => return Ok(()),
+            number => Decoration::from_u32(number).ok_or_else(|| error!("{number} is not a known decoration"))?,
+        };
         if has_meaning(kind) {
             self.add(target, (kind, *operands))?;
         }
         if kind == Decoration::LinkageAttributes {
-            self.linked.push((target, instruction));
+            let name = operands.string()?;
+            match List::ALL.into_iter().find(|list| list.name() == name) {
+                Some(list) => _ = self.lists.insert(target, list),
+                None => self.linked.push((target, instruction)),
+            }
         }
-        operands.rest();
         Ok(())
     }
 

@@ -1,9 +1,10 @@
 //! Puts each instruction in its place in a [`Module`].
 
 use rustc_hash::FxHashSet;
-use spirv::{AddressingModel, ExecutionModel, MemoryModel, Op};
+use spirv::{AddressingModel, ExecutionMode, ExecutionModel, MemoryModel, Op};
 
 use super::binary::{self, Instruction, Operands};
+use super::debug::Dialect;
 use super::module::{Block, Function, Module};
 use crate::error::Result;
 
@@ -25,13 +26,27 @@ fn is_terminator(op: Op) -> bool {
     matches!(op, Op::Branch | Op::BranchConditional | Op::Switch | Op::Return | Op::ReturnValue | Op::Unreachable)
 }
 
-fn is_debug_set(name: &str) -> bool {
-    name.starts_with("NonSemantic.") || ["OpenCL.DebugInfo.100", "DebugInfo", "SPIRV.debug"].contains(&name)
+fn is_non_semantic(set: &str) -> bool {
+    set.starts_with("NonSemantic.") || set == "DebugInfo"
+}
+
+/// The instructions that one may continue.
+fn continued_by(op: Op) -> &'static [Op] {
+    match op {
+        Op::TypeStructContinuedINTEL => &[Op::TypeStruct],
+        Op::ConstantCompositeContinuedINTEL | Op::SpecConstantCompositeContinuedINTEL => {
+            &[Op::ConstantComposite, Op::SpecConstantComposite]
+        }
+        Op::CompositeConstructContinuedINTEL => &[Op::CompositeConstruct],
+        _ => &[],
+    }
 }
 
 impl<'a> Module<'a> {
     pub fn read(words: &'a [u32]) -> Result<Self> {
-        let mut reader = Reader { module: Module { id_bound: words[3], ..Module::default() }, ..Reader::default() };
+        let generator = ((words[2] >> 16) as u16, words[2] as u16);
+        let module = Module { id_bound: words[3], generator, ..Module::default() };
+        let mut reader = Reader { module, ..Reader::default() };
         for instruction in binary::instructions(words) {
             let instruction = instruction?;
             reader.take(instruction).map_err(|error| instruction.blame(error))?;
@@ -42,14 +57,60 @@ impl<'a> Module<'a> {
 
 impl<'a> Reader<'a> {
     fn take(&mut self, instruction: Instruction<'a>) -> Result<()> {
-        let (operands, sets) = (instruction.operands(), &self.module.instruction_sets);
+        let (module, operands) = (&mut self.module, instruction.operands());
+        module.debug.is_present |= instruction.op == Op::Line;
         match instruction.op {
-            Op::Nop => {}
-            Op::ExtInst | Op::ExtInstWithForwardRefsKHR
-                if sets.get(&operands.peek(2)?).is_some_and(|name| is_debug_set(name)) =>
-            {
-                self.module.skipped_debug_instructions += 1;
+            Op::Nop | Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => {}
+            Op::SubgroupBlockPrefetchINTEL => {}
+            Op::ExtInst | Op::ExtInstWithForwardRefsKHR => self.take_extended(instruction)?,
+            Op::AsmTargetINTEL => _ = module.assembly.insert(operands.peek(0)?, instruction),
+            Op::AsmINTEL => _ = module.assembly.insert(operands.peek(1)?, instruction),
+            Op::ConstantFunctionPointerINTEL => {
+                module.addressed.insert(operands.peek(2)?);
+                module.globals.push(instruction);
             }
+            // clang 22 puts a copy of a list in each function.
+            Op::Variable if module.decorations.lists.contains_key(&operands.peek(1)?) => {
+                module.lists.push((module.decorations.lists[&operands.peek(1)?], instruction));
+            }
+            op if !continued_by(op).is_empty() => self.take_continuation(instruction)?,
+            _ => self.take_in_place(instruction)?,
+        }
+        Ok(())
+    }
+
+    fn take_extended(&mut self, instruction: Instruction<'a>) -> Result<()> {
+        let module = &mut self.module;
+        if let Some(debug) = module.debug.recognize(instruction) {
+            module.debug.is_present = true;
+            if !debug.is_positional() {
+                module.debug.descriptions.push(debug);
+            } else if self.block.is_some() {
+                self.take_in_block(instruction)?;
+            }
+        } else if module.instruction_sets.get(&instruction.operands().peek(2)?).is_some_and(|set| is_non_semantic(set))
+        {
+            module.skipped_instructions += 1;
+        } else {
+            self.take_in_place(instruction)?;
+        }
+        Ok(())
+    }
+
+    fn take_continuation(&mut self, instruction: Instruction<'a>) -> Result<()> {
+        let module = &mut self.module;
+        let previous = if self.block.is_some() { module.code.last() } else { module.globals.last() };
+        let Some(first) = previous.filter(|first| continued_by(instruction.op).contains(&first.op)) else {
+            bail!("it follows nothing that it can continue")
+        };
+        // A continuation stands in for none of the ids that come before the parts.
+        first.operands().peek(usize::from(first.op != Op::TypeStruct)).map_err(|error| first.blame(error))?;
+        module.continued.entry(first.offset).or_insert_with(|| first.words.to_vec()).extend(instruction.words);
+        Ok(())
+    }
+
+    fn take_in_place(&mut self, instruction: Instruction<'a>) -> Result<()> {
+        match instruction.op {
             _ if self.block.is_some() => self.take_in_block(instruction)?,
             Op::Line => self.line = Some(instruction),
             Op::NoLine => self.line = None,
@@ -98,10 +159,14 @@ impl<'a> Reader<'a> {
     fn take_in_module(&mut self, instruction: Instruction<'a>) -> Result<()> {
         let (module, operands) = (&mut self.module, &mut instruction.operands());
         match instruction.op {
-            Op::Capability | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed | Op::MemberName => {}
+            Op::Extension | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed | Op::MemberName => {}
             Op::DecorateString | Op::MemberDecorateString => {}
-            Op::Extension => module.extensions.push(instruction),
-            Op::ExtInstImport => _ = module.instruction_sets.insert(operands.word()?, operands.string()?),
+            Op::Capability => module.capabilities.extend(operands.optional()),
+            Op::ExtInstImport => {
+                let (id, name) = (operands.word()?, operands.string()?);
+                module.debug.sets.extend(Dialect::of(&name).map(|dialect| (id, dialect)));
+                module.instruction_sets.insert(id, name);
+            }
             Op::MemoryModel => self.take_memory_model(operands)?,
             Op::EntryPoint => {
                 let model = operands.choice("execution model", ExecutionModel::from_u32)?;
@@ -111,7 +176,11 @@ impl<'a> Reader<'a> {
                 self.entry_points.push((function, instruction));
             }
             Op::ExecutionMode | Op::ExecutionModeId => {
-                module.execution_modes.entry(operands.word()?).or_default().push(instruction);
+                let (function, mode) = (operands.word()?, operands.optional().and_then(ExecutionMode::from_u32));
+                module.execution_modes.entry(function).or_default().push(instruction);
+                if matches!(mode, Some(ExecutionMode::Initializer | ExecutionMode::Finalizer)) {
+                    module.addressed.insert(function);
+                }
             }
             Op::Source => module.language = Some((operands.word()?, operands.word()?)),
             Op::String => _ = module.strings.insert(operands.word()?, operands.string()?),
@@ -124,6 +193,7 @@ impl<'a> Reader<'a> {
             Op::Function => {
                 let (id, line) = (operands.peek(1)?, self.line);
                 self.defined.insert(id);
+                module.function_ids.insert(id);
                 self.function = Some(Function { id, header: instruction, line, parameters: vec![], blocks: vec![] });
             }
             Op::Variable => {
@@ -151,6 +221,7 @@ impl<'a> Reader<'a> {
             "the memory model is {memory:?}: {SHADER}"
         );
         self.has_memory_model = true;
+        self.module.models = [addressing as u32, memory as u32];
         self.module.pointer_bits = match addressing {
             AddressingModel::Physical32 => Some(32),
             AddressingModel::Physical64 => Some(64),
@@ -171,8 +242,8 @@ impl<'a> Reader<'a> {
                 return Err(instruction.blame(error!("%{id} is not defined; the input may be truncated")));
             }
         }
-        let functions: FxHashSet<_> = self.module.functions.iter().map(|function| function.id).collect();
-        if let Some((id, instruction)) = self.entry_points.iter().find(|(id, _)| !functions.contains(id)) {
+        if let Some((id, instruction)) = self.entry_points.iter().find(|(id, _)| !self.module.function_ids.contains(id))
+        {
             return Err(instruction.blame(error!("%{id} is not a function")));
         }
         Ok(self.module)

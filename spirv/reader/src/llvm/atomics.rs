@@ -230,7 +230,7 @@ impl<'m> Builder<'m> {
 
         build.move_to(done);
         build.leave(Some(seen));
-        self.call(function, &[pointer, value], &[])
+        self.call(function.into(), &[pointer, value], &[])
     }
 
     /// Gives the value that was there, and whether it had the expected bits.

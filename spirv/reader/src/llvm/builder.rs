@@ -9,6 +9,7 @@ use llvm_sys::prelude::*;
 use llvm_sys::*;
 use smallvec::SmallVec;
 
+use super::callees::Called;
 use super::enums::{FloatPredicate, IntPredicate, Opcode};
 use super::global::{Attribute, Function, Slot};
 use super::module::Module;
@@ -17,8 +18,8 @@ use super::types::{self, Type};
 use super::value::{Value, list, wrap};
 use crate::error::Result;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Block<'m>(LLVMBasicBlockRef, PhantomData<&'m Module>);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Block<'m>(pub(super) LLVMBasicBlockRef, PhantomData<&'m Module>);
 
 pub struct FastMath;
 
@@ -27,6 +28,8 @@ impl FastMath {
     pub const NO_INFINITIES: u32 = LLVMFastMathNoInfs;
     pub const NO_SIGNED_ZEROS: u32 = LLVMFastMathNoSignedZeros;
     pub const RECIPROCALS: u32 = LLVMFastMathAllowReciprocal;
+    pub const CONTRACTION: u32 = LLVMFastMathAllowContract;
+    pub const REASSOCIATION: u32 = LLVMFastMathAllowReassoc;
     pub const ALL: u32 = LLVMFastMathAll;
 }
 
@@ -125,13 +128,17 @@ impl<'m> Builder<'m> {
         self.module.discard(wrap(self.prologue_end.get()));
     }
 
+    pub(super) fn block(&self) -> Block<'m> {
+        Block(unsafe { LLVMGetInsertBlock(self.raw) }, PhantomData)
+    }
+
     pub fn move_to(&self, block: Block<'m>) {
         unsafe { LLVMPositionBuilderAtEnd(self.raw, block.0) };
     }
 
     pub fn enter_prologue(&self) -> Resumption<'m> {
         Resumption((!self.in_prologue.replace(true)).then(|| unsafe {
-            let place = (Block(LLVMGetInsertBlock(self.raw), PhantomData), LLVMGetCurrentDebugLocation2(self.raw));
+            let place = (self.block(), LLVMGetCurrentDebugLocation2(self.raw));
             LLVMPositionBuilderBefore(self.raw, self.prologue_end.get());
             LLVMSetCurrentDebugLocation2(self.raw, place.1);
             place
@@ -276,27 +283,25 @@ impl<'m> Builder<'m> {
 
     pub fn call(
         &self,
-        callee: Function<'m>,
+        callee: Called<'m>,
         arguments: &[Value<'m>],
         attributes: &[(Slot, Attribute<'m>)],
     ) -> Result<Value<'m>> {
-        let (signature, is_variadic) = (callee.signature().0, callee.signature().is_variadic());
-        let count = unsafe { LLVMCountParamTypes(signature) } as usize;
-        let given = arguments.len();
+        let Called { address, signature, convention } = callee;
+        let parameters = signature.parameters();
+        let (count, given) = (parameters.len(), arguments.len());
         ensure!(
-            given == count || is_variadic && given > count,
+            given == count || signature.is_variadic() && given > count,
             "{} takes {count} arguments, not {given}",
-            callee.name()
+            address.name()
         );
-        let mut parameters = SmallVec::<[_; 8]>::from_elem(std::ptr::null_mut(), count);
-        unsafe { LLVMGetParamTypes(signature, parameters.as_mut_ptr()) };
         for (argument, parameter) in arguments.iter().zip(parameters) {
-            argument.expect_type(types::wrap(parameter))?;
+            argument.expect_type(parameter)?;
         }
         arguments[count..].iter().try_for_each(|argument| argument.ty().expect_sized())?;
         unsafe {
-            let call = LLVMBuildCall2(self.raw, signature, callee.raw(), list(arguments), given as u32, UNNAMED);
-            LLVMSetInstructionCallConv(call, callee.convention());
+            let call = LLVMBuildCall2(self.raw, signature.0, address.raw(), list(arguments), given as u32, UNNAMED);
+            LLVMSetInstructionCallConv(call, convention);
             for (slot, attribute) in attributes {
                 LLVMAddCallSiteAttribute(call, slot.raw(), attribute.raw(self.module.context));
             }
@@ -314,7 +319,7 @@ impl<'m> Builder<'m> {
             assert!(id != 0 && (LLVMIntrinsicIsOverloaded(id) != 0) != overloads.is_empty(), "no intrinsic {name}");
             LLVMGetIntrinsicDeclaration(self.module.raw, id, types::list(overloads), overloads.len())
         };
-        self.call(Function(wrap(callee)), arguments, &[])
+        self.call(Function(wrap(callee)).into(), arguments, &[])
     }
 
     pub fn phi(&self, ty: Type<'m>) -> Result<Value<'m>> {
@@ -330,10 +335,15 @@ impl<'m> Builder<'m> {
         Ok(wrap(unsafe { LLVMBuildCondBr(self.raw, condition.expect_type(self.module.int(1))?.raw(), yes.0, no.0) }))
     }
 
-    pub fn switch(&self, selector: Value<'m>, default: Block<'m>, cases: &[(u64, Block<'m>)]) -> Result<Value<'m>> {
+    pub fn switch(
+        &self,
+        selector: Value<'m>,
+        default: Block<'m>,
+        cases: &[(Value<'m>, Block<'m>)],
+    ) -> Result<Value<'m>> {
         let switch = unsafe { LLVMBuildSwitch(self.raw, expect_index(selector)?, default.0, cases.len() as u32) };
         for &(number, target) in cases {
-            unsafe { LLVMAddCase(switch, selector.ty().with_bits(number)?.raw(), target.0) };
+            unsafe { LLVMAddCase(switch, number.expect_type(selector.ty())?.raw(), target.0) };
         }
         Ok(wrap(switch))
     }

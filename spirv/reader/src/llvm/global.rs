@@ -140,6 +140,11 @@ impl<'m> Value<'m> {
         (!unsafe { LLVMIsAFunction(self.raw()) }.is_null()).then_some(Function(self))
     }
 
+    /// Whether this is a function or a variable.
+    pub fn is_symbol(self) -> bool {
+        !unsafe { LLVMIsAGlobalObject(self.raw()) }.is_null()
+    }
+
     fn expect_global(self) -> LLVMValueRef {
         let global = unsafe { LLVMIsAGlobalValue(self.raw()) };
         assert!(!global.is_null());
@@ -186,6 +191,12 @@ impl<'m> Function<'m> {
         unsafe { LLVMGetFunctionCallConv(self.raw()) }
     }
 
+    /// Whether it has an attribute with this key.
+    pub fn has_text(self, key: &str) -> bool {
+        let (start, length) = (key.as_ptr().cast(), key.len() as u32);
+        !unsafe { LLVMGetStringAttributeAtIndex(self.raw(), Slot::Function.raw(), start, length) }.is_null()
+    }
+
     pub fn add(self, slot: Slot, attribute: &Attribute<'m>) {
         unsafe { LLVMAddAttributeAtIndex(self.raw(), slot.raw(), attribute.raw(self.ty().context())) };
     }
@@ -205,6 +216,11 @@ impl<'m> Variable<'m> {
 
     pub fn make_constant(self) {
         unsafe { LLVMSetGlobalConstant(self.0.raw(), 1) };
+    }
+
+    /// Something outside the module may write to it before any code runs.
+    pub fn make_externally_initialized(self) {
+        unsafe { LLVMSetExternallyInitialized(self.0.raw(), 1) };
     }
 
     pub fn align(self, alignment: u32) -> Result<()> {

@@ -15,6 +15,7 @@ use super::enums::Linkage;
 use super::global::{Slot, walk};
 use super::module::Module;
 use super::strings::{UNNAMED, take_message};
+use super::types;
 use super::value::Value;
 use super::version;
 use crate::error::Result;
@@ -82,16 +83,24 @@ pub(super) fn architecture(module: LLVMModuleRef) -> String {
 
 impl Module {
     pub fn unresolved(&self) -> Vec<String> {
+        // On a GPU, an array of no length in local memory is the part whose size the launch chooses.
+        let is_dynamic_local = |symbol: &Value| {
+            let contents = types::wrap(unsafe { LLVMGlobalGetValueType(symbol.raw()) });
+            symbol.ty() == self.pointer(3) && !contents.is_struct() && contents.part_count() == Some(0)
+        };
         let needed = symbols(self.raw).filter(|symbol| !symbol.is_defined() && symbol.is_used());
+        let needed = needed.filter(|symbol| !is_dynamic_local(symbol));
         needed.map(Value::name).filter(|name| !name.starts_with("llvm.")).collect()
     }
 
     pub fn link(&mut self, libraries: &[PathBuf]) -> Result<()> {
         let own: FxHashSet<_> = exports(self.raw).map(Value::name).collect();
         let mut first_error = None::<String>;
+        let (handler, its_state) =
+            unsafe { (LLVMContextGetDiagnosticHandler(self.context), LLVMContextGetDiagnosticContext(self.context)) };
         unsafe { LLVMContextSetDiagnosticHandler(self.context, Some(keep_error), (&raw mut first_error).cast()) };
         let linked = self.link_all(libraries, &own);
-        unsafe { LLVMContextSetDiagnosticHandler(self.context, None, std::ptr::null_mut()) };
+        unsafe { LLVMContextSetDiagnosticHandler(self.context, handler, its_state) };
         linked.map_err(|error| first_error.map_or_else(|| error!("{error}"), |cause| error!("{error}: {cause}")))?;
         for symbol in exports(self.raw).filter(|symbol| !own.contains(&symbol.name())) {
             internalize(symbol);

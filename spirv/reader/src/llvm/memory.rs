@@ -39,6 +39,13 @@ impl<'m> Builder<'m> {
         align(slot, alignment.unwrap_or(natural).max(natural))
     }
 
+    /// Here, and not in the prologue. The count has no sign.
+    pub fn alloca_array(&self, ty: Type<'m>, count: Value<'m>, alignment: Option<u32>) -> Result<Value<'m>> {
+        let natural = self.module.alignment_of(ty)?;
+        let slot = wrap(unsafe { LLVMBuildArrayAlloca(self.raw, ty.0, expect_index(count)?, UNNAMED) });
+        align(slot, alignment.unwrap_or(natural).max(natural))
+    }
+
     pub fn element_address(
         &self,
         ty: Type<'m>,

@@ -14,7 +14,7 @@ use super::version::nvptx;
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub struct Metadata<'m>(LLVMMetadataRef, PhantomData<&'m Module>);
+pub struct Metadata<'m>(pub(super) LLVMMetadataRef, PhantomData<&'m Module>);
 
 /// Metadata that is a list, and so can be attached.
 #[derive(Clone, Copy)]
@@ -27,6 +27,10 @@ impl Module {
 
     pub fn number(&self, number: u32) -> Metadata<'_> {
         Metadata(unsafe { LLVMValueAsMetadata(LLVMConstInt(self.int(32).0, number.into(), 0)) }, PhantomData)
+    }
+
+    pub fn numbers(&self, numbers: &[u32]) -> Vec<Metadata<'_>> {
+        numbers.iter().map(|&number| self.number(number)).collect()
     }
 
     pub fn constant<'m>(&'m self, value: Value<'m>) -> Metadata<'m> {
@@ -47,7 +51,7 @@ impl Module {
         node
     }
 
-    fn kind(&self, name: &str) -> u32 {
+    pub(super) fn kind(&self, name: &str) -> u32 {
         unsafe { LLVMGetMDKindIDInContext(self.context, name.as_ptr().cast(), name.len() as u32) }
     }
 
@@ -56,8 +60,9 @@ impl Module {
         unsafe { LLVMSetMetadata(instruction.raw(), self.kind(kind), LLVMMetadataAsValue(self.context, node.0.0)) };
     }
 
-    pub fn attach_to_function<'m>(&'m self, function: Function<'m>, kind: &str, node: Node<'m>) {
-        unsafe { LLVMGlobalSetMetadata(function.raw(), self.kind(kind), node.0.0) };
+    pub fn attach_to_symbol<'m>(&'m self, symbol: Value<'m>, kind: &str, node: Node<'m>) {
+        assert!(symbol.is_symbol());
+        unsafe { LLVMGlobalSetMetadata(symbol.raw(), self.kind(kind), node.0.0) };
     }
 
     /// Tells NVPTX's code generator the size of every work-group of a kernel.

@@ -6,11 +6,13 @@
 
 mod atomics;
 mod builder;
+mod callees;
+pub mod debug;
 mod enums;
 mod global;
 mod known_names;
-mod lines;
 mod link;
+mod lists;
 mod machine;
 mod memory;
 mod metadata;
@@ -23,13 +25,13 @@ mod version;
 
 pub use atomics::Synchronization;
 pub use builder::{Block, Builder, FastMath};
+pub use callees::Called;
 pub use enums::{AtomicOperation, Convention, FloatPredicate, IntPredicate, Linkage, Opcode, Ordering};
 pub use global::{Attribute, Function, Slot, Variable};
-pub use lines::{LineScope, LineTables};
 pub use machine::Machine;
 pub use memory::{Access, Lifetime};
 pub use metadata::{Metadata, Node};
-pub use module::Module;
+pub use module::{Context, Module};
 pub use types::Type;
 pub use value::Value;
 pub use version::{LLVM_VERSION, amdgpu, architecture};

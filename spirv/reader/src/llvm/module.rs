@@ -1,6 +1,7 @@
 //! The owner of all that is built.
 
 use std::cell::RefCell;
+use std::ffi::c_void;
 
 use llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
 use llvm_sys::core::*;
@@ -10,42 +11,98 @@ use super::machine::Machine;
 use super::strings::{UNNAMED, c_string, take_message};
 use super::version::architecture;
 
-/// A module, with a context of its own.
+/// A context that a caller of the C library owns.
+#[derive(Clone, Copy)]
+pub struct Context(LLVMContextRef);
+
+impl Context {
+    /// # Safety
+    /// `raw` is an `LLVMContextRef`. It outlives each module that is made in it, and no other thread uses it meanwhile.
+    pub unsafe fn borrow(raw: *mut c_void) -> Self {
+        Self(raw.cast())
+    }
+}
+
 pub struct Module {
     pub(super) context: LLVMContextRef,
+    owns_context: bool,
     pub(super) raw: LLVMModuleRef,
     pub(super) is_nvptx: bool,
     /// The number in the name of an NVPTX CPU, if one was given.
     pub(super) sm_version: Option<u32>,
     /// Unused instructions and functions, which `tidy` frees in this order.
     pub(super) discarded: RefCell<Vec<LLVMValueRef>>,
+    /// Each placeholder, with the function that `tidy` puts in its place.
+    pub(super) replacements: RefCell<Vec<(LLVMValueRef, LLVMValueRef)>>,
+    /// How many types and scopes of debug information it has, at most.
+    pub descriptions: usize,
 }
 
 impl Drop for Module {
     fn drop(&mut self) {
         unsafe {
             LLVMDisposeModule(self.raw);
-            LLVMContextDispose(self.context);
+            if self.owns_context {
+                LLVMContextDispose(self.context);
+            }
         }
     }
 }
 
 impl Module {
-    pub fn new(machine: &Machine) -> Self {
+    /// Without a context, it has one of its own.
+    pub fn new(machine: &Machine, borrowed: Option<Context>) -> Self {
         unsafe {
-            let context = LLVMContextCreate();
+            let context = borrowed.map_or_else(|| LLVMContextCreate(), |context| context.0);
             let raw = LLVMModuleCreateWithNameInContext(UNNAMED, context);
             LLVMSetTarget(raw, c_string(&machine.triple).as_ptr());
             LLVMSetDataLayout(raw, c_string(&machine.layout).as_ptr());
-            let is_nvptx = architecture(&machine.triple).starts_with("nvptx");
-            Self { context, raw, is_nvptx, sm_version: machine.sm_version(), discarded: RefCell::default() }
+            Self {
+                context,
+                owns_context: borrowed.is_none(),
+                raw,
+                is_nvptx: architecture(&machine.triple).starts_with("nvptx"),
+                sm_version: machine.sm_version(),
+                discarded: RefCell::default(),
+                replacements: RefCell::default(),
+                descriptions: 0,
+            }
         }
+    }
+
+    /// Hands the `LLVMModuleRef` to the owner of the context.
+    pub fn release(mut self) -> *mut c_void {
+        assert!(!self.owns_context);
+        std::mem::replace(&mut self.raw, std::ptr::null_mut()).cast()
+    }
+
+    /// LLVM's verifier and printer recurse from each struct to those that it points to, however long the chain is.
+    pub(super) fn with_room_to_recurse<T: Send>(&self, walk: impl FnOnce(&Self) -> T + Send) -> T {
+        const FEW: usize = 256;
+        const BYTES_FOR_EACH: usize = 2048;
+        struct Lent<'m>(&'m Module);
+        // This thread waits while the other has it.
+        unsafe impl Send for Lent<'_> {}
+
+        if self.descriptions <= FEW {
+            return walk(self);
+        }
+        let (lent, thread) =
+            (Lent(self), std::thread::Builder::new().stack_size((8 << 20) + BYTES_FOR_EACH * self.descriptions));
+        std::thread::scope(|scope| {
+            let walking = thread.spawn_scoped(scope, move || walk({ lent }.0)).expect("there is room for a stack");
+            walking.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
     }
 
     pub fn tidy(&mut self) {
         let mut seen = rustc_hash::FxHashSet::default();
         let (mut instructions, mut functions) = (Vec::new(), Vec::new());
         unsafe {
+            for (placeholder, function) in self.replacements.take() {
+                LLVMReplaceAllUsesWith(placeholder, function);
+                LLVMDeleteGlobal(placeholder);
+            }
             for value in self.discarded.take().into_iter().filter(|&value| seen.insert(value)) {
                 if !LLVMIsAInstruction(value).is_null() && LLVMGetFirstUse(value).is_null() {
                     instructions.push(value);
@@ -69,6 +126,6 @@ impl Module {
     }
 
     pub fn text(&self) -> String {
-        unsafe { take_message(LLVMPrintModuleToString(self.raw)) }.unwrap_or_default()
+        self.with_room_to_recurse(|this| unsafe { take_message(LLVMPrintModuleToString(this.raw)) }).unwrap_or_default()
     }
 }

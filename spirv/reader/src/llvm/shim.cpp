@@ -1,9 +1,13 @@
 // What the C API of some version of LLVM cannot say or do. version.rs has the other differences between versions.
 #include "llvm-c/Core.h"
+#include "llvm-c/DebugInfo.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/IR/DIBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/RuntimeLibcalls.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -148,4 +152,55 @@ extern "C" void ferrule_set_scope(LLVMValueRef Atomic, const char *Name, size_t 
   SyncScope::ID Scope = Operation->getContext().getOrInsertSyncScopeID(StringRef(Name, Length));
   TypeSwitch<Instruction *>(Operation).Case<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst, FenceInst>(
       [Scope](auto *Found) { Found->setSyncScopeID(Scope); });
+}
+
+// The overload of an intrinsic that has this type, or null.
+extern "C" LLVMValueRef ferrule_overload(LLVMModuleRef Owner, unsigned Id, LLVMTypeRef Signature) {
+  SmallVector<Type *> Overloads;
+#if LLVM_VERSION_MAJOR >= 23
+  bool Exists = Intrinsic::isSignatureValid(Id, unwrap<FunctionType>(Signature), Overloads);
+#else
+  bool Exists = Intrinsic::getIntrinsicSignature(Id, unwrap<FunctionType>(Signature), Overloads);
+#endif
+  return Exists ? LLVMGetIntrinsicDeclaration(Owner, Id, wrap(Overloads.data()), Overloads.size()) : nullptr;
+}
+
+extern "C" bool ferrule_constraints_suit(LLVMTypeRef Signature, const char *Constraints, size_t Length) {
+  return !errorToBool(InlineAsm::verify(unwrap<FunctionType>(Signature), StringRef(Constraints, Length)));
+}
+
+// A struct may point to itself, so it gets its members last. Being distinct, it takes no other node with it then.
+extern "C" LLVMMetadataRef ferrule_settle_composite(LLVMMetadataRef Temporary) {
+  return wrap(MDNode::replaceWithDistinct(TempDICompositeType(unwrap<DICompositeType>(Temporary))));
+}
+
+extern "C" LLVMMetadataRef ferrule_distinct_copy(LLVMMetadataRef Node) {
+  return wrap(MDNode::replaceWithDistinct(unwrap<MDNode>(Node)->clone()));
+}
+
+extern "C" void ferrule_set_members(LLVMMetadataRef Composite, LLVMMetadataRef Members) {
+  unwrap<DICompositeType>(Composite)->replaceElements(unwrap<MDTuple>(Members));
+}
+
+// The C API has no operand for the declaration of a method.
+extern "C" LLVMMetadataRef ferrule_subprogram(LLVMDIBuilderRef Builder, LLVMMetadataRef Scope, LLVMMetadataRef Name,
+                                              LLVMMetadataRef Symbol, LLVMMetadataRef File, unsigned Line,
+                                              LLVMMetadataRef Signature, unsigned BodyLine, unsigned Flags,
+                                              bool IsLocal, bool IsDefinition, bool IsOptimized,
+                                              LLVMMetadataRef Declaration) {
+  return wrap(unwrap(Builder)->createFunction(cast_or_null<DIScope>(unwrap(Scope)), unwrap<MDString>(Name)->getString(),
+                                              unwrap<MDString>(Symbol)->getString(), unwrap<DIFile>(File), Line,
+                                              unwrap<DISubroutineType>(Signature), BodyLine, DINode::DIFlags(Flags),
+                                              DISubprogram::toSPFlags(IsLocal, IsDefinition, IsOptimized), nullptr,
+                                              cast_or_null<DISubprogram>(unwrap(Declaration))));
+}
+
+// Whether code or an initializer has the function's address as a pointer of fewer bits.
+extern "C" bool ferrule_is_truncated(LLVMValueRef Address) {
+  auto *Defined = unwrap<Function>(Address);
+  const DataLayout &Layout = Defined->getParent()->getDataLayout();
+  return any_of(Defined->users(), [&](User *Cast) {
+    return isa<ConstantExpr>(Cast) && Cast->getType()->isPointerTy() && cast<Constant>(Cast)->isConstantUsed() &&
+           Layout.getTypeSizeInBits(Cast->getType()) < Layout.getTypeSizeInBits(Defined->getType());
+  });
 }

@@ -7,11 +7,13 @@ use llvm_sys::LLVMTypeKind::{self, *};
 use llvm_sys::core::*;
 use llvm_sys::prelude::*;
 use llvm_sys::target::*;
+use smallvec::SmallVec;
 
 use super::module::Module;
 use super::strings::{c_string, take_message};
 use super::version::type_kind_number;
 use crate::error::Result;
+use crate::limits::INTEGER_BITS;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -32,7 +34,7 @@ impl Module {
     }
 
     pub fn int(&self, bits: u32) -> Type<'_> {
-        assert!((1..=1024).contains(&bits));
+        assert!((1..=2 * INTEGER_BITS).contains(&bits));
         wrap(unsafe { LLVMIntTypeInContext(self.context, bits) })
     }
 
@@ -43,6 +45,10 @@ impl Module {
             64 => unsafe { LLVMDoubleTypeInContext(self.context) },
             _ => bail!("floats of {bits} bits are not supported"),
         }))
+    }
+
+    pub fn bfloat(&self) -> Type<'_> {
+        wrap(unsafe { LLVMBFloatTypeInContext(self.context) })
     }
 
     pub fn pointer(&self, space: u32) -> Type<'_> {
@@ -67,6 +73,21 @@ impl Module {
         Ok(made)
     }
 
+    /// A struct with no name.
+    pub fn tuple<'m>(&'m self, members: &[Type<'m>]) -> Result<Type<'m>> {
+        members.iter().try_for_each(|member| member.expect_sized())?;
+        Ok(wrap(unsafe { LLVMStructTypeInContext(self.context, list(members), members.len() as u32, 0) }))
+    }
+
+    /// Of a member or an element.
+    pub fn offset_of(&self, whole: Type, index: u32) -> Result<u64> {
+        let part = whole.part(index)?;
+        if !whole.is_struct() {
+            return Ok(self.size_of(part)? * u64::from(index));
+        }
+        Ok(unsafe { LLVMOffsetOfElement(LLVMGetModuleDataLayout(self.raw), whole.0, index) })
+    }
+
     /// The bytes from one element of an array to the next.
     pub fn size_of(&self, ty: Type) -> Result<u64> {
         ty.expect_sized()?;
@@ -82,7 +103,7 @@ impl Module {
 impl<'m> Type<'m> {
     /// `None` for a kind that the reader has no use for, such as only a library has.
     fn kind(self) -> Option<LLVMTypeKind> {
-        const KNOWN: [LLVMTypeKind; 10] = [
+        const KNOWN: [LLVMTypeKind; 11] = [
             LLVMIntegerTypeKind,
             LLVMPointerTypeKind,
             LLVMVectorTypeKind,
@@ -93,6 +114,7 @@ impl<'m> Type<'m> {
             LLVMStructTypeKind,
             LLVMArrayTypeKind,
             LLVMFunctionTypeKind,
+            LLVMBFloatTypeKind,
         ];
         let number = unsafe { type_kind_number(self.0) };
         KNOWN.into_iter().find(|&kind| kind as u32 == number)
@@ -123,6 +145,14 @@ impl<'m> Type<'m> {
         Ok(wrap(unsafe { LLVMFunctionType(self.0, list(parameters), parameters.len() as u32, variadic.into()) }))
     }
 
+    /// Of a function type.
+    pub fn parameters(self) -> SmallVec<[Self; 8]> {
+        assert!(self.is_function());
+        let mut parameters = SmallVec::<[Self; 8]>::from_elem(self, unsafe { LLVMCountParamTypes(self.0) } as usize);
+        unsafe { LLVMGetParamTypes(self.0, parameters.as_mut_ptr().cast()) };
+        parameters
+    }
+
     pub fn is_void(self) -> bool {
         self.kind() == Some(LLVMVoidTypeKind)
     }
@@ -133,6 +163,11 @@ impl<'m> Type<'m> {
 
     pub fn is_struct(self) -> bool {
         self.kind() == Some(LLVMStructTypeKind)
+    }
+
+    /// A struct or an array.
+    pub fn is_aggregate(self) -> bool {
+        matches!(self.kind(), Some(LLVMStructTypeKind | LLVMArrayTypeKind))
     }
 
     pub fn is_packed(self) -> bool {
@@ -163,7 +198,15 @@ impl<'m> Type<'m> {
 
     /// A float, or a vector of them.
     pub fn is_float(self) -> bool {
-        matches!(self.scalar().kind(), Some(LLVMHalfTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind))
+        matches!(
+            self.scalar().kind(),
+            Some(LLVMHalfTypeKind | LLVMBFloatTypeKind | LLVMFloatTypeKind | LLVMDoubleTypeKind)
+        )
+    }
+
+    /// A bfloat16, or a vector of them.
+    pub fn is_bfloat(self) -> bool {
+        self.scalar().kind() == Some(LLVMBFloatTypeKind)
     }
 
     pub fn is_number(self) -> bool {
@@ -174,7 +217,7 @@ impl<'m> Type<'m> {
     pub fn bits(self) -> u32 {
         match self.kind() {
             Some(LLVMIntegerTypeKind) => unsafe { LLVMGetIntTypeWidth(self.0) },
-            Some(LLVMHalfTypeKind) => 16,
+            Some(LLVMHalfTypeKind | LLVMBFloatTypeKind) => 16,
             Some(LLVMFloatTypeKind) => 32,
             Some(LLVMDoubleTypeKind) => 64,
             Some(LLVMVectorTypeKind) => self.scalar().bits(),

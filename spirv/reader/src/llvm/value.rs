@@ -11,7 +11,7 @@ use super::types::{self, Type};
 use super::version::opcode_number;
 use crate::error::Result;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Value<'m>(LLVMValueRef, PhantomData<&'m Module>);
 
@@ -108,9 +108,27 @@ impl<'m> Value<'m> {
         is_small_integer.then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
     }
 
-    /// What this allocates, if it is an `alloca`.
+    /// What this allocates, if it is an `alloca` of one element.
     pub fn allocated_type(self) -> Option<Type<'m>> {
-        (!unsafe { LLVMIsAAllocaInst(self.0) }.is_null()).then(|| types::wrap(unsafe { LLVMGetAllocatedType(self.0) }))
+        let is_alloca = !unsafe { LLVMIsAAllocaInst(self.0) }.is_null();
+        let is_single = is_alloca && wrap(unsafe { LLVMGetOperand(self.0, 0) }).as_unsigned() == Some(1);
+        is_single.then(|| types::wrap(unsafe { LLVMGetAllocatedType(self.0) }))
+    }
+
+    /// The pointer that this is, before any casts of its address space.
+    pub fn uncast(mut self) -> Self {
+        while let Some(source) = self.cast_from() {
+            self = source;
+        }
+        self
+    }
+
+    /// The pointer that this casts to another address space.
+    pub fn cast_from(self) -> Option<Self> {
+        let is_expression = !unsafe { LLVMIsAConstantExpr(self.0) }.is_null();
+        let is_cast = self.has_opcode_among(&[Opcode::LLVMAddrSpaceCast])
+            || is_expression && unsafe { LLVMGetConstOpcode(self.0) } == Opcode::LLVMAddrSpaceCast;
+        is_cast.then(|| wrap(unsafe { LLVMGetOperand(self.0, 0) }))
     }
 
     pub fn name(self) -> String {
@@ -159,6 +177,18 @@ impl<'m> Type<'m> {
         Ok(self.splat(unsafe {
             LLVMConstBitCast(LLVMConstInt(LLVMIntTypeInContext(self.context(), bits), pattern, 0), self.scalar().0)
         }))
+    }
+
+    /// An integer with every bit set, in every lane.
+    pub fn all_ones(self) -> Result<Value<'m>> {
+        ensure!(self.is_int(), "{self} is not an integer");
+        Ok(wrap(unsafe { LLVMConstAllOnes(self.0) }))
+    }
+
+    /// An integer of any width, from its low word up.
+    pub fn with_words(self, words: &[u64]) -> Result<Value<'m>> {
+        ensure!(self.is_scalar_int(), "{self} is not an integer");
+        Ok(wrap(unsafe { LLVMConstIntOfArbitraryPrecision(self.0, words.len() as u32, words.as_ptr()) }))
     }
 
     /// The nearest float, in every lane.

@@ -12,6 +12,10 @@ pub struct Invalid {
 
 impl Module {
     pub fn verify(&self) -> Result<(), Invalid> {
+        self.with_room_to_recurse(Self::verify_here)
+    }
+
+    fn verify_here(&self) -> Result<(), Invalid> {
         let (quietly, mut message) = (LLVMVerifierFailureAction::LLVMReturnStatusAction, std::ptr::null_mut());
         let broken = unsafe { LLVMVerifyModule(self.raw, quietly, &mut message) } != 0;
         let report = unsafe { take_message(message) }.unwrap_or_default();

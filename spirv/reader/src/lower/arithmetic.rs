@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::llvm::FloatPredicate::{self, *};
 use crate::llvm::IntPredicate::{self, *};
 use crate::llvm::Opcode::{self, *};
-use crate::llvm::{FastMath, Value};
+use crate::llvm::{Attribute, FastMath, Value};
 use crate::target::Family;
 
 /// The instructions that are one of LLVM's.
@@ -74,6 +74,7 @@ pub(super) fn handler<'a>(op: Op) -> Choice<'a> {
     Some(match op {
         _ if simple(op).is_some() => Lowering::two_operands,
         Op::SNegate | Op::FNegate | Op::Not | Op::LogicalNot | Op::BitCount | Op::BitReverse => Lowering::one_operand,
+        Op::ArithmeticFenceEXT => Lowering::arithmetic_fence,
         Op::SMod | Op::FMod => Lowering::modulo,
         Op::Select => Lowering::select,
         Op::IsNan | Op::IsInf | Op::IsFinite | Op::IsNormal | Op::SignBitSet => Lowering::classify,
@@ -102,12 +103,31 @@ impl<'a> Lowering<'a> {
             (FPFastMathMode::NOT_INF, FastMath::NO_INFINITIES),
             (FPFastMathMode::NSZ, FastMath::NO_SIGNED_ZEROS),
             (FPFastMathMode::ALLOW_RECIP, FastMath::RECIPROCALS),
+            (FPFastMathMode::ALLOW_CONTRACT, FastMath::CONTRACTION),
+            (FPFastMathMode::ALLOW_REASSOC, FastMath::REASSOCIATION),
             (FPFastMathMode::FAST, FastMath::ALL),
         ];
-        value.set_fast_math(
-            flags.iter().filter(|(given, _)| mode.contains(*given)).fold(0, |all, (_, flag)| all | flag),
-        );
+        let mut flags = flags.iter().filter(|(given, _)| mode.contains(*given)).fold(0, |all, (_, flag)| all | flag);
+        if self.float_modes.keeps_special_values {
+            flags &= !(FastMath::NO_NANS | FastMath::NO_INFINITIES | FastMath::NO_SIGNED_ZEROS);
+        }
+        value.set_fast_math(flags);
         Ok(value)
+    }
+
+    /// Tells the library behind a call how accurate it must be. LLVM's own instructions round correctly.
+    pub(super) fn bound_error(&self, id: u32, value: Value<'a>) -> Result<()> {
+        if let Some(bits) = self.source.decorations.number(id, Decoration::FPMaxErrorDecorationINTEL)? {
+            ensure!(!self.is_native(), "no library of the target is known to meet FPMaxErrorDecorationINTEL");
+            value.describe_call(&Attribute::Text("fpbuiltin-max-error", format!("{:.6}", f32::from_bits(bits))));
+        }
+        Ok(())
+    }
+
+    fn arithmetic_fence(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let value = self.next_value(it.operands)?;
+        ensure!(value.ty().is_float(), "{} is not a float", value.ty());
+        self.build.intrinsic("llvm.arithmetic.fence", &[value.ty()], &[value])
     }
 
     /// NVPTX's `frem` is wrong for large quotients.
@@ -143,7 +163,7 @@ impl<'a> Lowering<'a> {
             Op::FNegate => self.flagged(it.id, build.negate_float(value)?),
             Op::BitCount => build.resize(build.intrinsic("llvm.ctpop", &[ty], &[value])?, it.ty.llvm, false),
             Op::BitReverse => build.intrinsic("llvm.bitreverse", &[ty], &[value]),
-            _ => build.binary_with(LLVMXor, value, u64::MAX),
+            _ => build.binary(LLVMXor, value, ty.all_ones()?),
         }
     }
 
@@ -248,7 +268,7 @@ impl<'a> Lowering<'a> {
         let (offset, count) = (spread(offset)?, spread(count)?);
         let unused = build.binary(LLVMSub, ty.with_bits(ty.bits().into())?, count)?;
         let (value, when_empty) = if let Some(inserted) = inserted {
-            let mask = self.shift(LLVMShl, self.shift(LLVMLShr, ty.with_bits(u64::MAX)?, unused)?, offset)?;
+            let mask = self.shift(LLVMShl, self.shift(LLVMLShr, ty.all_ones()?, unused)?, offset)?;
             let changed = build.binary(LLVMXor, base, self.shift(LLVMShl, inserted, offset)?)?;
             (build.binary(LLVMXor, base, build.binary(LLVMAnd, changed, mask)?)?, base)
         } else {

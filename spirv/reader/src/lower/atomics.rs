@@ -92,7 +92,7 @@ impl<'a> Lowering<'a> {
         };
         let expected = is_exchange.then(|| self.next_value(it.operands)).transpose()?;
         let ty = value.map_or(it.ty.llvm, Value::ty);
-        ensure!(ty.is_number() && ty.lanes().is_none(), "{ty} cannot be atomic");
+        ensure!((1..=64).contains(&ty.bits()) && ty.lanes().is_none(), "{ty} cannot be atomic");
         let atomic = Atomic { row, pointer, scope, order, order_on_failure, volatile, value, expected, ty };
         if self.is_native() {
             self.native_atomic(&atomic)

@@ -1,6 +1,6 @@
 //! Fences and barriers.
 
-use spirv::Scope;
+use spirv::{Op, Scope};
 
 use super::builtins::{Argument, Effects, Sign};
 use super::handler::Operation;
@@ -29,7 +29,8 @@ impl<'a> Lowering<'a> {
             return self.build.fence(self.synchronization(order, scope));
         }
         let (flags, void) = (self.fence_flags(semantics)?, self.module.void());
-        if self.options.environment == Environment::OpenCl12 && is_within_work_group(scope) && !order.is_sequential {
+        // OpenCL 1.2 has this one fence, which its SPIR-V calls sequentially consistent.
+        if self.options.environment == Environment::OpenCl12 && is_within_work_group(scope) {
             return self.call_builtin("mem_fence", &[flags], void, Effects::Convergent);
         }
         self.call_builtin(
@@ -44,6 +45,16 @@ impl<'a> Lowering<'a> {
     fn barrier_group(&self, operands: &mut Operands) -> Result<&'static str> {
         let is_subgroup = self.constant_word(operands.word()?)? == Scope::Subgroup as u32;
         Ok(if is_subgroup { "sub_group" } else { "work_group" })
+    }
+
+    pub(super) fn split_barrier(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        ensure!(self.barrier_group(it.operands)? == "work_group", "its execution scope is not Workgroup");
+        let (scope, semantics) = (self.memory_scope(it.operands)?, self.next_value(it.operands)?);
+        let half = if it.op == Op::ControlBarrierArriveINTEL { "arrive" } else { "wait" };
+        let arguments = [self.fence_flags(semantics)?, self.scope_argument(scope)];
+        let is_old = self.options.environment == Environment::OpenCl12 && is_within_work_group(scope);
+        let arguments = &arguments[..if is_old { 1 } else { 2 }];
+        self.call_builtin(&format!("intel_work_group_barrier_{half}"), arguments, it.ty.llvm, Effects::Convergent)
     }
 
     pub(super) fn control_barrier(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {

@@ -6,10 +6,12 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::debug_state::Position;
+use super::globals::Flushing;
 use super::ids::Object;
 use super::queries::Query;
 use crate::decode::Instruction;
-use crate::llvm::{self, LineScope, Node, Value};
+use crate::llvm::{self, Node, Type, Value};
 
 /// The function that is being lowered.
 #[derive(Default)]
@@ -28,7 +30,13 @@ pub struct Body<'a> {
     pub lifetimes_are_inexact: bool,
     pub callees: Vec<usize>,
     pub is_convergent: bool,
-    pub scope: Option<Scope<'a>>,
+    pub flushing: Flushing,
+    /// The instruction that is being lowered computes with its floats, and does not just move them.
+    pub is_computing: bool,
+    /// Where the function builds a struct that it returns in registers, and the type of those.
+    pub result: Option<(Value<'a>, Type<'a>)>,
+    /// `None` in a function with no debug information.
+    pub position: Option<Position<'a>>,
 }
 
 pub(super) struct Block<'a> {
@@ -37,6 +45,3 @@ pub(super) struct Block<'a> {
     pub(super) predecessors: SmallVec<[usize; 2]>,
     pub(super) loop_hints: Option<Node<'a>>,
 }
-
-/// The scope of the function that is being lowered, and the id of its file's name.
-pub type Scope<'a> = (LineScope<'a>, u32);

@@ -38,6 +38,7 @@ pub type Arguments<'a> = SmallVec<[Argument<'a>; 4]>;
 
 pub fn number_type(ty: Type, sign: Sign) -> Result<CType> {
     let code = match (ty.is_float(), ty.bits()) {
+        _ if ty.is_bfloat() => "DF16b",
         (true, 16) => "Dh",
         (true, 32) => "f",
         (true, 64) => "d",
@@ -54,7 +55,7 @@ pub fn number_type(ty: Type, sign: Sign) -> Result<CType> {
 /// As in `uchar4`.
 pub fn opencl_name(ty: Type, sign: Sign) -> Result<String> {
     let scalar = match (ty.is_float(), ty.bits()) {
-        (true, 16) => "half",
+        (true, 16) if !ty.is_bfloat() => "half",
         (true, 32) => "float",
         (true, 64) => "double",
         (false, 1) => "bool",
@@ -261,6 +262,7 @@ impl<'a> Signature<'a> {
             result,
             parameters: values.iter().map(|value| value.ty()).collect(),
             is_variadic: false,
+            builds_result_in_place: false,
             attributes: Vec::new(),
         }
     }

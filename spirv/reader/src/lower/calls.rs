@@ -1,86 +1,19 @@
-//! Signatures in the target's convention, and both sides of a call.
+//! Both sides of a call.
 
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
 use super::lowering::Lowering;
-use super::signatures::{Callee, Passing, Role, Shape, Signature};
+use super::signatures::{Callee, Contents, Passing, Role, Shape};
 use crate::error::Result;
-use crate::llvm::{Access, Attribute, Opcode, Slot, Type, Value};
-use crate::target::{Family, Space, VectorPassing};
+use crate::llvm::{Access, Attribute, Called, Opcode, Slot, Type, Value};
+
+fn aligned(bytes: u32) -> Access {
+    Access { alignment: Some(bytes), ..Access::default() }
+}
 
 impl<'a> Lowering<'a> {
-    fn vector_passing(&self, ty: Type<'a>, role: Role, is_result: bool) -> VectorPassing {
-        match ty.lanes().filter(|_| role == Role::External && ty.bits() >= 8 && ty.bits().is_power_of_two()) {
-            Some(lanes) => self.target.vector_passing(lanes, ty.bits(), is_result),
-            None => VectorPassing::Direct,
-        }
-    }
-
-    fn passing(&self, passing: VectorPassing) -> Result<Passing<'a>> {
-        Ok(match passing {
-            VectorPassing::Direct => Passing::Direct,
-            VectorPassing::AsInteger(bits) => Passing::As(self.module.int(bits)),
-            VectorPassing::AsDouble => Passing::As(self.module.float(64)?),
-            VectorPassing::AsWords(lanes) => Passing::As(self.module.int(32).vector(lanes)?),
-            VectorPassing::OnStack | VectorPassing::ByPointer => Passing::InMemory,
-        })
-    }
-
-    pub(super) fn shape(&self, signature: &Signature<'a>, role: Role) -> Result<Rc<Shape<'a>>> {
-        let (mut types, mut parameters, mut attributes) = (Vec::new(), Vec::new(), Vec::new());
-        let result = self.passing(self.vector_passing(signature.result, role, true))?;
-        let returned = match result {
-            Passing::As(ty) => ty,
-            Passing::InMemory => {
-                types.push(self.pointer_type(Space::Private));
-                attributes.push((Slot::Parameter(0), Attribute::Type("sret", signature.result)));
-                self.module.void()
-            }
-            _ => signature.result,
-        };
-        let hidden = types.len() as u32;
-        for (position, &ty) in (hidden..).zip(&signature.parameters) {
-            let rule = self.vector_passing(ty, role, false);
-            if rule == VectorPassing::OnStack {
-                attributes.push((Slot::Parameter(position), Attribute::Type("byval", ty)));
-                attributes.push((
-                    Slot::Parameter(position),
-                    Attribute::Number("align", self.module.alignment_of(ty)?.into()),
-                ));
-            }
-            parameters.push((ty, self.passing(rule)?));
-        }
-        for (slot, attribute) in &signature.attributes {
-            let Slot::Parameter(position) = *slot else {
-                attributes.push((*slot, attribute.clone()));
-                continue;
-            };
-            let passing = &mut parameters[position as usize].1;
-            let attribute = match (attribute, &mut *passing) {
-                (&Attribute::Type("byval", ty), _) if role == Role::Kernel && self.family() == Family::Amdgpu => {
-                    *passing = Passing::InArguments(ty, self.module.alignment_of(ty)?);
-                    Attribute::Type("byref", ty)
-                }
-                (&Attribute::Number("align", bytes), Passing::InArguments(_, alignment)) => {
-                    *alignment = bytes as u32;
-                    attribute.clone()
-                }
-                _ => attribute.clone(),
-            };
-            attributes.push((Slot::Parameter(position + hidden), attribute));
-        }
-        types.extend(parameters.iter().map(|&(ty, passing)| match passing {
-            Passing::Direct => ty,
-            Passing::As(other) => other,
-            Passing::InMemory => self.pointer_type(Space::Private),
-            Passing::InArguments(..) => self.pointer_type(Space::Constant),
-        }));
-        let ty = returned.function(&types, signature.is_variadic)?;
-        Ok(Rc::new(Shape { ty, role, result: (signature.result, result), parameters, attributes }))
-    }
-
     pub(super) fn add_function(&self, name: &str, shape: Rc<Shape<'a>>) -> Callee<'a> {
         let function = self.module.add_function(name, shape.ty, self.family().convention(shape.role == Role::Kernel));
         function.add(Slot::Function, &Attribute::Flag("nounwind"));
@@ -96,60 +29,127 @@ impl<'a> Lowering<'a> {
         self.build.cast(Opcode::LLVMBitCast, self.build.resize(whole, bits(to), false)?, to)
     }
 
+    /// A caller promises no alignment.
+    fn copy_struct(&self, target: Value<'a>, source: Value<'a>, ty: Type<'a>) -> Result<Value<'a>> {
+        let size = self.size_type().with_bits(self.module.size_of(ty)?)?;
+        self.build.copy((target, aligned(1)), (source, aligned(1)), size, false)
+    }
+
+    /// Room for a struct as itself and as its registers, which are at least as large.
+    fn staging(&self, contents: Contents<'a>, registers: Type<'a>) -> Result<Value<'a>> {
+        self.build.alloca(registers, Some(contents.alignment))
+    }
+
+    /// `given` is the struct, or its address.
+    fn pack(&self, given: Value<'a>, contents: Contents<'a>, registers: Type<'a>) -> Result<Value<'a>> {
+        let slot = self.staging(contents, registers)?;
+        if given.ty().is_pointer() {
+            self.copy_struct(slot, given, contents.ty)?;
+        } else {
+            self.build.store(given, slot, Access::default())?;
+        }
+        self.build.load(registers, slot, Access::default())
+    }
+
+    /// Gives the struct, or its address, whichever has the type `ty`.
+    fn unpack(&self, registers: Value<'a>, contents: Contents<'a>, ty: Type<'a>) -> Result<Value<'a>> {
+        let slot = self.staging(contents, registers.ty())?;
+        self.build.store(registers, slot, Access::default())?;
+        if ty.is_pointer() { Ok(slot) } else { self.build.load(ty, slot, Access::default()) }
+    }
+
+    /// Vectors of any size come with 16 bytes of alignment at least.
+    fn access_in_memory(&self, ty: Type<'a>) -> Result<Access> {
+        Ok(aligned(self.module.alignment_of(ty)?.min(16)))
+    }
+
     pub(super) fn call(&mut self, callee: &Callee<'a>, arguments: &[Value<'a>]) -> Result<Value<'a>> {
-        let (shape, mut passed) = (&callee.shape, SmallVec::<[_; 8]>::new());
-        let (result, result_passing) = shape.result;
+        self.body.callees.extend(callee.index);
+        self.body.is_convergent |= callee.is_convergent;
+        self.call_in_shape(callee.function.into(), &callee.shape, arguments)
+    }
+
+    pub(super) fn call_in_shape(
+        &self,
+        callee: Called<'a>,
+        shape: &Shape<'a>,
+        arguments: &[Value<'a>],
+    ) -> Result<Value<'a>> {
+        let ((result, result_passing), mut passed) = (shape.result, SmallVec::<[_; 8]>::new());
+        let (needed, given) = (shape.parameters.len(), arguments.len());
+        ensure!(given >= needed, "the function takes {needed} arguments, not {given}");
         if result_passing == Passing::InMemory {
             passed.push(self.build.alloca(result, None)?);
         }
-        for (position, &argument) in arguments.iter().enumerate() {
-            passed.push(match shape.parameters.get(position) {
-                Some(&(ty, Passing::As(other))) => self.repack(argument.expect_type(ty)?, other)?,
-                Some(&(ty, Passing::InMemory)) => self.build.spill(argument.expect_type(ty)?)?,
-                _ => argument,
+        for (&argument, &(ty, passing)) in arguments.iter().zip(&shape.parameters) {
+            let argument = argument.expect_type(ty)?;
+            passed.push(match passing {
+                Passing::As(other) => self.repack(argument, other)?,
+                Passing::InMemory => self.build.spill(argument)?,
+                Passing::InRegisters(contents, registers) => self.pack(argument, contents, registers)?,
+                Passing::Copied(contents) => {
+                    let copy = self.build.alloca(contents.ty, Some(contents.alignment))?;
+                    self.copy_struct(copy, argument, contents.ty)?;
+                    copy
+                }
+                Passing::Returned(..) => continue,
+                Passing::Direct | Passing::InArguments(..) => argument,
             });
         }
-        self.body.callees.extend(callee.index);
-        self.body.is_convergent |= callee.is_convergent;
-        let returned = self.build.call(callee.function, &passed, &shape.attributes)?;
+        passed.extend_from_slice(&arguments[needed..]);
+        let returned = self.build.call(callee, &passed, &shape.attributes)?;
+        if let Some(&(ty, Passing::Returned(contents, _))) = shape.parameters.first() {
+            // Like the call in the module, this has no value.
+            return self.copy_struct(arguments[0], self.unpack(returned, contents, ty)?, contents.ty);
+        }
         match result_passing {
             Passing::As(_) => self.repack(returned, result),
             Passing::InMemory => self.build.load(result, passed[0], Access::default()),
+            Passing::InRegisters(contents, _) => self.unpack(returned, contents, result),
             _ => Ok(returned),
         }
     }
 
     /// The values of the parameters, at the start of the function's body.
-    pub(super) fn receive(&self, callee: &Callee<'a>) -> Result<Vec<Value<'a>>> {
-        let hidden = u32::from(callee.shape.result.1 == Passing::InMemory);
-        let unpack = |(position, &(ty, passing)): (u32, &(Type<'a>, Passing<'a>))| {
-            let given = callee.function.parameter(position);
-            match passing {
-                Passing::Direct => Ok(given),
-                Passing::As(_) => self.repack(given, ty),
-                Passing::InMemory => self.build.load(ty, given, Access { alignment: Some(16), ..Access::default() }),
+    pub(super) fn receive(&mut self, callee: &Callee<'a>) -> Result<Vec<Value<'a>>> {
+        let (mut position, mut values) = (u32::from(callee.shape.result.1 == Passing::InMemory), Vec::new());
+        for &(ty, passing) in &callee.shape.parameters {
+            let mut next = || {
+                position += 1;
+                callee.function.parameter(position - 1)
+            };
+            values.push(match passing {
+                Passing::Direct | Passing::Copied(_) => next(),
+                Passing::As(_) => self.repack(next(), ty)?,
+                Passing::InMemory => self.build.load(ty, next(), self.access_in_memory(ty)?)?,
+                Passing::InRegisters(contents, _) => self.unpack(next(), contents, ty)?,
                 Passing::InArguments(contents, alignment) => {
-                    let access = Access { alignment: Some(alignment), ..Access::default() };
                     let size = self.size_type().with_bits(self.module.size_of(contents)?)?;
                     let copy = self.build.alloca(contents, Some(alignment))?;
-                    self.build.copy((copy, access), (given, access), size, false)?;
-                    self.reform(copy, ty)
+                    self.build.copy((copy, aligned(alignment)), (next(), aligned(alignment)), size, false)?;
+                    self.reform(copy, ty)?
                 }
-            }
-        };
-        (hidden..).zip(&callee.shape.parameters).map(unpack).collect()
+                Passing::Returned(contents, registers) => {
+                    let slot = self.staging(contents, registers)?;
+                    self.body.result = Some((slot, registers));
+                    slot
+                }
+            });
+        }
+        Ok(values)
     }
 
     pub(super) fn leave(&self, callee: &Callee<'a>, result: Option<Value<'a>>) -> Result<Value<'a>> {
         let (ty, passing) = callee.shape.result;
         ensure!(result.is_some() || ty.is_void(), "the function must return {ty}");
-        let result = match (result.map(|value| value.expect_type(ty)).transpose()?, passing) {
-            (Some(value), Passing::As(other)) => Some(self.repack(value, other)?),
-            (Some(value), Passing::InMemory) => {
-                let access = Access { alignment: Some(16), ..Access::default() };
-                self.build.store(value, callee.function.parameter(0), access).map(|_| None)?
+        let result = match (result.map(|value| value.expect_type(ty)).transpose()?, passing, self.body.result) {
+            (_, _, Some((slot, registers))) => Some(self.build.load(registers, slot, Access::default())?),
+            (Some(value), Passing::As(other), _) => Some(self.repack(value, other)?),
+            (Some(value), Passing::InRegisters(contents, registers), _) => Some(self.pack(value, contents, registers)?),
+            (Some(value), Passing::InMemory, _) => {
+                self.build.store(value, callee.function.parameter(0), self.access_in_memory(ty)?).map(|_| None)?
             }
-            (result, _) => result,
+            (result, ..) => result,
         };
         Ok(self.build.leave(result))
     }

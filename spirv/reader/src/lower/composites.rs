@@ -81,7 +81,7 @@ impl<'a> Lowering<'a> {
         let (object, to) = (self.next_object(it.operands)?, it.ty.llvm);
         let from = object.value.ty();
         it.origin = object.origin;
-        if it.op == Op::CopyObject || from == to {
+        if it.op != Op::CopyLogical || from == to {
             return Ok(object.value);
         }
         if self.has_one_layout(from, to)? {

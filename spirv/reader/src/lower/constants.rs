@@ -10,6 +10,7 @@ use crate::decode::{self, Instruction, Operands};
 use crate::error::Result;
 use crate::limits::{CONSTANT_PARTS, NESTING};
 use crate::llvm::Value;
+use crate::options::ScalarType;
 use crate::target::Space;
 
 /// Whether an `OpSpecConstantOp` may perform it.
@@ -32,7 +33,9 @@ impl<'a> Lowering<'a> {
             let first = known.partition_point(|(known, _)| known < id);
             let mut types = known[first..].iter().take_while(|(known, _)| known == id).map(|&(_, ty)| ty).peekable();
             ensure!(types.peek().is_some(), "no specialization constant has the id {id}; --spec-const-info lists them");
-            if let Some(ty) = types.find(|ty| ty.bits() != given.ty.bits()) {
+            // A runtime knows only the size of a value, and a Boolean's is one byte.
+            let suits = |ty: &ScalarType| ty.bits() == given.ty.bits() || ty.bits().div_ceil(8) * 8 == given.ty.bits();
+            if let Some(ty) = types.find(|ty| !suits(ty)) {
                 bail!("the specialization constant {id} has the type {ty}, not {}", given.ty);
             }
         }
@@ -67,6 +70,7 @@ impl<'a> Lowering<'a> {
         }
         let object = self.in_prologue(|this| {
             instruction.read(|operands| match instruction.op {
+                Op::Variable if this.constants.samplers.contains_key(&id) => this.copy_sampler_variable(operands),
                 Op::Variable => this.copy_builtin_variable(operands),
                 op => this.compute_constant(op, operands),
             })
@@ -92,12 +96,21 @@ impl<'a> Lowering<'a> {
         let ty = it.ty.llvm;
         let spec_id = self.source.decorations.number(it.id, Decoration::SpecId)?;
         let is_special = matches!(it.op, Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse);
-        let given =
-            spec_id.filter(|_| is_special).and_then(|id| self.options.specializations.get(&id)).map(|one| one.bits);
+        let given = spec_id.filter(|_| is_special).and_then(|id| self.options.specializations.get(&id));
+        let truth = |default: bool| self.module.int(1).with_bits(given.map_or(default, |given| given.bits != 0).into());
         match it.op {
-            Op::ConstantTrue | Op::SpecConstantTrue => self.module.int(1).with_bits(given.unwrap_or(1)),
-            Op::ConstantFalse | Op::SpecConstantFalse => self.module.int(1).with_bits(given.unwrap_or(0)),
-            Op::Constant | Op::SpecConstant => ty.scalar().with_bits(given.unwrap_or(it.operands.literal(ty.bits())?)),
+            Op::ConstantTrue | Op::SpecConstantTrue => truth(true),
+            Op::ConstantFalse | Op::SpecConstantFalse => truth(false),
+            Op::Constant | Op::SpecConstant => {
+                let default = self.literal(ty.scalar(), it.operands)?;
+                let Some(given) = given else { return Ok(default) };
+                ensure!(
+                    !ty.is_bfloat() || given.ty != ScalarType::Float(16),
+                    "it is a bfloat16; give its bits as an i16"
+                );
+                ty.scalar().with_bits(given.bits)
+            }
+            Op::ConstantFunctionPointerINTEL => self.constant_function_pointer(it),
             Op::ConstantComposite | Op::SpecConstantComposite => self.construct(it),
             Op::ConstantNull => {
                 ensure!(!it.ty.holds_image, "there is no null image");

@@ -18,7 +18,8 @@ use crate::llvm::{self, Node, Value};
 
 impl<'a> Lowering<'a> {
     pub(super) fn begin_body(&mut self, function: &decode::Function<'a>, callee: &Callee<'a>) -> Result<()> {
-        self.body = Body::default();
+        let flushing = self.float_modes.flushing.get(&function.id).copied().unwrap_or_default();
+        self.body = Body { flushing, ..Body::default() };
         for (position, block) in function.blocks.iter().enumerate() {
             ensure!(self.body.positions.insert(block.label, position).is_none(), "%{} is defined twice", block.label);
             let llvm = callee.function.add_block();
@@ -36,10 +37,11 @@ impl<'a> Lowering<'a> {
             self.build.move_to(self.body.blocks[position].llvm);
             let (last, rest) = self.source.code(&function.blocks[position]).split_last().expect("it has a terminator");
             for &instruction in rest {
+                let instruction = self.source.whole(instruction);
                 instruction.read(|operands| self.lower_instruction(instruction, operands))?;
             }
             last.read(|operands| self.terminate(last.op, operands, callee))?;
-            self.clear_line();
+            self.clear_place();
         }
         for block in self.body.blocks[1..].iter().filter(|block| block.predecessors.is_empty()) {
             self.build.move_to(block.llvm);
@@ -48,6 +50,7 @@ impl<'a> Lowering<'a> {
         for (phi, position, instruction) in std::mem::take(&mut self.body.phis) {
             instruction.read(|operands| self.complete_phi(function, phi, position, operands))?;
         }
+        self.insert_records()?;
         if self.body.lifetimes_are_inexact {
             self.body.lifetime_markers.iter().for_each(|&marker| self.module.discard(marker));
         }
@@ -55,11 +58,20 @@ impl<'a> Lowering<'a> {
     }
 
     fn lower_instruction(&mut self, instruction: Instruction<'a>, operands: &mut Operands<'a>) -> Result<()> {
+        if let Some(debug) = self.source.debug.recognize(instruction) {
+            operands.rest();
+            return self.take_positional(debug);
+        }
         match instruction.op {
             Op::Line => return self.set_line(operands),
             Op::NoLine => self.clear_line(),
             Op::SelectionMerge => _ = operands.rest(),
-            Op::LoopMerge => self.body.blocks[self.body.current].loop_hints = self.loop_hints(operands)?,
+            Op::LoopMerge | Op::LoopControlINTEL => {
+                if instruction.op == Op::LoopMerge {
+                    let (_merge, _continue) = (operands.word()?, operands.word()?);
+                }
+                self.body.blocks[self.body.current].loop_hints = self.loop_hints(operands)?;
+            }
             Op::Phi => {
                 let operation = self.begin_operation(Op::Phi, operands)?;
                 let phi = self.build.phi(operation.ty.llvm)?;
@@ -96,8 +108,7 @@ impl<'a> Lowering<'a> {
 
     /// Only the hints that change no meaning. Claims about dependences and trip counts are dropped.
     fn loop_hints(&self, operands: &mut Operands) -> Result<Option<Node<'a>>> {
-        let (_merge, _continue, control) =
-            (operands.word()?, operands.word()?, LoopControl::from_bits_retain(operands.word()?));
+        let control = LoopControl::from_bits_retain(operands.optional().unwrap_or(0));
         let mut hints = Vec::new();
         let mut hint = |name, count: Option<u32>| {
             let parts: Vec<_> =
@@ -158,7 +169,7 @@ impl<'a> Lowering<'a> {
                 let (selector, default, mut cases) =
                     (self.next_value(operands)?, self.edge(operands, hints)?, Vec::new());
                 while !operands.is_empty() {
-                    cases.push((operands.literal(selector.ty().bits())?, self.edge(operands, hints)?));
+                    cases.push((self.literal(selector.ty(), operands)?, self.edge(operands, hints)?));
                 }
                 self.build.switch(selector, default, &cases)?
             }

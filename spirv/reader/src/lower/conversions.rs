@@ -5,7 +5,6 @@ use spirv::{Decoration, FPRoundingMode, Op};
 use super::builtins::{Argument, Effects, Sign, opencl_name};
 use super::handler::Operation;
 use super::lowering::Lowering;
-use super::types::storage_space;
 use crate::error::Result;
 use crate::llvm::FloatPredicate::*;
 use crate::llvm::IntPredicate::*;
@@ -49,7 +48,9 @@ impl<'a> Lowering<'a> {
                 .map(|mut mode| mode.choice("rounding mode", FPRoundingMode::from_u32))
                 .transpose()?,
         };
-        if (conversion.saturates || conversion.rounding.is_some()) && !self.is_native() && !value.is_constant() {
+        let is_plain = !conversion.saturates && conversion.rounding.is_none();
+        let is_of_opencl = |ty: Type| opencl_name(ty, Sign::Signed).is_ok();
+        if !is_plain && !self.is_native() && !value.is_constant() && is_of_opencl(from) && is_of_opencl(to) {
             return self.call_conversion(it.op, value, &conversion);
         }
         match (from_float, to_float) {
@@ -78,18 +79,18 @@ impl<'a> Lowering<'a> {
     }
 
     fn int_to_int(&self, mut value: Value<'a>, conversion: &Conversion<'a>) -> Result<Value<'a>> {
-        let range = |bits: u32, signed| {
-            if signed { (-1 << (bits - 1), (1 << (bits - 1)) - 1) } else { (0, (1i128 << bits) - 1) }
-        };
-        let (ty, from_signed) = (value.ty(), conversion.from_signed);
-        let ((least, most), (floor, ceiling)) =
-            (range(ty.bits(), from_signed), range(conversion.to.bits(), conversion.to_signed));
-        let above = if from_signed { LLVMIntSGT } else { LLVMIntUGT };
-        for (applies, beyond, bound) in [(least < floor, LLVMIntSLT, floor), (most > ceiling, above, ceiling)] {
-            if conversion.saturates && applies {
-                let bound = ty.with_bits(bound as u64)?;
-                value = self.build.select(self.build.compare(beyond, value, bound)?, bound, value)?;
-            }
+        let (build, ty, from_signed) = (&self.build, value.ty(), conversion.from_signed);
+        // The bits of each type that are not its sign.
+        let own = ty.bits() - u32::from(from_signed);
+        let room = conversion.to.bits() - u32::from(conversion.to_signed);
+        let clamp = |value, beyond, bound| build.select(build.compare(beyond, value, bound)?, bound, value);
+        let least = || build.binary_with(LLVMShl, ty.all_ones()?, room.into());
+        if conversion.saturates && from_signed && (!conversion.to_signed || room < own) {
+            value = clamp(value, LLVMIntSLT, if conversion.to_signed { least()? } else { ty.zero()? })?;
+        }
+        if conversion.saturates && room < own {
+            let most = build.binary(LLVMXor, least()?, ty.all_ones()?)?;
+            value = clamp(value, if from_signed { LLVMIntSGT } else { LLVMIntUGT }, most)?;
         }
         self.build.resize(value, conversion.to, from_signed)
     }
@@ -154,6 +155,11 @@ impl<'a> Lowering<'a> {
         rounding: Option<FPRoundingMode>,
     ) -> Result<Value<'a>> {
         let (build, from) = (&self.build, value.ty());
+        // A float holds every half and every bfloat16, and neither of those holds the other.
+        if from != to && (from.bits(), to.bits()) == (16, 16) {
+            let wide = build.cast(LLVMFPExt, value, from.with_scalar(self.module.float(32)?))?;
+            return self.float_to_float(wide, to, rounding);
+        }
         let nearest = build.cast(if to.bits() > from.bits() { LLVMFPExt } else { LLVMFPTrunc }, value, to)?;
         let Some(mode) = rounding.filter(|&mode| mode != FPRoundingMode::RTE && to.bits() < from.bits()) else {
             return Ok(nearest);
@@ -186,9 +192,10 @@ impl<'a> Lowering<'a> {
                 if is_bitcast && from.llvm == to {
                     return Ok(value);
                 }
-                // A GPU has no cast from one specific space to another.
-                let is_direct = [value.ty(), to].contains(&self.pointer_type(Space::Generic)) || value.ty() == to;
-                self.reform(if is_direct { value } else { self.to_space(value, Space::Generic)? }, to)
+                if !value.is_constant() && (self.points_to_function(from) || self.points_to_function(it.ty)) {
+                    self.expect_room_for_code(from).and(self.expect_room_for_code(it.ty))?;
+                }
+                self.cast_pointer(value, to)
             }
             (true, false) if is_bitcast => {
                 build.cast(LLVMBitCast, build.cast(LLVMPtrToInt, self.to_stored(object)?, self.size_type())?, to)
@@ -225,8 +232,7 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn ask_space(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let pointer = self.next_value(it.operands)?;
-        let (pointer, is_gpu) =
-            (self.to_space(pointer, Space::Generic)?, matches!(self.family(), Family::Amdgpu | Family::Nvptx));
+        let (pointer, is_gpu) = (self.to_space(pointer, Space::Generic)?, self.family().is_gpu());
         if it.op == Op::GenericPtrMemSemantics {
             let fence = if is_gpu {
                 let if_not_local =
@@ -238,7 +244,7 @@ impl<'a> Lowering<'a> {
             };
             return self.build.binary_with(LLVMShl, fence, 8);
         }
-        let (space, to) = (storage_space(it.operands)?, it.ty.llvm);
+        let (space, to) = (self.storage_space(it.operands)?, it.ty.llvm);
         let name = match space {
             _ if space != it.ty.space()? => bail!("its storage class is not that of its type"),
             Space::Global => "__to_global",

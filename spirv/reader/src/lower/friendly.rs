@@ -3,6 +3,7 @@
 use spirv::{Op, StorageClass};
 
 use super::builtins::{Argument, Arguments, Effects, Sign, opencl_name};
+use super::groups::Form;
 use super::handler::Operation;
 use super::ids::Entry;
 use super::images::image_mask;
@@ -24,12 +25,38 @@ fn literal_position(op: Op) -> Option<usize> {
     }
 }
 
+/// As llvm-spirv has it. Scopes and semantics are always signed.
+fn operand_sign(op: Op, position: usize, is_last: bool) -> Sign {
+    use Op::*;
+    let is_unsigned = match op {
+        AtomicUMin | AtomicUMax => position == 0 || position == 3,
+        SubgroupBlockReadINTEL | SubgroupBlockWriteINTEL => true,
+        SubgroupImageBlockReadINTEL | SubgroupImageBlockWriteINTEL => position == 2,
+        // A lane, or a distance between lanes.
+        SubgroupShuffleINTEL
+        | SubgroupShuffleXorINTEL
+        | SubgroupShuffleUpINTEL
+        | SubgroupShuffleDownINTEL
+        | GroupNonUniformShuffle
+        | GroupNonUniformShuffleXor
+        | GroupNonUniformShuffleUp
+        | GroupNonUniformShuffleDown
+        | GroupNonUniformBroadcast => is_last,
+        _ => groups::row(op).is_some_and(|row| {
+            let is_cluster_size = position == 3 && matches!(row.0, Form::NonUniform | Form::Rotate);
+            is_cluster_size || position > 0 && row.2 == Sign::Unsigned
+        }),
+    };
+    if is_unsigned { Sign::Unsigned } else { Sign::Signed }
+}
+
 fn is_convergent(op: Op) -> bool {
     use Op::*;
     matches!(
         op,
         ControlBarrier | MemoryBarrier | MemoryNamedBarrier | NamedBarrierInitialize | GroupAsyncCopy | GroupWaitEvents
-    ) || groups::row(op).is_some()
+    ) || matches!(op, ControlBarrierArriveINTEL | ControlBarrierWaitINTEL)
+        || groups::row(op).is_some()
         || pipes::function(op).is_some_and(|(_, is_for_group)| is_for_group)
 }
 
@@ -54,16 +81,16 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn call_friendly(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let (op, ty, mut arguments) = (it.op, it.ty.llvm, Arguments::new());
-        let is_unsigned =
-            matches!(op, Op::AtomicUMin | Op::AtomicUMax) || groups::row(op).is_some_and(|row| row.2 == Sign::Unsigned);
         let (mut name, mut texel_sign) = (format!("__spirv_{op:?}"), Sign::Signed);
         while !it.operands.is_empty() {
             let position = arguments.len();
             if literal_position(op) != Some(position) {
-                // Scopes and semantics stay signed.
-                let is_data = if groups::row(op).is_some() { position > 0 } else { position == 0 || position == 3 };
-                let sign = if is_unsigned && is_data { Sign::Unsigned } else { Sign::Signed };
-                arguments.push(self.friendly_argument(it.operands.word()?, sign)?);
+                let id = it.operands.word()?;
+                let sign = match (op, position) {
+                    (Op::ImageWrite, 2) => image_mask(&mut it.operands.clone())?.1,
+                    _ => operand_sign(op, position, it.operands.is_empty()),
+                };
+                arguments.push(self.friendly_argument(id, sign)?);
                 continue;
             }
             if position > 1 {
@@ -92,8 +119,14 @@ impl<'a> Lowering<'a> {
                 name = format!("{name}_R{}", opencl_name(ty, texel_sign)?);
             }
             (Op::SubgroupBlockReadINTEL | Op::SubgroupImageBlockReadINTEL, _) => {
-                name = format!("{name}_R{}", opencl_name(ty, Sign::Unsigned)?)
+                name = format!("{name}_R{}", opencl_name(ty, Sign::Signed)?);
+                if let Some(Argument { ty: CType::Pointer(pointee), .. }) = arguments.first_mut()
+                    && let (CType::Qualified(_, qualifiers, _), Op::SubgroupBlockReadINTEL) = (&mut **pointee, op)
+                {
+                    *qualifiers = "K";
+                }
             }
+            (Op::ReadClockKHR, _) => name = format!("{name}_R{}", opencl_name(ty, Sign::Unsigned)?),
             (Op::CreatePipeFromPipeStorage, Kind::Pipe(access)) => {
                 name += ["_read", "_write", "_readwrite"][access as usize]
             }

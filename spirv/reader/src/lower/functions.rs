@@ -109,13 +109,15 @@ impl<'a> Lowering<'a> {
                 .ok_or_else(|| error!("two symbols have the name {name}"))?
         };
         if has_body {
+            // Each module that needs one of the producer's stand-ins for an intrinsic has its own copy.
+            let linkage = if name.starts_with("spirv.llvm_") { LinkageType::LinkOnceODR } else { linkage };
             callee.function.set_linkage(self.llvm_linkage(Some(linkage)));
         }
         Ok(callee)
     }
 
     pub(super) fn declare_function(&mut self, function: &'a decode::Function<'a>) -> Result<()> {
-        let (signature, parameters, control) = self.signature(function)?;
+        let (mut signature, parameters, control) = self.signature(function)?;
         let (id, index, has_body) = (function.id, self.functions.len(), !function.blocks.is_empty());
         let mut kernels = Vec::new();
         for name in self.source.kernel_names.get(&id).into_iter().flatten().map(|name| unreserved(name)) {
@@ -125,12 +127,34 @@ impl<'a> Lowering<'a> {
         }
         let linkage = self.linkage(id)?.filter(|(name, _)| !has_body || !self.kernel_names.contains(name.as_str()));
         let linkage = linkage.or_else(|| (!has_body).then(|| (self.given_name(id), LinkageType::Import)));
+        if !has_body && let Some((name, _)) = &linkage {
+            let result = self.ty(function.header.operands().word()?)?;
+            if let Some(callee) = self.import_intrinsic(name, &signature, result)? {
+                self.functions.push(Declared {
+                    callee,
+                    parameters,
+                    kernels,
+                    callees: Vec::new(),
+                    is_convergent: false,
+                });
+                return self.ids.define(id, Entry::Function(index));
+            }
+        }
+        signature.builds_result_in_place = self.is_mangled(id);
+        let is_addressed = self.source.addressed.contains(&id);
+        if is_addressed {
+            let by_name = self.shape(&signature, Role::External)?;
+            self.prepare_for_pointers(&mut signature)?;
+            let agrees = linkage.is_none() || by_name.agrees_with(&*self.shape(&signature, Role::External)?);
+            ensure!(agrees, "C takes its result in registers, but this module's calls through pointers are C++'s");
+        }
         // A GPU cannot call a kernel. One that is called, or has several names, is a function with kernels around it.
         let callee = match (&kernels[..], linkage) {
-            ([kernel], None) if !self.source.called.contains(&id) => kernel.clone(),
+            ([kernel], None) if !self.source.called.contains(&id) && !is_addressed => kernel.clone(),
             (_, Some((name, linkage))) => self.add_linked_function(function, &signature, name, linkage)?,
             (_, None) => {
-                let callee = self.add_function(&self.private_name(id), self.shape(&signature, Role::Internal)?);
+                let role = if is_addressed { Role::External } else { Role::Internal };
+                let callee = self.add_function(&self.private_name(id), self.shape(&signature, role)?);
                 callee.function.set_linkage(self.llvm_linkage(None));
                 callee
             }
@@ -166,7 +190,7 @@ impl<'a> Lowering<'a> {
         }
         let globals = self.ids.count();
         self.begin_body(function, &callee)?;
-        self.begin_lines(function, callee.function)?;
+        self.begin_places(function, callee.function)?;
         for (position, value) in self.receive(&callee)?.into_iter().enumerate() {
             let (id, ty) = self.functions[index].parameters[position];
             self.name(value, id);
@@ -177,8 +201,9 @@ impl<'a> Lowering<'a> {
         let Body { callees, is_convergent, .. } = std::mem::take(&mut self.body);
         for kernel in self.functions[index].kernels.clone().iter().filter(|kernel| kernel.function != callee.function) {
             self.build.begin_function(kernel.function.add_block());
-            self.begin_lines(function, kernel.function)?;
-            self.call(&callee, &self.receive(kernel)?)?;
+            self.begin_places(function, kernel.function)?;
+            let arguments = self.receive(kernel)?;
+            self.call(&callee, &arguments)?;
             self.leave(kernel, None)?;
         }
         (self.functions[index].callees, self.functions[index].is_convergent) = (callees, is_convergent);
@@ -187,8 +212,10 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn call_function(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let callee = self.functions[self.function_index(it.operands.word()?)?].callee.clone();
-        let arguments = it.operands.rest().iter().map(|&id| Ok(self.object(id)?.value));
-        let arguments = arguments.collect::<Result<smallvec::SmallVec<[_; 8]>>>()?;
+        if callee.shape.role == Role::Intrinsic {
+            return self.flushing(|this| this.call_intrinsic(&callee, it));
+        }
+        let arguments = self.remaining_values(it.operands)?;
         self.call(&callee, &arguments)
     }
 

@@ -1,9 +1,11 @@
-//! What is kept of the module's constants and variables.
+//! What is kept of the module as a whole: its constants, its variables, and what goes for several functions.
+
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::decode::Instruction;
-use crate::llvm::Variable;
+use crate::llvm::{Attribute, Slot, Type, Value, Variable};
 use crate::target::Space;
 
 #[derive(Default)]
@@ -12,6 +14,8 @@ pub struct Constants {
     pub(super) sizes: FxHashMap<u32, (u32, u64)>,
     /// Each `OpUndef`, and each composite of nothing else.
     pub undefined: FxHashSet<u32>,
+    /// Each variable that holds a constant sampler, with that sampler.
+    pub(super) samplers: FxHashMap<u32, u32>,
 }
 
 pub struct Initializer<'a> {
@@ -19,4 +23,33 @@ pub struct Initializer<'a> {
     pub(super) variable: Variable<'a>,
     pub(super) space: Space,
     pub(super) value: u32,
+}
+
+/// The attributes that say which parameters are copies, or the place of the result.
+pub type MemoryAttributes<'a> = Vec<(Slot, Attribute<'a>)>;
+
+#[derive(Default)]
+pub struct FunctionPointers<'a> {
+    /// What stands for the address of each function.
+    pub(super) placeholders: BTreeMap<u32, Value<'a>>,
+    /// By type, what the functions whose address is taken have. `None` where they differ.
+    pub(super) attributes: FxHashMap<Type<'a>, Option<MemoryAttributes<'a>>>,
+    pub(super) may_lead_to_cxx: bool,
+}
+
+/// Sets of widths of floats. Each width is its own bit.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Flushing {
+    /// Some kernel that reaches the function flushes its denormals to zero.
+    pub(super) wanted: u32,
+    /// Some kernel that reaches it does not.
+    pub(super) unwanted: u32,
+}
+
+#[derive(Default)]
+pub struct FloatModes {
+    /// By function.
+    pub(super) flushing: FxHashMap<u32, Flushing>,
+    /// Some kernel forbids assuming that zeros have no sign, or that there is no infinity or NaN.
+    pub(super) keeps_special_values: bool,
 }

@@ -50,6 +50,10 @@ pub fn has_result(op: Op) -> bool {
             | CaptureEventProfilingInfo
             | SubgroupBlockWriteINTEL
             | SubgroupImageBlockWriteINTEL
+            | RestoreMemoryINTEL
+            | ControlBarrierArriveINTEL
+            | ControlBarrierWaitINTEL
+            | LoopControlINTEL
             | Line
             | NoLine
             | SelectionMerge

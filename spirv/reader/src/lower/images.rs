@@ -15,7 +15,7 @@ use crate::llvm::{Opcode, Type, Value};
 fn texel_suffix(texel: Type, sign: Sign) -> Result<&'static str> {
     Ok(match (texel.is_float(), texel.bits(), sign) {
         (true, 32, _) => "f",
-        (true, 16, _) => "h",
+        (true, 16, _) if !texel.is_bfloat() => "h",
         (false, 32, Sign::Signed) => "i",
         (false, 32, Sign::Unsigned) => "ui",
         _ => bail!("an image has no texels of {texel}"),
@@ -109,9 +109,7 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn image_size(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let ((image, object, _), ty) = (self.next_image(it.operands)?, it.ty.llvm);
-        if it.op == Op::ImageQuerySizeLod {
-            ensure!(self.next_value(it.operands)?.is_zero(), "OpenCL gives the size of level 0 only");
-        }
+        let level = (it.op == Op::ImageQuerySizeLod).then(|| self.next_value(it.operands)).transpose()?;
         let dimensions = match image.dim {
             Dim::Dim2D => 2,
             Dim::Dim3D => 3,
@@ -123,6 +121,13 @@ impl<'a> Lowering<'a> {
             .take(ty.lanes().unwrap_or(1) as usize)
             .map(|property| self.ask_image(property, object, ty.scalar()));
         let mut sizes = sizes.collect::<Result<Vec<_>>>()?;
+        // OpenCL C gives the size of level 0. Each later one is half as large, with as many layers.
+        if let Some(level) = level.filter(|level| !level.is_zero()) {
+            for size in sizes.iter_mut().take(dimensions) {
+                let halved = self.shift(Opcode::LLVMLShr, *size, level)?;
+                *size = self.build.intrinsic("llvm.umax", &[size.ty()], &[halved, size.ty().with_bits(1)?])?;
+            }
+        }
         let Some(lanes) = ty.lanes() else { return Ok(sizes[0]) };
         sizes.resize(lanes as usize, ty.scalar().zero()?);
         self.build.assemble(ty, &sizes)

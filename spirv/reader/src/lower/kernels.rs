@@ -1,19 +1,18 @@
-//! What a runtime reads: the arguments and execution modes of kernels, and the module's source language.
+//! What a runtime reads of the arguments of kernels.
 
 use std::collections::BTreeSet;
 use std::ops::Bound;
 
-use spirv::{AccessQualifier, Decoration, ExecutionMode, FunctionParameterAttribute, Op, SourceLanguage};
+use spirv::{AccessQualifier, Decoration, ExecutionMode, FunctionParameterAttribute};
 
 use super::builtins::{Sign, opencl_name};
 use super::kinds::Kind;
 use super::lowering::Lowering;
 use super::signatures::Declared;
-use crate::decode::Operands;
 use crate::error::Result;
-use crate::limits::{LANES, NESTING};
-use crate::llvm::{Attribute, Function, Metadata, Slot};
-use crate::target::{Family, Space};
+use crate::limits::NESTING;
+use crate::llvm::{Function, Metadata};
+use crate::target::Space;
 
 /// What the producer recorded of each parameter, in a string like `kernel_arg_type.NAME.int*,pair<a,b>,`.
 fn recorded<'s>(strings: &BTreeSet<&'s str>, kind: &str, kernel: &str, count: usize) -> Option<Vec<&'s str>> {
@@ -38,32 +37,14 @@ impl<'a> Lowering<'a> {
                     .map_err(|error| function.header.blame(error))?;
                 for mode in self.source.execution_modes.get(&function.id).into_iter().flatten() {
                     let mode = mode.read(|operands| self.apply_mode(kernel.function, mode.op, operands))?;
-                    may_contract &= mode != ExecutionMode::ContractionOff;
+                    may_contract &= !matches!(mode, ExecutionMode::ContractionOff | ExecutionMode::FPFastMathDefault);
                 }
             }
         }
-        self.describe_module(may_contract);
-        Ok(())
+        self.describe_module(may_contract)
     }
 
-    fn numbers(&self, numbers: &[u32]) -> Vec<Metadata<'a>> {
-        numbers.iter().map(|&number| self.module.number(number)).collect()
-    }
-
-    fn describe_module(&self, may_contract: bool) {
-        let add = |name, numbers: &[u32]| self.module.add_named(name, Some(self.module.node(&self.numbers(numbers))));
-        if let Some((language, version)) = self.source.language {
-            add("spirv.Source", &[language, version]);
-            if language == SourceLanguage::OpenCL_C as u32 {
-                add("opencl.ocl.version", &[version / 100_000, version / 1000 % 100]);
-            }
-        }
-        if may_contract && !self.is_native() {
-            self.module.add_named("opencl.enable.FP_CONTRACT", None);
-        }
-    }
-
-    fn source_type(&self, mut id: u32) -> Result<String> {
+    fn source_type(&self, mut id: u32, sign: Sign) -> Result<String> {
         let mut suffix = String::new();
         // Forward pointers allow a cycle.
         for _ in 0..NESTING {
@@ -74,12 +55,13 @@ impl<'a> Lowering<'a> {
                     id = inner;
                     continue;
                 }
-                Kind::Scalar | Kind::Vector(_) => {
-                    opencl_name(ty.llvm, Sign::Signed).unwrap_or_else(|_| ty.llvm.to_string())
-                }
-                Kind::Struct { .. } => {
-                    self.source.names.get(&id).map_or("struct".into(), |name| name.replacen('.', " ", 1))
-                }
+                Kind::Scalar | Kind::Vector(_) => opencl_name(ty.llvm, sign).unwrap_or_else(|_| ty.llvm.to_string()),
+                Kind::Struct { .. } => match self.source.names.get(&id) {
+                    Some(name) if name.starts_with("struct.") || name.starts_with("union.") => {
+                        name.replacen('.', " ", 1)
+                    }
+                    name => name.map_or("struct".into(), String::clone),
+                },
                 Kind::Image(image) => image.stem() + "_t",
                 Kind::Pipe(_) => "pipe".into(),
                 Kind::Handle(handle) => handle.in_opencl.into(),
@@ -129,12 +111,15 @@ impl<'a> Lowering<'a> {
                 .map(|(word, _)| *word)
                 .collect::<Vec<_>>()
                 .join(" ");
-            let base_type = self.source_type(if is_copy { ty.pointee()? } else { type_id })?;
+            let sign = if has(FunctionParameterAttribute::Zext) { Sign::Unsigned } else { Sign::Signed };
+            let base_type = self.source_type(if is_copy { ty.pointee()? } else { type_id }, sign)?;
             let source_type = types.as_ref().map_or(base_type.as_str(), |types| types[position]);
+            // The record may be a typedef, but only it knows the sign.
+            let base_type = if source_type.strip_prefix('u') == Some(&base_type) { source_type } else { &base_type };
             let qualifiers = qualifiers.as_ref().map_or(known_qualifiers.as_str(), |qualifiers| qualifiers[position]);
             let name = self.source.names.get(&id).map_or("", String::as_str);
             columns[0].push(module.number(space as u32));
-            for (column, text) in columns[1..].iter_mut().zip([access, source_type, source_type, qualifiers, name]) {
+            for (column, text) in columns[1..].iter_mut().zip([access, source_type, base_type, qualifiers, name]) {
                 column.push(module.string(text));
             }
         }
@@ -148,48 +133,8 @@ impl<'a> Lowering<'a> {
         ];
         let has_names = declared.parameters.iter().any(|(id, _)| self.source.names.contains_key(id));
         for (kind, column) in kinds.iter().zip(&columns).take(if has_names { 6 } else { 5 }) {
-            module.attach_to_function(kernel, kind, module.node(column));
+            module.attach_to_symbol(*kernel, kind, module.node(column));
         }
         Ok(())
-    }
-
-    fn apply_mode(&self, kernel: Function<'a>, op: Op, operands: &mut Operands) -> Result<ExecutionMode> {
-        use ExecutionMode::*;
-        let (module, _function, mode) =
-            (self.module, operands.word()?, operands.choice("execution mode", ExecutionMode::from_u32)?);
-        let number = |&word| if op == Op::ExecutionModeId { self.constant_word(word) } else { Ok(word) };
-        let numbers = operands.rest().iter().map(number).collect::<Result<Vec<_>>>()?;
-        let attach = |kind, parts: &[Metadata<'a>]| module.attach_to_function(kernel, kind, module.node(parts));
-        match (mode, &numbers[..]) {
-            (LocalSize | LocalSizeId, &[x, y, z]) => {
-                attach("reqd_work_group_size", &self.numbers(&numbers));
-                let Some(size @ 1..) = x.checked_mul(y).and_then(|area| area.checked_mul(z)) else {
-                    bail!("no work-group has the size {x} x {y} x {z}")
-                };
-                match self.family() {
-                    Family::Amdgpu => kernel
-                        .add(Slot::Function, &Attribute::Text("amdgpu-flat-work-group-size", format!("{size},{size}"))),
-                    Family::Nvptx => module.require_nvptx_block_size(kernel, [x, y, z]),
-                    _ => {}
-                }
-            }
-            (LocalSizeHint | LocalSizeHintId, [_, _, _]) => attach("work_group_size_hint", &self.numbers(&numbers)),
-            (SubgroupSize, [_]) => attach("intel_reqd_sub_group_size", &self.numbers(&numbers)),
-            (VecTypeHint, &[hint]) => {
-                let (scalar, lanes) = (hint & 0xffff, hint >> 16);
-                ensure!(scalar <= 6 && lanes <= LANES, "{hint:#x} is not a vector type");
-                let ty = if scalar < 4 { module.int(8 << scalar) } else { module.float(1 << scalar)? };
-                let ty = if lanes > 1 { ty.vector(lanes)? } else { ty };
-                attach("vec_type_hint", &[module.constant(ty.poison()?), module.number(ty.is_int().into())]);
-            }
-            (ContractionOff | Initializer | Finalizer, []) | (SubgroupsPerWorkgroup | SubgroupsPerWorkgroupId, [_]) => {
-            }
-            _ => bail!("the execution mode {mode:?} with {} operands is not supported", numbers.len()),
-        }
-        if !self.is_native() {
-            let record = [vec![module.constant(*kernel), module.number(mode as u32)], self.numbers(&numbers)].concat();
-            module.add_named("spirv.ExecutionMode", Some(module.node(&record)));
-        }
-        Ok(mode)
     }
 }

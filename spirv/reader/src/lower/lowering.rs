@@ -3,7 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::Body;
-use super::globals::{Constants, Initializer};
+use super::debug_state::Debug;
+use super::globals::{Constants, FloatModes, FunctionPointers, Initializer};
 use super::ids::Ids;
 use super::signatures::{Callee, Declared};
 use crate::decode;
@@ -21,6 +22,10 @@ pub(super) struct Lowering<'a> {
     pub(super) ids: Ids<'a>,
     pub(super) constants: Constants,
     pub(super) initializers: Vec<Initializer<'a>>,
+    /// The variables that the host finds by name, whatever their linkage.
+    pub(super) host_variables: Vec<Value<'a>>,
+    pub(super) function_pointers: FunctionPointers<'a>,
+    pub(super) float_modes: FloatModes,
     pub(super) functions: Vec<Declared<'a>>,
     pub(super) builtins: FxHashMap<String, Callee<'a>>,
     /// The position in `functions` of each that other modules see, by its name.
@@ -30,7 +35,7 @@ pub(super) struct Lowering<'a> {
     /// The ids that may point into volatile memory.
     pub(super) volatile: FxHashSet<u32>,
     pub(super) body: Body<'a>,
-    pub(super) lines: Option<llvm::LineTables<'a>>,
+    pub(super) debug: Debug<'a>,
 }
 
 impl<'a> Lowering<'a> {
@@ -61,6 +66,13 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn to_space(&self, pointer: Value<'a>, space: Space) -> Result<Value<'a>> {
         self.build.cast(llvm::Opcode::LLVMAddrSpaceCast, pointer, self.pointer_type(space))
+    }
+
+    /// A GPU has no cast from one specific space to another.
+    pub(super) fn cast_pointer(&self, pointer: Value<'a>, to: llvm::Type<'a>) -> Result<Value<'a>> {
+        let is_direct = pointer.ty() == to || to == self.pointer_type(Space::Generic);
+        let pointer = if is_direct { pointer } else { self.to_space(pointer, Space::Generic)? };
+        self.build.cast(llvm::Opcode::LLVMAddrSpaceCast, pointer, to)
     }
 
     pub(super) fn in_prologue<T>(&mut self, emit: impl FnOnce(&mut Self) -> T) -> T {

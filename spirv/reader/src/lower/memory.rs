@@ -9,15 +9,19 @@ use super::kinds::{Kind, Ty};
 use super::lowering::Lowering;
 use crate::decode::Operands;
 use crate::error::Result;
-use crate::llvm::{Access, IntPredicate, Lifetime, Opcode, Value};
+use crate::llvm::{Access, IntPredicate, Lifetime, Opcode, Type, Value};
 
 /// Reads one set of memory operands, if any are left.
 fn memory_operands(operands: &mut Operands) -> Result<Access> {
     let mask = MemoryAccess::from_bits_retain(operands.optional().unwrap_or(0));
-    let known = MemoryAccess::VOLATILE | MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL;
+    let alias_hints = MemoryAccess::ALIAS_SCOPE_INTEL_MASK | MemoryAccess::NO_ALIAS_INTEL_MASK;
+    let known = MemoryAccess::VOLATILE | MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL | alias_hints;
     ensure!(known.contains(mask), "the memory operands {:#x} are not supported", mask.bits());
     let alignment =
         mask.contains(MemoryAccess::ALIGNED).then(|| operands.word()).transpose()?.filter(|&bytes| bytes != 0);
+    for _ in mask.intersection(alias_hints) {
+        let _scopes = operands.word()?;
+    }
     Ok(Access {
         alignment,
         volatile: mask.contains(MemoryAccess::VOLATILE),
@@ -36,18 +40,45 @@ impl<'a> Lowering<'a> {
         self.ty(self.ty(pointer.ty)?.pointee()?)
     }
 
+    /// An integer of an odd width touches only the bytes that hold its bits: a neighbour may lie in the rest.
+    fn exact_access(&self, ty: Ty<'a>, access: Access) -> Result<Option<(Type<'a>, Access)>> {
+        if ty.llvm == ty.stored || !ty.llvm.is_scalar_int() {
+            return Ok(None);
+        }
+        let alignment = access.alignment.or(Some(self.module.alignment_of(ty.stored)?));
+        Ok(Some((self.module.int(ty.llvm.bits().next_multiple_of(8)), Access { alignment, ..access })))
+    }
+
     pub(super) fn load(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let (pointer, access) = (it.operands.word()?, memory_operands(it.operands)?);
         if let Some(value) = self.load_builtin_variable(pointer, it.ty.llvm)? {
             return Ok(value);
         }
+        if let Some(&sampler) = self.constants.samplers.get(&pointer) {
+            return Ok(self.object(sampler)?.value);
+        }
+        if it.ty.llvm != it.ty.stored && it.ty.llvm.is_pointer() && self.points_to_function(it.ty) {
+            self.expect_room_for_code(it.ty)?;
+        }
         let pointer = self.object(pointer)?;
-        self.reform(self.build.load(it.ty.stored, pointer.value, self.through(pointer, access))?, it.ty.llvm)
+        let access = self.through(pointer, access);
+        match self.exact_access(it.ty, access)? {
+            Some((bytes, access)) => {
+                self.build.resize(self.build.load(bytes, pointer.value, access)?, it.ty.llvm, false)
+            }
+            None => self.reform(self.build.load(it.ty.stored, pointer.value, access)?, it.ty.llvm),
+        }
     }
 
     pub(super) fn store(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let (pointer, object) = (self.next_object(it.operands)?, self.next_object(it.operands)?);
-        self.build.store(self.to_stored(object)?, pointer.value, self.through(pointer, memory_operands(it.operands)?))
+        let access = self.through(pointer, memory_operands(it.operands)?);
+        match self.exact_access(self.ty(object.ty)?, access)? {
+            Some((bytes, access)) => {
+                self.build.store(self.build.resize(object.value, bytes, false)?, pointer.value, access)
+            }
+            None => self.build.store(self.to_stored(object)?, pointer.value, access),
+        }
     }
 
     pub(super) fn copy_memory(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {

@@ -68,14 +68,27 @@ impl<'a> Lowering<'a> {
             Std::prefetch => {
                 let (pointer, count) = (self.next_object(it.operands)?, self.next_value(it.operands)?);
                 let element = self.c_type(self.ty(pointer.ty)?.pointee()?, Sign::Signed)?;
-                let arguments = [self.pointer_argument(pointer, element, "K")?, self.size_argument(count)?];
+                let arguments =
+                    [self.pointer_argument(pointer, element, self.read_only())?, self.count_argument(count)?];
                 self.call_standard(function, &arguments, it.ty.llvm, Effects::Memory)
             }
             _ if (Std::vloadn as u32..=Std::vstorea_halfn_r as u32).contains(&(function as u32)) => {
                 self.transfer(function, it)
             }
-            _ => self.compute_standard(function, it),
+            Std::select | Std::bitselect | Std::shuffle | Std::shuffle2 => self.compute_standard(function, it),
+            _ => self.flushing(|this| this.compute_standard(function, it)),
         }
+    }
+
+    /// The qualifier of what a builtin only reads. llvm-spirv's own names have none.
+    fn read_only(&self) -> &'static str {
+        if self.is_friendly() { "" } else { "K" }
+    }
+
+    /// A `size_t`, which llvm-spirv's own names have as signed.
+    fn count_argument(&self, count: Value<'a>) -> Result<Argument<'a>> {
+        let size = self.size_argument(count)?;
+        if self.is_friendly() { Argument::number(size.value, Sign::Signed) } else { Ok(size) }
     }
 
     fn call_standard(
@@ -97,6 +110,9 @@ impl<'a> Lowering<'a> {
             let object = self.next_object(it.operands)?;
             arguments.push(match kind {
                 's' => Argument::number(object.value, Sign::Signed)?,
+                'u' if self.is_friendly() && matches!(function, Std::nan | Std::shuffle | Std::shuffle2) => {
+                    Argument::number(object.value, Sign::Signed)?
+                }
                 'u' => Argument::number(object.value, Sign::Unsigned)?,
                 _ => {
                     effects = Effects::Memory;
@@ -114,6 +130,7 @@ impl<'a> Lowering<'a> {
             });
         }
         let value = self.call_standard(function, &arguments, ty, effects)?;
+        self.bound_error(it.id, value)?;
         if let Some((pointer, copy, pointee)) = volatile_output {
             let output = self.build.load(pointee, copy, Access::default())?;
             self.build.store(output, pointer.value, self.through(pointer, Access::default()))?;
@@ -157,7 +174,8 @@ impl<'a> Lowering<'a> {
         let rounding = rounds.then(|| it.operands.choice("rounding mode", FPRoundingMode::from_u32)).transpose()?;
         ensure!(ty.is_number() && ty == self.in_whole_bytes(ty), "{function:?} cannot move {ty}");
         let element = if matches!(function, vloadn | vstoren) { ty.scalar() } else { self.module.float(16)? };
-        let transfer = Transfer { function, ty, element, data, offset: self.size_argument(offset)?, pointer, rounding };
+        let transfer =
+            Transfer { function, ty, element, data, offset: self.count_argument(offset)?, pointer, rounding };
         // libclc has few overloads for generic pointers, and a call would hide the access from address-space inference.
         let is_inline = self.is_native() && !self.is_friendly() && self.ty(pointer.ty)?.space()? == Space::Generic;
         // Nor does any overload take a volatile pointer.
@@ -191,7 +209,11 @@ impl<'a> Lowering<'a> {
             data.map(|data| Argument::number(data, Sign::Signed)).transpose()?.into_iter().collect();
         arguments.extend([
             offset,
-            self.pointer_argument(pointer, number_type(element, Sign::Signed)?, if data.is_some() { "" } else { "K" })?,
+            self.pointer_argument(
+                pointer,
+                number_type(element, Sign::Signed)?,
+                if data.is_some() { "" } else { self.read_only() },
+            )?,
         ]);
         let name = format!("{function:?}");
         let name = if self.is_friendly() {

@@ -2,6 +2,7 @@
 
 use spirv::Op::{self, *};
 
+use super::denormals::computes_with_floats;
 use super::handler::{Handler, Operation, has_result};
 use super::ids::{Entry, Object, Origin};
 use super::kinds::{Kind, Ty};
@@ -15,6 +16,8 @@ fn core_handler<'a>(op: Op) -> Option<Handler<'a>> {
     Some(match op {
         Undef => Lowering::undefined,
         Variable => Lowering::local_variable,
+        VariableLengthArrayINTEL => Lowering::variable_length_array,
+        SaveMemoryINTEL | RestoreMemoryINTEL => Lowering::mark_stack,
         Load => Lowering::load,
         Store => Lowering::store,
         CopyMemory | CopyMemorySized => Lowering::copy_memory,
@@ -23,6 +26,8 @@ fn core_handler<'a>(op: Op) -> Option<Handler<'a>> {
         SizeOf => Lowering::size_of,
         LifetimeStart | LifetimeStop => Lowering::mark_lifetime,
         FunctionCall => Lowering::call_function,
+        FunctionPointerCallINTEL => Lowering::call_pointer,
+        AsmCallINTEL => Lowering::call_assembly,
         ExtInst => Lowering::extended_instruction,
         AssumeTrueKHR | ExpectKHR => Lowering::assume_or_expect,
         CompositeConstruct => Lowering::construct,
@@ -30,10 +35,12 @@ fn core_handler<'a>(op: Op) -> Option<Handler<'a>> {
         CompositeInsert => Lowering::insert,
         VectorExtractDynamic | VectorInsertDynamic => Lowering::dynamic_lane,
         VectorShuffle => Lowering::shuffle,
-        CopyObject | CopyLogical => Lowering::copy_object,
+        CopyObject | CopyLogical | FPGARegALTERA => Lowering::copy_object,
         ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert | SatConvertSToU
         | SatConvertUToS => Lowering::convert_number,
         QuantizeToF16 => Lowering::quantize,
+        ConvertFToBF16INTEL | ConvertBF16ToFINTEL => Lowering::convert_bfloat_bits,
+        PtrCastToCrossWorkgroupALTERA | CrossWorkgroupCastToPtrALTERA => Lowering::reinterpret,
         Bitcast | ConvertPtrToU | ConvertUToPtr | PtrCastToGeneric | GenericCastToPtr => Lowering::reinterpret,
         _ => return super::arithmetic::handler(op),
     })
@@ -44,6 +51,8 @@ fn library_handler<'a>(op: Op) -> Option<Handler<'a>> {
     Some(match op {
         GenericCastToPtrExplicit | GenericPtrMemSemantics => Lowering::ask_space,
         ControlBarrier => Lowering::control_barrier,
+        ControlBarrierArriveINTEL | ControlBarrierWaitINTEL => Lowering::split_barrier,
+        ReadClockKHR => Lowering::read_clock,
         MemoryBarrier => Lowering::memory_barrier,
         GroupAsyncCopy | GroupWaitEvents => Lowering::async_copy,
         ImageSampleExplicitLod | ImageRead | ImageFetch => Lowering::read_image,
@@ -108,7 +117,10 @@ impl<'a> Lowering<'a> {
             let pair = *self.ids.get(operation.operands.word()?)?;
             return self.ids.define(operation.id, pair);
         }
-        let value = self.run(handler, &mut operation)?;
+        let value = match computes_with_floats(op) {
+            true => self.flushing(|this| this.run(handler, &mut operation))?,
+            false => self.run(handler, &mut operation)?,
+        };
         if has_result(op) { self.define_result(&operation, value) } else { Ok(()) }
     }
 

@@ -15,6 +15,20 @@ pub(super) enum Passing<'a> {
     InMemory,
     /// An AMDGPU kernel finds a struct among its arguments, where it must not write.
     InArguments(Type<'a>, u32),
+    /// A struct, or what a `byval` pointer points to, as the bytes of another type.
+    InRegisters(Contents<'a>, Type<'a>),
+    /// What a `byval` pointer points to, by a plain pointer to a copy that the caller makes.
+    Copied(Contents<'a>),
+    /// The `sret` pointer is not passed: what it points to is the result, as the bytes of another type.
+    Returned(Contents<'a>, Type<'a>),
+}
+
+/// A struct that crosses a call.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Contents<'a> {
+    pub ty: Type<'a>,
+    /// What the function may assume of it.
+    pub alignment: u32,
 }
 
 /// A function's type and attributes as the module has them.
@@ -22,6 +36,8 @@ pub struct Signature<'a> {
     pub result: Type<'a>,
     pub parameters: SmallVec<[Type<'a>; 4]>,
     pub is_variadic: bool,
+    /// The address behind `sret` may matter, as it does to a class of C++.
+    pub builds_result_in_place: bool,
     pub attributes: Vec<(Slot, Attribute<'a>)>,
 }
 
@@ -31,6 +47,8 @@ pub enum Role {
     /// Code from other compilers may call it, or define it.
     External,
     Internal,
+    /// LLVM says what its type is, and the shape has no parameters.
+    Intrinsic,
 }
 
 /// A signature as the IR has it.
@@ -54,7 +72,7 @@ pub struct Callee<'a> {
 
 impl Shape<'_> {
     pub fn uses_memory(&self) -> bool {
-        self.parameters.iter().any(|(_, passing)| *passing == Passing::InMemory)
+        self.parameters.iter().any(|(_, passing)| matches!(passing, Passing::InMemory | Passing::Copied(_)))
             || self.attributes.iter().any(|(_, attribute)| matches!(attribute, Attribute::Type("sret", _)))
     }
 

@@ -54,6 +54,11 @@ impl<'a> Lowering<'a> {
         Ok(Some((mangle::retarget(&name, self.family()).unwrap_or_else(|| unreserved(&name)), linkage)))
     }
 
+    pub(super) fn is_mangled(&self, id: u32) -> bool {
+        let linked = self.source.decorations.linkage(id).ok().flatten().map(|(name, _)| name);
+        linked.as_ref().or(self.source.names.get(&id)).is_some_and(|name| name.starts_with("_Z"))
+    }
+
     /// Frees a name for a symbol that other modules see, unless another such symbol has it.
     pub(super) fn claim(&self, name: &str) -> Option<Value<'a>> {
         let holder = self.module.symbol(name)?;

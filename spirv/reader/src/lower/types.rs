@@ -1,29 +1,32 @@
 //! The instructions that define types, and the forms that values take in memory.
 
-use spirv::{AccessQualifier, Decoration, Dim, Op, StorageClass};
+use spirv::{AccessQualifier, Decoration, Dim, FPEncoding, Op, StorageClass};
 
 use super::ids::{Entry, Object};
 use super::kinds::{HANDLES, Image, Kind, Ty};
 use super::lowering::Lowering;
 use crate::decode::Operands;
 use crate::error::Result;
-use crate::limits::{ARRAY_LENGTH, LANES, TYPE_BYTES};
+use crate::limits::{ARRAY_LENGTH, INTEGER_BITS, LANES, TYPE_BYTES};
 use crate::llvm::{Opcode, Type, Value};
 use crate::target::{Family, Space};
 
-pub fn storage_space(operands: &mut Operands) -> Result<Space> {
-    Ok(match operands.choice("storage class", StorageClass::from_u32)? {
-        // Each function makes a private copy of the builtin variables that it reads.
-        StorageClass::Function | StorageClass::Input => Space::Private,
-        StorageClass::CrossWorkgroup => Space::Global,
-        StorageClass::UniformConstant => Space::Constant,
-        StorageClass::Workgroup => Space::Local,
-        StorageClass::Generic => Space::Generic,
-        other => bail!("the storage class {other:?} is not supported"),
-    })
-}
-
 impl<'a> Lowering<'a> {
+    pub(super) fn storage_space(&self, operands: &mut Operands) -> Result<Space> {
+        Ok(match operands.choice("storage class", StorageClass::from_u32)? {
+            // Each function makes a private copy of the builtin variables that it reads.
+            StorageClass::Function | StorageClass::Input => Space::Private,
+            StorageClass::CrossWorkgroup | StorageClass::DeviceOnlyALTERA | StorageClass::HostOnlyALTERA => {
+                Space::Global
+            }
+            StorageClass::UniformConstant => Space::Constant,
+            StorageClass::Workgroup => Space::Local,
+            StorageClass::Generic => Space::Generic,
+            StorageClass::CodeSectionINTEL => self.family().code_space(),
+            other => bail!("the storage class {other:?} is not supported"),
+        })
+    }
+
     pub(super) fn define_type(&mut self, op: Op, operands: &mut Operands<'a>) -> Result<()> {
         let (id, module) = (operands.word()?, self.module);
         let ty = match op {
@@ -31,24 +34,30 @@ impl<'a> Lowering<'a> {
             Op::TypeBool => self.number(Kind::Scalar, module.int(1)),
             Op::TypeInt => {
                 let (bits, _signed) = (operands.word()?, operands.word()?);
-                ensure!((1..=64).contains(&bits), "integers of {bits} bits are not supported");
+                ensure!((1..=INTEGER_BITS).contains(&bits), "an integer has 1 to {INTEGER_BITS} bits, and not {bits}");
                 self.number(Kind::Scalar, module.int(bits))
             }
-            Op::TypeFloat => Ty::new(Kind::Scalar, module.float(operands.word()?)?),
+            Op::TypeFloat => Ty::new(Kind::Scalar, self.float(operands)?),
             Op::TypeVector => {
                 let (lane, lanes) = (operands.word()?, operands.word()?);
                 ensure!(lanes <= LANES, "{lanes} lanes are over the limit of {LANES}");
+                ensure!(self.ty(lane)?.llvm.bits() <= 64, "a lane has more than the limit of 64 bits");
                 self.number(Kind::Vector(lane), self.ty(lane)?.llvm.vector(lanes)?)
             }
-            Op::TypeArray => self.array(operands.word()?, self.constant_number(operands.word()?)?)?,
+            Op::TypeArray => {
+                let (element, length) = (operands.word()?, self.constant_number(operands.word()?)?);
+                // SPIR-V has no empty array, and `extern __shared__` needs one.
+                let is_empty = self.source.is_for_amd() && [u32::MAX.into(), u64::MAX].contains(&length);
+                self.array(element, if is_empty { 0 } else { length })?
+            }
             Op::TypeRuntimeArray => self.array(operands.word()?, 0)?,
             Op::TypeStruct => self.structure(id, operands.rest())?,
             Op::TypeOpaque => {
                 Ty::new(Kind::OpaqueStruct, module.opaque_struct(&format!("{}.opaque", operands.string()?)))
             }
-            Op::TypeForwardPointer => self.pointer(storage_space(operands)?, None),
+            Op::TypeForwardPointer => self.pointer(self.storage_space(operands)?, None),
             Op::TypePointer => {
-                let ty = self.pointer(storage_space(operands)?, Some(operands.word()?));
+                let ty = self.pointer(self.storage_space(operands)?, Some(operands.word()?));
                 if let Some(Entry::Type(forward @ Ty { kind: Kind::Pointer { pointee: None, .. }, .. })) =
                     self.ids.find_mut(id)
                 {
@@ -80,6 +89,9 @@ impl<'a> Lowering<'a> {
                     Op::TypeQueue | Op::TypeDeviceEvent | Op::TypeReserveId if self.family() == Family::Nvptx => {
                         self.pointer_type(Space::Generic)
                     }
+                    Op::TypeQueue | Op::TypeDeviceEvent | Op::TypeReserveId | Op::TypeEvent if !self.is_native() => {
+                        self.opaque(handle.name, &[], &[], Space::Private)
+                    }
                     Op::TypeEvent => self.opaque(handle.name, &[], &[], self.family().event_space()),
                     Op::TypeNamedBarrier if self.is_native() => self.pointer_type(Space::Generic),
                     _ => self.opaque(handle.name, &[], &[], handle.space),
@@ -90,8 +102,18 @@ impl<'a> Lowering<'a> {
         self.ids.define(id, Entry::Type(ty))
     }
 
+    fn float(&self, operands: &mut Operands) -> Result<Type<'a>> {
+        let bits = operands.word()?;
+        if operands.is_empty() {
+            return self.module.float(bits);
+        }
+        let encoding = operands.choice("encoding of floats", FPEncoding::from_u32)?;
+        ensure!((encoding, bits) == (FPEncoding::BFloat16KHR, 16), "{encoding:?} of {bits} bits is not supported");
+        Ok(self.module.bfloat())
+    }
+
     fn opaque(&self, name: &str, types: &[Type<'a>], numbers: &[u32], space: Space) -> Type<'a> {
-        if self.is_native() {
+        if self.is_native() || self.options.stands_in_for_llvm_spirv && !self.is_friendly() {
             self.pointer_type(space)
         } else {
             self.module.target_type(&format!("spirv.{name}"), types, numbers)
@@ -99,8 +121,12 @@ impl<'a> Lowering<'a> {
     }
 
     /// Widens an integer or Boolean, or each lane of a vector of them, to the size that it has in an array. LLVM packs
-    /// narrower lanes into bits, where no pointer can name them.
+    /// narrower lanes into bits, where no pointer can name them. A wide integer is an array of words, since some targets would
+    /// align it more strictly than SPIR does.
     pub(super) fn in_whole_bytes(&self, ty: Type<'a>) -> Type<'a> {
+        if ty.bits() > 64 {
+            return self.module.int(64).array(ty.bits().div_ceil(64).into()).expect("a word has a size");
+        }
         if ty.is_int() { ty.with_scalar(self.module.int(ty.bits().next_power_of_two().max(8))) } else { ty }
     }
 
@@ -150,7 +176,24 @@ impl<'a> Lowering<'a> {
         Ok(Ty::new(Kind::Image(image), self.opaque("Image", &[self.module.void()], &image.numbers(), space)))
     }
 
-    /// Between the two forms of a pointer or a narrow integer. Any other value must have the type already.
+    fn split_into_words(&self, wide: Value<'a>, array: Type<'a>) -> Result<Value<'a>> {
+        let word = |low: u32| {
+            self.build.resize(self.build.binary_with(Opcode::LLVMLShr, wide, low.into())?, self.module.int(64), false)
+        };
+        self.build.assemble(array, &(0..wide.ty().bits()).step_by(64).map(word).collect::<Result<Vec<_>>>()?)
+    }
+
+    fn join_words(&self, array: Value<'a>, wide: Type<'a>) -> Result<Value<'a>> {
+        let (build, mut joined) = (&self.build, wide.zero()?);
+        for position in 0..wide.bits().div_ceil(64) {
+            let word = build.resize(build.extract(array, position)?, wide, false)?;
+            let in_place = build.binary_with(Opcode::LLVMShl, word, (64 * position).into())?;
+            joined = build.binary(Opcode::LLVMOr, joined, in_place)?;
+        }
+        Ok(joined)
+    }
+
+    /// Between the two forms of a pointer or an integer of an odd width. Any other value must have the type already.
     pub(super) fn reform(&self, value: Value<'a>, to: Type<'a>) -> Result<Value<'a>> {
         let from = value.ty();
         if from == to {
@@ -160,7 +203,11 @@ impl<'a> Lowering<'a> {
             return self.build.cast(Opcode::LLVMAddrSpaceCast, value, to);
         }
         if self.in_whole_bytes(from) == to || from == self.in_whole_bytes(to) {
-            return self.build.resize(value, to, false);
+            return match (from.is_int(), to.is_int()) {
+                (true, false) => self.split_into_words(value, to),
+                (false, true) => self.join_words(value, to),
+                _ => self.build.resize(value, to, false),
+            };
         }
         value.expect_type(to)
     }

@@ -14,6 +14,9 @@ use super::kinds::{Kind, Ty};
 use super::lowering::Lowering;
 use crate::decode::{self, Instruction};
 
+/// No value has this id. It stands for all that calls through pointers pass and return.
+const THROUGH_POINTERS: u32 = 0;
+
 #[derive(Clone, Copy)]
 enum Fact {
     /// The value is or contains a volatile address. For a function, its result does.
@@ -63,7 +66,7 @@ impl<'a> Step<'a> {
         use Op::*;
         let positions = match self.op {
             AccessChain | InBoundsAccessChain | PtrAccessChain | InBoundsPtrAccessChain => 0..1,
-            CopyObject | CopyLogical | CompositeExtract | UConvert | SConvert => 0..1,
+            CopyObject | CopyLogical | FPGARegALTERA | CompositeExtract | UConvert | SConvert => 0..1,
             op if is_cast(op) => 0..1,
             CompositeInsert | IAdd | ISub | BitwiseAnd | BitwiseOr | BitwiseXor => 0..2,
             Select => 1..3,
@@ -79,7 +82,7 @@ fn is_cast(op: Op) -> bool {
     matches!(
         op,
         Bitcast | PtrCastToGeneric | GenericCastToPtr | GenericCastToPtrExplicit | ConvertPtrToU | ConvertUToPtr
-    )
+    ) || matches!(op, PtrCastToCrossWorkgroupALTERA | CrossWorkgroupCastToPtrALTERA)
 }
 
 impl Flow {
@@ -114,6 +117,12 @@ impl Flow {
                 let parameters = functions.get(&callee).into_iter().flat_map(|function| &function.parameters);
                 for (&argument, parameter) in arguments.iter().zip(parameters.copied().filter_map(Step::of)) {
                     self.derive(argument, parameter.id);
+                }
+            }
+            (Op::FunctionPointerCallINTEL, [_pointer, arguments @ ..]) => {
+                self.derive(THROUGH_POINTERS, step.id);
+                for &argument in arguments {
+                    self.derive(argument, THROUGH_POINTERS);
                 }
             }
             (Op::Phi, pairs) => {
@@ -171,12 +180,22 @@ impl<'a> Lowering<'a> {
             return FxHashSet::default();
         }
         let functions = source.functions.iter().map(|function| (function.id, function)).collect();
-        let mut steps: Vec<_> =
-            source.globals.iter().copied().filter(|global| !global.op.is_type()).filter_map(Step::of).collect();
+        let mut steps: Vec<_> = source
+            .globals
+            .iter()
+            .filter(|global| !global.op.is_type())
+            .filter_map(|&one| Step::of(source.whole(one)))
+            .collect();
         let mut flow = Flow::new(source.id_bound);
         for function in &source.functions {
             let code = function.blocks.iter().flat_map(|block| source.code(block));
-            for step in function.parameters.iter().chain(code).copied().filter_map(Step::of) {
+            if source.addressed.contains(&function.id) {
+                flow.derive(function.id, THROUGH_POINTERS);
+                for parameter in function.parameters.iter().copied().filter_map(Step::of) {
+                    flow.derive(THROUGH_POINTERS, parameter.id);
+                }
+            }
+            for step in function.parameters.iter().chain(code).filter_map(|&one| Step::of(source.whole(one))) {
                 match (step.op, step.operands) {
                     (Op::ReturnValue, &[result]) => flow.derive(result, function.id),
                     _ => steps.push(step),

@@ -1,8 +1,9 @@
 //! Builtin variables, which become calls to the work-item functions.
 
-use spirv::{BuiltIn, Decoration};
+use spirv::{BuiltIn, Decoration, Scope};
 
 use super::builtins::{Argument, Effects, Sign};
+use super::handler::Operation;
 use super::ids::{Entry, Object, Origin};
 use super::lowering::Lowering;
 use super::queries::{QUERIES, Query, Shape};
@@ -55,8 +56,21 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    fn function_of(&self, &Query(builtin, name, _): &Query) -> String {
-        if self.is_friendly() { format!("__spirv_BuiltIn{builtin:?}") } else { name.to_owned() }
+    pub(super) fn read_clock(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        let scope = match Scope::from_u32(self.constant_word(it.operands.word()?)?) {
+            Some(Scope::Device) => "device",
+            Some(Scope::Workgroup) => "work_group",
+            Some(Scope::Subgroup) => "sub_group",
+            _ => bail!("its scope is not Device, Workgroup or Subgroup"),
+        };
+        let form = if it.ty.llvm.lanes().is_some() { "hilo_" } else { "" };
+        self.call_builtin(&format!("clock_read_{form}{scope}"), &[], it.ty.llvm, Effects::Memory)
+    }
+
+    fn function_of(&self, &Query(builtin, name, shape): &Query) -> String {
+        // llvm-spirv has the names that the masks had in their extension.
+        let suffix = if shape == Shape::FourWords { "KHR" } else { "" };
+        if self.is_friendly() { format!("__spirv_BuiltIn{builtin:?}{suffix}") } else { name.to_owned() }
     }
 
     fn ask_dimension(&mut self, query: &Query, dimension: Value<'a>) -> Result<Value<'a>> {
