@@ -14,8 +14,8 @@ from functools import cache
 from pathlib import Path
 
 from opencl_host import build, execute
-from piglit_format import Section, Test, Unsupported, parse_test, read_sections
-from tools import READER, ROOT, WORK, ToolFailed, debian_files, run
+from piglit_format import Section, Test, Unsupported, clang_arguments, parse_test, read_sections, source_of, test_files
+from tools import READER, ROOT, ToolFailed, run
 
 LIBCLC = run(ROOT / "examples/spirv/find-libclc", "nvptx64").text.strip()
 # What opencl_runtime.c provides in place of libclc, which defines more of it from 23 on.
@@ -36,20 +36,8 @@ def for_this_machine(module: str) -> str:
 
 class Program:
     def __init__(self, path: Path, config: Section, folder: Path) -> None:
-        source = path.with_name(config["program_source_file"][0]) if "program_source_file" in config else path
-        standard = "CL2.0" if config.get("clc_version_min") == ["20"] else "CL1.2"
-        options = config.get("build_options", [""])[0].split()
-        self.folder, self.source = folder, source.read_text(errors="replace")
-        self.compiling = [
-            "-Wno-everything",
-            f"-cl-std={standard}",
-            f"-I{path.parent}",
-            *options,
-            "-c",
-            "-x",
-            "cl",
-            source,
-        ]
+        self.folder, self.compiling = folder, clang_arguments(path, config)
+        self.source = source_of(path, config).read_text(errors="replace")
 
     def through_spirv(self) -> Path:
         binary = self.folder / "program.spv"
@@ -98,8 +86,6 @@ def verdicts(path: Path, folder: Path) -> Iterator[tuple[str, str]]:
     through_spirv, direct = attempt(program.through_spirv), attempt(program.direct)
     for section in sections:
         try:
-            if "device_regex" in config:
-                raise Unsupported("it is for one kind of GPU")
             test = parse_test(section, config)
         except Unsupported as reason:
             yield f"skip: {reason}", ""
@@ -129,13 +115,8 @@ def main() -> int:
         "pattern", nargs="?", default="", help="run only the files whose paths match this regular expression"
     )
     pattern, totals = parser.parse_args().pattern, Counter[str]()
-    WORK.mkdir(parents=True, exist_ok=True)
-    root = next(debian_files("piglit").glob("usr/lib/*/piglit"))
-    files = [*root.glob("tests/cl/program/execute/**/*"), *root.glob("generated_tests/cl/**/*")]
     with tempfile.TemporaryDirectory() as folder:
-        for path in sorted(
-            path for path in files if path.suffix in (".cl", ".program_test") and re.search(pattern, str(path))
-        ):
+        for path in test_files(pattern):
             found = list(verdicts(path, Path(folder)))
             totals.update(verdict for verdict, _ in found)
             for verdict, count in Counter(verdict for verdict, _ in found if verdict != "pass").items():

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opencl_host import Launch, Sizes
+from tools import WORK, debian_files
 
 CODES = {"char": "b", "uchar": "B", "short": "h", "ushort": "H", "int": "i", "uint": "I", "long": "q", "ulong": "Q"}
 CODES |= {"half": "e", "float": "f", "double": "d"}
@@ -90,6 +91,8 @@ class Test:
 
 
 def parse_test(own: Section, config: Section) -> Test:
+    if "device_regex" in config:
+        raise Unsupported("it is for one kind of GPU")
     settings = config | own
     dimensions = int(settings.get("dimensions", ["1"])[0])
 
@@ -126,3 +129,21 @@ def read_sections(path: Path) -> list[Section]:
         elif value and sections:
             sections[-1].setdefault(key.strip(), []).append(value.strip())
     return sections
+
+
+def test_files(pattern: str) -> list[Path]:
+    """Those whose paths match a regular expression."""
+    WORK.mkdir(parents=True, exist_ok=True)
+    root = next(debian_files("piglit").glob("usr/lib/*/piglit"))
+    files = [*root.glob("tests/cl/program/execute/**/*"), *root.glob("generated_tests/cl/**/*")]
+    return sorted(path for path in files if path.suffix in (".cl", ".program_test") and re.search(pattern, str(path)))
+
+
+def source_of(path: Path, config: Section) -> Path:
+    return path.with_name(config["program_source_file"][0]) if "program_source_file" in config else path
+
+
+def clang_arguments(path: Path, config: Section) -> list[object]:
+    standard = "CL2.0" if config.get("clc_version_min") == ["20"] else "CL1.2"
+    options = [f"-cl-std={standard}", f"-I{path.parent}", *config.get("build_options", [""])[0].split()]
+    return ["-Wno-everything", *options, "-c", "-x", "cl", source_of(path, config)]
