@@ -17,3 +17,5 @@ pub(crate) const REPACKED_PARTS: u64 = 4096;
 pub(crate) const DECORATIONS_PER_ID: usize = 64;
 /// Of `llvm.used`, `llvm.global_ctors` and their like.
 pub(crate) const LIST_ENTRIES: u64 = 1 << 20;
+/// Instructions of debug information outside the code. The verifier gets a stack in proportion to them.
+pub(crate) const DESCRIPTIONS: usize = 1 << 21;

@@ -1,6 +1,6 @@
 //! Fences and barriers.
 
-use spirv::{Op, Scope};
+use spirv::{Op, Scope, SourceLanguage};
 
 use super::builtins::{Argument, Effects, Sign};
 use super::handler::Operation;
@@ -41,14 +41,25 @@ impl<'a> Lowering<'a> {
         )
     }
 
-    /// clang gives a work-group's barrier its memory scope for an execution scope. No wider group can meet.
+    /// In SYCL all of a device's work-items can meet. In OpenCL C no more than a work-group can, and there clang's own
+    /// back end gives a work-group's barrier its memory scope for an execution scope.
+    fn meets_across_groups(&self, operands: &Operands) -> Result<bool> {
+        let is_wide =
+            [Scope::CrossDevice as u32, Scope::Device as u32].contains(&self.constant_word(operands.peek(0)?)?);
+        let is_other_language = |(language, _)| language != SourceLanguage::OpenCL_C as u32;
+        Ok(is_wide && (self.source.is_from_llvm_spirv() || self.source.language.is_some_and(is_other_language)))
+    }
+
     fn barrier_group(&self, operands: &mut Operands) -> Result<&'static str> {
         let is_subgroup = self.constant_word(operands.word()?)? == Scope::Subgroup as u32;
         Ok(if is_subgroup { "sub_group" } else { "work_group" })
     }
 
     pub(super) fn split_barrier(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
-        ensure!(self.barrier_group(it.operands)? == "work_group", "its execution scope is not Workgroup");
+        ensure!(
+            self.constant_word(it.operands.word()?)? == Scope::Workgroup as u32,
+            "its execution scope is not Workgroup"
+        );
         let (scope, semantics) = (self.memory_scope(it.operands)?, self.next_value(it.operands)?);
         let half = if it.op == Op::ControlBarrierArriveINTEL { "arrive" } else { "wait" };
         let arguments = [self.fence_flags(semantics)?, self.scope_argument(scope)];
@@ -58,6 +69,10 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn control_barrier(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        if self.meets_across_groups(it.operands)? {
+            // OpenCL C has no name for it.
+            return self.call_friendly(it);
+        }
         let (group, scope, semantics) =
             (self.barrier_group(it.operands)?, self.memory_scope(it.operands)?, self.next_value(it.operands)?);
         let (flags, void) = (self.fence_flags(semantics)?, self.module.void());

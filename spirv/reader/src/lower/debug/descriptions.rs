@@ -8,7 +8,7 @@ use spirv::SourceLanguage;
 use super::fields::{Fields, GivenFlags};
 use crate::decode::{DebugOp, Dialect};
 use crate::error::Result;
-use crate::limits::NESTING;
+use crate::limits::{DESCRIPTIONS, NESTING};
 use crate::llvm::debug::{Description, Detail, FunctionDescription, Language, Scope, Unit};
 use crate::lower::debug_state::{Call, Described, Local, Meaning};
 use crate::lower::ids::Entry;
@@ -24,6 +24,7 @@ impl<'a> Lowering<'a> {
         if !self.debug.is_wanted {
             return Ok(());
         }
+        ensure!(descriptions.len() <= DESCRIPTIONS, "it has more than the limit of {DESCRIPTIONS} instructions");
         self.debug.instructions = descriptions.iter().map(|&instruction| (instruction.id, instruction)).collect();
         // llvm-spirv writes a literal in every set. The first parameter gives that away, since %1 is its own import.
         let variables = descriptions.iter().filter(|one| one.op() == Some(DebugOp::DebugLocalVariable));
