@@ -8,6 +8,7 @@ use crate::decode::{List, Operands};
 use crate::error::Result;
 use crate::limits::LIST_ENTRIES;
 use crate::llvm::{Opcode, Value};
+use crate::target::Family;
 
 const LAST_PRIORITY: u32 = 65535;
 
@@ -39,13 +40,14 @@ impl<'a> Lowering<'a> {
         Ok(entries)
     }
 
-    /// The kernels with this mode. One that has parameters is left to the runtime.
+    /// The kernels with this mode. One that has parameters is left to the runtime, as all are on NVPTX, whose loader
+    /// runs no constructor.
     fn entries_of_mode(&mut self, mode: ExecutionMode) -> Result<Vec<Entry<'a>>> {
         let mut entries = Vec::new();
         for function in &self.source.functions {
             let mut modes = self.source.execution_modes.get(&function.id).into_iter().flatten();
             let has_mode = modes.any(|instruction| instruction.operands().peek(1).is_ok_and(|one| one == mode as u32));
-            if has_mode && function.parameters.is_empty() {
+            if has_mode && function.parameters.is_empty() && self.family() != Family::Nvptx {
                 entries.push((self.address_of_function(function.id)?, self.word(LAST_PRIORITY)));
             }
         }
