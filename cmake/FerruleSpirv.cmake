@@ -9,6 +9,7 @@ function(_ferrule_add_spirv_targets library_folder include_folder llvm_folder)
   set_target_properties(Ferrule::spirv PROPERTIES
     IMPORTED_LOCATION "${library_folder}/libferrule_spirv.so"
     IMPORTED_SONAME libferrule_spirv.so
+    INTERFACE_LINK_OPTIONS "LINKER:-rpath-link,${llvm_folder}"
     INTERFACE_INCLUDE_DIRECTORIES "${include_folder}")
   add_library(Ferrule::spirv_static STATIC IMPORTED GLOBAL)
   set_target_properties(Ferrule::spirv_static PROPERTIES
