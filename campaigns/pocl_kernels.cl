@@ -12,15 +12,20 @@
 
 // The source gets the values that the runner gives the SPIR-V.
 #ifdef __SPIR__
-#define DECLARE(type) __attribute__((overloadable)) type __spirv_SpecConstant(int, type);
-DECLARE(bool)
-DECLARE(char) DECLARE(short) DECLARE(int) DECLARE(long) DECLARE(float) DECLARE(double)
+#define DECLARE(type) __attribute__((overloadable)) type __spirv_SpecConstant(int, type)
+DECLARE(bool);
+DECLARE(char);
+DECLARE(short);
+DECLARE(int);
+DECLARE(long);
+DECLARE(float);
+DECLARE(double);
 #define SPECIAL(id, type, given) __spirv_SpecConstant(id, (type)0)
 #else
 #define SPECIAL(id, type, given) (type)(given)
 #endif
 
-    KERNEL(constants) {
+KERNEL(constants) {
   BEGIN;
   PUT(SPECIAL(1, bool, 1) ? x : 0), PUT(SPECIAL(2, char, -3) + x), PUT(SPECIAL(3, short, -300) + x);
   PUT(SPECIAL(4, int, -70000) * x), PUT(SPECIAL(5, long, -0x123456789) >> (x & 31));
