@@ -144,7 +144,9 @@ impl<'a> Lowering<'a> {
         let is_addressed = self.source.addressed.contains(&id);
         if is_addressed {
             let by_name = self.shape(&signature, Role::External)?;
-            self.prepare_for_pointers(&mut signature)?;
+            let is_imported_too = linkage.as_ref().is_some_and(|(name, _)| self.symbols.contains_key(name));
+            let ty = function.header.operands().peek(3)?;
+            self.prepare_for_pointers(&mut signature, ty, has_body && !is_imported_too)?;
             let agrees = linkage.is_none() || by_name.agrees_with(&*self.shape(&signature, Role::External)?);
             ensure!(agrees, "C takes its result in registers, but this module's calls through pointers are C++'s");
         }

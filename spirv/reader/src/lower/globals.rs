@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::decode::Instruction;
-use crate::llvm::{Attribute, Slot, Type, Value, Variable};
+use crate::llvm::{Value, Variable};
 use crate::target::Space;
 
 #[derive(Default)]
@@ -25,15 +25,37 @@ pub struct Initializer<'a> {
     pub(super) value: u32,
 }
 
-/// The attributes that say which parameters are copies, or the place of the result.
-pub type MemoryAttributes<'a> = Vec<(Slot, Attribute<'a>)>;
+/// What a function needs of its caller for one argument.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Demand {
+    /// A copy of what it points to, with the alignment that the function states.
+    Copy(Option<u32>),
+    /// It points to the place of the result.
+    Result,
+    /// `signext` or `zeroext`.
+    Extension(&'static str),
+}
+
+/// Each with the position of its argument, in the order of those.
+pub type Demands = Vec<(u32, Demand)>;
+
+/// A function whose address is taken.
+#[derive(Clone, PartialEq)]
+pub struct Candidate<'a> {
+    /// The ids of types.
+    pub(super) result: u32,
+    pub(super) parameters: &'a [u32],
+    pub(super) demands: Demands,
+}
 
 #[derive(Default)]
 pub struct FunctionPointers<'a> {
     /// What stands for the address of each function.
     pub(super) placeholders: BTreeMap<u32, Value<'a>>,
-    /// By type, what the functions whose address is taken have. `None` where they differ.
-    pub(super) attributes: FxHashMap<Type<'a>, Option<MemoryAttributes<'a>>>,
+    /// By the id of their type. No two of a type are equal.
+    pub(super) candidates: BTreeMap<u32, Vec<Candidate<'a>>>,
+    /// The candidates that suit a call, by the type of its pointer, of its result and of each argument.
+    pub(super) suited: FxHashMap<Vec<u32>, Vec<Candidate<'a>>>,
     pub(super) may_lead_to_cxx: bool,
 }
 
