@@ -1,6 +1,6 @@
 //! Arithmetic, shifts, logic and comparisons.
 
-use spirv::{Decoration, FPFastMathMode, Op};
+use spirv::{Decoration, FPFastMathMode, FPRoundingMode, Op};
 
 use super::builtins::{Argument, Effects, Sign};
 use super::handler::{Choice, Operation};
@@ -113,6 +113,21 @@ impl<'a> Lowering<'a> {
         }
         value.set_fast_math(flags);
         Ok(value)
+    }
+
+    /// LLVM's instructions and OpenCL's builtins round to the nearest. Only a conversion makes up for that.
+    pub(super) fn check_rounding(&self, op: Op, id: u32) -> Result<()> {
+        use Op::*;
+        if matches!(op, ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | FConvert)
+            || matches!(op, UConvert | SConvert | SatConvertSToU | SatConvertUToS)
+        {
+            return Ok(());
+        }
+        for mut operands in self.source.decorations.all(id, Decoration::FPRoundingMode) {
+            let mode = operands.choice("rounding mode", FPRoundingMode::from_u32)?;
+            ensure!(mode == FPRoundingMode::RTE, "FPRoundingMode {mode:?} is not supported on this instruction");
+        }
+        Ok(())
     }
 
     /// Tells the library behind a call how accurate it must be. LLVM's own instructions round correctly.

@@ -1,12 +1,13 @@
 //! Conversions between floats and the bits of a bfloat16, which are a float's upper half.
 
-use spirv::Op;
+use spirv::{FPRoundingMode, Op};
 
 use super::builtins::{Argument, Effects, Sign};
 use super::handler::Operation;
 use super::lowering::Lowering;
 use crate::error::Result;
 use crate::llvm::FloatPredicate::LLVMRealUNO;
+use crate::llvm::IntPredicate::LLVMIntSLT;
 use crate::llvm::Opcode::*;
 use crate::llvm::Value;
 
@@ -29,12 +30,27 @@ impl<'a> Lowering<'a> {
         if !narrows {
             return build.cast(LLVMBitCast, build.binary_with(LLVMShl, build.resize(value, words, false)?, 16)?, to);
         }
-        // To the nearest, and a tie to the even one. That could carry a NaN out of its class, so a NaN is made quiet.
-        let bits = build.cast(LLVMBitCast, value, words)?;
-        let is_odd = build.binary_with(LLVMAnd, build.binary_with(LLVMLShr, bits, 16)?, 1)?;
-        let rounded = build.binary(LLVMAdd, build.binary_with(LLVMAdd, bits, 0x7fff)?, is_odd)?;
-        let quiet = build.binary_with(LLVMOr, bits, 0x40_0000)?;
-        let chosen = build.select(build.compare_floats(LLVMRealUNO, value, value)?, quiet, rounded)?;
-        build.resize(build.binary_with(LLVMLShr, chosen, 16)?, to, false)
+        self.narrow_to_bfloat_bits(value, FPRoundingMode::RTE)
+    }
+
+    /// Adds to a float's bits what carries into their upper half just where the mode rounds away from zero.
+    pub(super) fn narrow_to_bfloat_bits(&self, float: Value<'a>, mode: FPRoundingMode) -> Result<Value<'a>> {
+        let (build, words) = (&self.build, float.ty().with_scalar(self.module.int(32)));
+        let bits = build.cast(LLVMBitCast, float, words)?;
+        let (none, all) = (words.zero()?, words.with_bits(0xffff)?);
+        let by_sign = |negative, positive| build.select(build.compare(LLVMIntSLT, bits, none)?, negative, positive);
+        let bias = match mode {
+            FPRoundingMode::RTE => {
+                let is_odd = build.binary_with(LLVMAnd, build.binary_with(LLVMLShr, bits, 16)?, 1)?;
+                build.binary_with(LLVMAdd, is_odd, 0x7fff)?
+            }
+            FPRoundingMode::RTZ => none,
+            FPRoundingMode::RTP => by_sign(none, all)?,
+            FPRoundingMode::RTN => by_sign(all, none)?,
+        };
+        // The carry could take a NaN out of its class, so a NaN is made quiet.
+        let (rounded, quiet) = (build.binary(LLVMAdd, bits, bias)?, build.binary_with(LLVMOr, bits, 0x40_0000)?);
+        let chosen = build.select(build.compare_floats(LLVMRealUNO, float, float)?, quiet, rounded)?;
+        build.resize(build.binary_with(LLVMLShr, chosen, 16)?, words.with_scalar(self.module.int(16)), false)
     }
 }

@@ -17,12 +17,31 @@ pub fn rounding_suffix(mode: Option<FPRoundingMode>) -> &'static str {
     mode.map_or("", |mode| ["_rte", "_rtz", "_rtp", "_rtn"][mode as usize])
 }
 
-struct Conversion<'a> {
-    to: Type<'a>,
-    from_signed: bool,
-    to_signed: bool,
-    saturates: bool,
-    rounding: Option<FPRoundingMode>,
+/// Code generators fail on many casts between floats and integers that are wider than this.
+const WORD_BITS: u32 = 64;
+
+pub struct Conversion<'a> {
+    pub to: Type<'a>,
+    pub from_signed: bool,
+    pub to_signed: bool,
+    pub saturates: bool,
+    pub rounding: Option<FPRoundingMode>,
+}
+
+/// The bias of the exponent, and the bits of the fraction, in a half, a float or a double.
+fn float_format(ty: Type) -> (u64, u64) {
+    match ty.bits() {
+        16 => (15, 10),
+        32 => (127, 23),
+        _ => (1023, 52),
+    }
+}
+
+/// The float that is nearest to a number, and which way its magnitude went.
+struct Nearest<'a> {
+    float: Value<'a>,
+    grew: Value<'a>,
+    shrank: Value<'a>,
 }
 
 impl<'a> Lowering<'a> {
@@ -95,13 +114,16 @@ impl<'a> Lowering<'a> {
         self.build.resize(value, conversion.to, from_signed)
     }
 
-    fn float_to_int(&self, value: Value<'a>, conversion: &Conversion<'a>) -> Result<Value<'a>> {
+    pub(super) fn float_to_int(&self, value: Value<'a>, conversion: &Conversion<'a>) -> Result<Value<'a>> {
         let rounded = match conversion.rounding {
             None | Some(FPRoundingMode::RTZ) => value,
             Some(FPRoundingMode::RTE) => self.build.intrinsic("llvm.roundeven", &[value.ty()], &[value])?,
             Some(FPRoundingMode::RTP) => self.build.intrinsic("llvm.ceil", &[value.ty()], &[value])?,
             Some(FPRoundingMode::RTN) => self.build.intrinsic("llvm.floor", &[value.ty()], &[value])?,
         };
+        if conversion.to.bits() > WORD_BITS {
+            return self.float_to_wide(rounded, conversion);
+        }
         if conversion.saturates {
             let name = if conversion.to_signed { "llvm.fptosi.sat" } else { "llvm.fptoui.sat" };
             return self.build.intrinsic(name, &[conversion.to, value.ty()], &[rounded]);
@@ -114,18 +136,50 @@ impl<'a> Lowering<'a> {
         )?)
     }
 
-    /// Moves the nearest float by one step where it lies on the wrong side. `grew` and `shrank` compare magnitudes.
-    fn redirect(
-        &self,
-        nearest: Value<'a>,
-        mode: FPRoundingMode,
-        is_negative: Value<'a>,
-        [grew, shrank]: [Value<'a>; 2],
-    ) -> Result<Value<'a>> {
-        let (build, ty) = (&self.build, nearest.ty());
-        let bits = build.cast(LLVMBitCast, nearest, ty.with_scalar(self.module.int(ty.bits())))?;
-        let inward = build.binary(LLVMSub, bits, build.resize(grew, bits.ty(), false)?)?;
-        let outward = || build.binary(LLVMAdd, bits, build.resize(shrank, bits.ty(), false)?);
+    /// The whole part of a float's magnitude, by a shift of its digits. It is poison if that does not fit.
+    fn whole_magnitude(&self, value: Value<'a>, to: Type<'a>) -> Result<Value<'a>> {
+        let (build, (bias, fraction_bits)) = (&self.build, float_format(value.ty()));
+        let bits = build.resize(build.cast(LLVMBitCast, value, self.module.int(value.ty().bits()))?, to, false)?;
+        let exponent = build.binary_with(LLVMAnd, build.binary_with(LLVMLShr, bits, fraction_bits)?, 2 * bias + 1)?;
+        let fraction = build.binary_with(LLVMAnd, bits, (1 << fraction_bits) - 1)?;
+        let digits = build.binary_with(LLVMOr, fraction, 1 << fraction_bits)?;
+        // With this exponent, the last digit counts ones.
+        let unshifted = to.with_bits(bias + fraction_bits)?;
+        let raised = build.binary(LLVMShl, digits, build.binary(LLVMSub, exponent, unshifted)?)?;
+        let lowered = build.binary(LLVMLShr, digits, build.binary(LLVMSub, unshifted, exponent)?)?;
+        let whole = build.select(build.compare(LLVMIntULT, exponent, unshifted)?, lowered, raised)?;
+        build.select(build.compare(LLVMIntULT, exponent, to.with_bits(bias)?)?, to.zero()?, whole)
+    }
+
+    /// Always saturates, which also gives some integer where OpenCL asks for no more.
+    fn float_to_wide(&self, value: Value<'a>, conversion: &Conversion<'a>) -> Result<Value<'a>> {
+        let (build, to, is_signed) = (&self.build, conversion.to, conversion.to_signed);
+        let value = build.cast(LLVMFPExt, value, self.module.float(value.ty().bits().max(32))?)?;
+        let (ty, room) = (value.ty(), to.bits() - u32::from(is_signed));
+        // It is infinite where every finite float fits.
+        let limit = 2f64.powi(room as i32);
+        let (floor, least) = match is_signed {
+            true => (-limit, build.binary_with(LLVMShl, to.all_ones()?, room.into())?),
+            false => (0.0, to.zero()?),
+        };
+        let is = |predicate, bound| build.compare_floats(predicate, value, ty.with_real(bound)?);
+        let magnitude = self.whole_magnitude(value, to)?;
+        let whole = build.select(is(LLVMRealOLT, 0.0)?, build.binary(LLVMSub, to.zero()?, magnitude)?, magnitude)?;
+        let most = build.binary(LLVMXor, least, to.all_ones()?)?;
+        let clamped = build.select(is(LLVMRealOLE, floor)?, least, whole)?;
+        let clamped = build.select(is(LLVMRealOGE, limit)?, most, clamped)?;
+        build.select(is(LLVMRealUNO, 0.0)?, to.zero()?, clamped)
+    }
+
+    /// Moves the nearest float by one step where it lies on the wrong side.
+    fn redirect(&self, nearest: &Nearest<'a>, mode: FPRoundingMode, is_negative: Value<'a>) -> Result<Value<'a>> {
+        let (build, ty) = (&self.build, nearest.float.ty());
+        if mode == FPRoundingMode::RTE {
+            return Ok(nearest.float);
+        }
+        let bits = build.cast(LLVMBitCast, nearest.float, ty.with_scalar(self.module.int(ty.bits())))?;
+        let inward = build.binary(LLVMSub, bits, build.resize(nearest.grew, bits.ty(), false)?)?;
+        let outward = || build.binary(LLVMAdd, bits, build.resize(nearest.shrank, bits.ty(), false)?);
         let bits = match mode {
             FPRoundingMode::RTP => build.select(is_negative, inward, outward()?)?,
             FPRoundingMode::RTN => build.select(is_negative, outward()?, inward)?,
@@ -134,18 +188,66 @@ impl<'a> Lowering<'a> {
         build.cast(LLVMBitCast, bits, ty)
     }
 
+    /// For an unsigned integer.
+    fn nearest_float(&self, magnitude: Value<'a>, to: Type<'a>) -> Result<Nearest<'a>> {
+        let (build, from) = (&self.build, magnitude.ty());
+        if from.bits() > WORD_BITS {
+            return self.nearest_to_wide(magnitude, to);
+        }
+        let float = build.cast(LLVMUIToFP, magnitude, to)?;
+        let back = build.intrinsic("llvm.fptoui.sat", &[from, to], &[float])?;
+        let is_past_all = build.compare_floats(LLVMRealOGE, float, to.with_real(2f64.powi(from.bits() as i32))?)?;
+        let grew = build.binary(LLVMOr, is_past_all, build.compare(LLVMIntUGT, back, magnitude)?)?;
+        let shrank = build.select(grew, grew.ty().zero()?, build.compare(LLVMIntULT, back, magnitude)?)?;
+        Ok(Nearest { float, grew, shrank })
+    }
+
+    /// Converts the leading word, whose last bit stands for all that follow it, and scales the result.
+    fn nearest_to_wide(&self, magnitude: Value<'a>, to: Type<'a>) -> Result<Nearest<'a>> {
+        let (build, from, word) = (&self.build, magnitude.ty(), self.module.int(WORD_BITS));
+        let above_word = build.binary_with(LLVMLShr, magnitude, WORD_BITS.into())?;
+        let zeros = build.intrinsic("llvm.ctlz", &[from], &[above_word, self.module.int(1).zero()?])?;
+        let excess = build.binary(LLVMSub, from.with_bits(from.bits().into())?, zeros)?;
+        let leading = build.binary(LLVMLShr, magnitude, excess)?;
+        let has_more = build.compare(LLVMIntNE, build.binary(LLVMShl, leading, excess)?, magnitude)?;
+        let leading =
+            build.binary(LLVMOr, build.resize(leading, word, false)?, build.resize(has_more, word, false)?)?;
+        let Nearest { float, grew, shrank } = self.nearest_float(leading, to)?;
+
+        let (bias, fraction_bits) = float_format(to);
+        // The largest power of two is enough to make a whole word overflow.
+        let power =
+            build.intrinsic("llvm.umin", &[word], &[build.resize(excess, word, false)?, word.with_bits(bias)?])?;
+        let scale = build.binary_with(LLVMShl, build.binary_with(LLVMAdd, power, bias)?, fraction_bits)?;
+        let scale = build.cast(LLVMBitCast, build.resize(scale, self.module.int(to.bits()), false)?, to)?;
+        let float = build.binary(LLVMFMul, float, scale)?;
+        let overflows = build.compare_floats(LLVMRealOEQ, float, to.with_real(f64::INFINITY)?)?;
+        let shrank = build.select(overflows, shrank.ty().zero()?, shrank)?;
+        Ok(Nearest { float, grew: build.binary(LLVMOr, grew, overflows)?, shrank })
+    }
+
     fn int_to_float(&self, value: Value<'a>, conversion: &Conversion<'a>) -> Result<Value<'a>> {
         let (build, from, to) = (&self.build, value.ty(), conversion.to);
-        let nearest = build.cast(if conversion.from_signed { LLVMSIToFP } else { LLVMUIToFP }, value, to)?;
-        let Some(mode) = conversion.rounding.filter(|&mode| mode != FPRoundingMode::RTE) else { return Ok(nearest) };
+        let mode = conversion.rounding.unwrap_or(FPRoundingMode::RTE);
+        // LLVM folds any cast of a constant correctly, and an initializer needs that.
+        let folds = value.is_plain_number() || value.is_zero();
+        if mode == FPRoundingMode::RTE && (folds || from.bits() <= WORD_BITS && !to.is_bfloat()) {
+            return build.cast(if conversion.from_signed { LLVMSIToFP } else { LLVMUIToFP }, value, to);
+        }
         let is_negative =
             build.compare(if conversion.from_signed { LLVMIntSLT } else { LLVMIntULT }, value, from.zero()?)?;
         let magnitude = build.select(is_negative, build.binary(LLVMSub, from.zero()?, value)?, value)?;
-        let rounded = build.intrinsic("llvm.fabs", &[to], &[nearest])?;
-        let back = build.intrinsic("llvm.fptoui.sat", &[from, to], &[rounded])?;
-        let is_past_all = build.compare_floats(LLVMRealOGE, rounded, to.with_real(2f64.powi(from.bits() as i32))?)?;
-        let grew = build.binary(LLVMOr, is_past_all, build.compare(LLVMIntUGT, back, magnitude)?)?;
-        self.redirect(nearest, mode, is_negative, [grew, build.compare(LLVMIntULT, back, magnitude)?])
+        let with_sign = |float| build.select(is_negative, build.negate_float(float)?, float);
+        if !to.is_bfloat() {
+            return with_sign(self.redirect(&self.nearest_float(magnitude, to)?, mode, is_negative)?);
+        }
+        // LLVM's cast rounds twice, by way of a float. An inexact float that is made odd keeps what decides the second.
+        let [floats, words] = [self.module.float(32)?, self.module.int(32)].map(|lane| to.with_scalar(lane));
+        let nearest = self.nearest_float(magnitude, floats)?;
+        let truncated = build.cast(LLVMBitCast, self.redirect(&nearest, FPRoundingMode::RTZ, is_negative)?, words)?;
+        let is_inexact = build.resize(build.binary(LLVMOr, nearest.grew, nearest.shrank)?, words, false)?;
+        let odd = build.cast(LLVMBitCast, build.binary(LLVMOr, truncated, is_inexact)?, floats)?;
+        build.cast(LLVMBitCast, self.narrow_to_bfloat_bits(with_sign(odd)?, mode)?, to)
     }
 
     pub(super) fn float_to_float(
@@ -166,9 +268,10 @@ impl<'a> Lowering<'a> {
         };
         let magnitude = |value| build.intrinsic("llvm.fabs", &[from], &[value]);
         let (back, exact) = (magnitude(build.cast(LLVMFPExt, nearest, from)?)?, magnitude(value)?);
-        let changes =
-            [build.compare_floats(LLVMRealOGT, back, exact)?, build.compare_floats(LLVMRealOLT, back, exact)?];
-        self.redirect(nearest, mode, build.compare_floats(LLVMRealOLT, value, from.zero()?)?, changes)
+        let (grew, shrank) =
+            (build.compare_floats(LLVMRealOGT, back, exact)?, build.compare_floats(LLVMRealOLT, back, exact)?);
+        let is_negative = build.compare_floats(LLVMRealOLT, value, from.zero()?)?;
+        self.redirect(&Nearest { float: nearest, grew, shrank }, mode, is_negative)
     }
 
     pub(super) fn quantize(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {

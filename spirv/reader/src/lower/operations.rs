@@ -87,6 +87,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn run(&mut self, handler: Handler<'a>, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        self.check_rounding(it.op, it.id)?;
         let value = handler(self, it)?;
         // A pointer into the copy of a builtin variable is private, whatever its type says.
         let keeps_space = || {
