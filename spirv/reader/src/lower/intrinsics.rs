@@ -4,13 +4,17 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::builtins::{Argument, Effects, Sign};
+use super::conversions::Conversion;
 use super::handler::Operation;
 use super::kinds::{Kind, Ty};
 use super::lowering::Lowering;
 use super::signatures::{Callee, Passing, Role, Shape, Signature};
 use crate::error::Result;
-use crate::llvm::{Function, Value};
-use crate::target::Family;
+use crate::llvm::FloatPredicate::{LLVMRealOEQ, LLVMRealUNO};
+use crate::llvm::Opcode::{LLVMFAdd, LLVMFPExt, LLVMFPTrunc, LLVMFSub};
+use crate::llvm::{Function, Type, Value};
+use crate::target::{Family, Space};
 
 /// Those that take values and pointers as any function does. The rest tie into one front end, pass or kind of operand.
 const PORTABLE: &str = "abs acos arithmetic.fence asin assume atan atan2 bitreverse bswap canonicalize ceil copysign \
@@ -21,6 +25,9 @@ const PORTABLE: &str = "abs acos arithmetic.fence asin assume atan atan2 bitreve
     sadd.sat sadd.with.overflow scmp sideeffect sin sincos sinh smax smin smul.with.overflow sqrt sshl.sat \
     ssub.sat ssub.with.overflow stackrestore stacksave tan tanh trap trunc uadd.sat uadd.with.overflow ubsantrap \
     ucmp umax umin umul.with.overflow ushl.sat usub.sat usub.with.overflow";
+
+/// A CPU's code generator calls C's library for these. A GPU's has no library, and at best a rough instruction.
+const TRANSCENDENTAL: &str = "acos asin atan atan2 cos cosh exp exp10 exp2 log log10 log2 pow powi sin sinh tan tanh";
 
 const OF_A_TARGET: [(&str, Family); 2] = [("amdgcn.", Family::Amdgpu), ("nvvm.", Family::Nvptx)];
 
@@ -88,6 +95,94 @@ impl<'a> Lowering<'a> {
         Ok(Some(Callee { function, shape, index: None, is_convergent }))
     }
 
+    /// Refuses the overloads that pass LLVM's verifier and that a code generator then fails on.
+    fn check_overload(&self, stem: &str, arguments: &[Value<'a>], callee: &Callee<'a>) -> Result<()> {
+        let (family, result) = (self.family(), callee.shape.result.0);
+        let first = arguments.first().map_or(result, |argument| argument.ty());
+        // C's library has an `int` for an exponent.
+        let is_int = |exponent: Type| exponent.bits() == 32;
+        let has_scaling = family != Family::Aarch64 || !first.is_bfloat();
+        let is_served = match stem {
+            "powi" => is_int(arguments[1].ty()),
+            "ldexp" => has_scaling && is_int(arguments[1].ty()),
+            "frexp" => has_scaling && is_int(result.part(1)?) && (family != Family::X86_64 || first.lanes().is_none()),
+            "fshl" | "fshr" => !family.is_gpu() || first.bits() <= 64 || first.bits().is_power_of_two(),
+            "stacksave" | "stackrestore" => first == self.pointer_type(Space::Private),
+            _ => true,
+        };
+        ensure!(is_served, "the target does not have {}", callee.function.name());
+        Ok(())
+    }
+
+    /// Calls OpenCL's builtin for one of `TRANSCENDENTAL`. No builtin takes a bfloat16, or a scalar beside a vector.
+    fn call_transcendental(&mut self, stem: &str, operands: &[Value<'a>]) -> Result<Value<'a>> {
+        let ty = operands[0].ty();
+        let computed = if ty.is_bfloat() { ty.with_scalar(self.module.float(32)?) } else { ty };
+        let mut arguments = SmallVec::<[_; 2]>::new();
+        for &operand in operands {
+            let operand = match operand.ty().is_float() {
+                true => self.build.cast(LLVMFPExt, operand, computed)?,
+                false => self.build.broadcast(operand, ty.with_scalar(operand.ty()))?,
+            };
+            arguments.push(Argument::number(operand, Sign::Signed)?);
+        }
+        let prefix = if self.is_friendly() { "__spirv_ocl_" } else { "" };
+        let name = format!("{prefix}{}", if stem == "powi" { "pown" } else { stem });
+        let result = self.call_builtin(&name, &arguments, computed, Effects::None)?;
+        self.build.cast(LLVMFPTrunc, result, ty)
+    }
+
+    /// The same value by other means, for an intrinsic that some code generator of some version lacks.
+    fn substitute(&mut self, stem: &str, arguments: &[Value<'a>], result: Type<'a>) -> Result<Option<Value<'a>>> {
+        let Some(&first) = arguments.first() else { return Ok(None) };
+        let (build, family, ty) = (&self.build, self.family(), first.ty());
+        let apply = |name, operands: &[_]| build.intrinsic(name, &[ty], operands);
+        let to_int =
+            |to_signed, saturates| Conversion { to: result, from_signed: true, to_signed, saturates, rounding: None };
+        // AMDGPU expands these accurately, for all but doubles.
+        let is_expanded =
+            family == Family::Amdgpu && ty.bits() < 64 && (stem.starts_with("exp") || stem.starts_with("log"));
+        let value = match stem {
+            "expect.with.probability" => first,
+            "lrint" | "llrint" => self.float_to_int(apply("llvm.rint", &[first])?, &to_int(true, false))?,
+            "lround" | "llround" => self.float_to_int(apply("llvm.round", &[first])?, &to_int(true, false))?,
+            "fptosi.sat" | "fptoui.sat" => self.float_to_int(first, &to_int(stem == "fptosi.sat", true))?,
+            // Where no mode flushes denormals, all that it does is to make a NaN quiet.
+            "canonicalize" if family != Family::Amdgpu => {
+                let is_nan = build.compare_floats(LLVMRealUNO, first, first)?;
+                build.select(is_nan, build.binary(LLVMFAdd, first, first)?, first)?
+            }
+            "modf" => {
+                let whole = apply("llvm.trunc", &[first])?;
+                // Infinity has no fraction, though the difference is a NaN.
+                let is_whole = build.compare_floats(LLVMRealOEQ, first, whole)?;
+                let fraction = build.select(is_whole, ty.zero()?, build.binary(LLVMFSub, first, whole)?)?;
+                build.assemble(self.module.tuple(&[ty, ty])?, &[apply("llvm.copysign", &[fraction, first])?, whole])?
+            }
+            "sincos" if family.is_gpu() => {
+                let both = [self.call_transcendental("sin", arguments)?, self.call_transcendental("cos", arguments)?];
+                self.build.assemble(self.module.tuple(&[ty, ty])?, &both)?
+            }
+            _ if family.is_gpu() && !is_expanded && TRANSCENDENTAL.split(' ').any(|known| known == stem) => {
+                self.call_transcendental(stem, arguments)?
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(value))
+    }
+
+    fn call_or_substitute(&mut self, callee: &Callee<'a>, arguments: &[Value<'a>]) -> Result<Value<'a>> {
+        // The call itself reports arguments that do not suit it.
+        if self.is_native() && arguments.iter().map(|argument| argument.ty()).eq(callee.shape.ty.parameters()) {
+            let name = callee.function.name();
+            self.check_overload(stem(&name), arguments, callee)?;
+            if let Some(value) = self.substitute(stem(&name), arguments, callee.shape.result.0)? {
+                return Ok(value);
+            }
+        }
+        self.build.call(callee.function.into(), arguments, &[])
+    }
+
     /// The module's address spaces are SPIR's, where a target's intrinsic has its own.
     pub(super) fn call_intrinsic(&mut self, callee: &Callee<'a>, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
         let mut arguments = self.remaining_values(it.operands)?;
@@ -99,7 +194,7 @@ impl<'a> Lowering<'a> {
             }
         }
         self.body.is_convergent |= callee.is_convergent;
-        let result = self.build.call(callee.function.into(), &arguments, &[])?;
+        let result = self.call_or_substitute(callee, &arguments)?;
         let Some(members) = self.result_members(it.ty)? else {
             return if result.ty().is_pointer() { self.cast_pointer(result, it.ty.llvm) } else { Ok(result) };
         };
