@@ -24,6 +24,15 @@ pub struct Call<'a> {
     pub outermost: Subprogram<'a>,
 }
 
+/// What a type is beneath its typedefs and qualifiers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Underlying {
+    /// Void, or a function.
+    NoObject,
+    Unsigned,
+    Other,
+}
+
 #[derive(Clone, Copy)]
 pub enum Meaning<'a> {
     /// `DebugInfoNone`, or something that is left out.
@@ -33,7 +42,7 @@ pub enum Meaning<'a> {
     Local(Local<'a>),
     Declaration(Subprogram<'a>),
     /// With its size in bits, or zero.
-    Type(Type<'a>, u64),
+    Type(Type<'a>, u64, Underlying),
     Composite(Composite<'a>, u64),
     Signature(Signature<'a>),
     /// With its scope and line.

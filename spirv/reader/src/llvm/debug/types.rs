@@ -106,10 +106,11 @@ impl<'m> Unit<'m> {
         base: Type<'m>,
         bits: u64,
         values: &[(&str, i64)],
+        is_unsigned: bool,
     ) -> Type<'m> {
         let (Description { name, scope, file, line, .. }, raw) = (what, self.raw);
         let enumerator = |&(name, value): &(&str, i64)| unsafe {
-            LLVMDIBuilderCreateEnumerator(raw, start(name), name.len(), value, 0)
+            LLVMDIBuilderCreateEnumerator(raw, start(name), name.len(), value, is_unsigned.into())
         };
         let mut values: Vec<_> = values.iter().map(enumerator).collect();
         let (text, length, list, count) = (start(name), name.len(), values.as_mut_ptr(), values.len() as u32);

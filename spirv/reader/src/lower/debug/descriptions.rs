@@ -98,10 +98,12 @@ impl<'a> Lowering<'a> {
         Ok(described.meaning)
     }
 
+    /// What is declared in a block goes to the block's function. The code generator describes a block only where that
+    /// has code, and crashes if anything but a local variable names one.
     pub(super) fn next_scope(&mut self, fields: &mut Fields) -> Result<Scope<'a>> {
         Ok(match self.next_meaning(fields)? {
             Meaning::Scope(scope) => scope,
-            Meaning::Local(local) => local.scope.into(),
+            Meaning::Local(local) => local.function.body().into(),
             Meaning::Composite(composite, _) => composite.as_scope(),
             _ => self.debug.units[fields.unit].scope,
         })

@@ -6,7 +6,7 @@ use super::fields::{Fields, GivenFlags};
 use crate::decode::{DebugOp, Dialect};
 use crate::error::Result;
 use crate::llvm::debug::{Composite, Description, Member, MemberDescription, Type};
-use crate::lower::debug_state::Meaning;
+use crate::lower::debug_state::{Meaning, Underlying};
 use crate::lower::ids::Entry;
 use crate::lower::kinds::Kind;
 use crate::lower::lowering::Lowering;
@@ -15,6 +15,8 @@ use crate::target::Space;
 // DWARF's numbers, in SPIR-V's order.
 /// None, address, Boolean, float, signed, signed character, unsigned, unsigned character, complex.
 const ENCODINGS: [u32; 9] = [0, 0x01, 0x02, 0x04, 0x05, 0x06, 0x07, 0x08, 0x03];
+/// Address, Boolean, unsigned, unsigned character.
+const UNSIGNED_ENCODINGS: [u32; 4] = [0x01, 0x02, 0x07, 0x08];
 /// Constant, volatile, restricted, atomic.
 const QUALIFIERS: [u32; 4] = [0x26, 0x35, 0x37, 0x47];
 /// Class, struct, union.
@@ -27,24 +29,26 @@ const SUBRANGE: u32 = 201;
 
 impl<'a> Lowering<'a> {
     /// With its size in bits, or zero.
-    fn next_type(&mut self, fields: &mut Fields) -> Result<(Type<'a>, u64)> {
-        let id = fields.operands.peek(0)?;
+    fn next_type(&mut self, fields: &mut Fields) -> Result<(Type<'a>, u64, Underlying)> {
+        let (id, void) = (fields.operands.peek(0)?, (Type::VOID, 0, Underlying::NoObject));
         if self.ty(id).is_ok_and(|ty| matches!(ty.kind, Kind::Void)) {
-            return fields.word().map(|_| (Type::VOID, 0));
+            return fields.word().map(|_| void);
         }
         Ok(match self.next_meaning(fields)? {
-            Meaning::Nothing => (Type::VOID, 0),
-            Meaning::Type(ty, bits) => (ty, bits),
-            Meaning::Composite(composite, bits) => (composite.as_type(), bits),
-            Meaning::Signature(signature) => (signature.into(), 0),
+            Meaning::Nothing => void,
+            Meaning::Type(ty, bits, underlying) => (ty, bits, underlying),
+            Meaning::Composite(composite, bits) => (composite.as_type(), bits, Underlying::Other),
+            Meaning::Signature(signature) => (signature.into(), 0, Underlying::NoObject),
             _ => bail!("%{id} is not a type"),
         })
     }
 
-    /// For a variable, a member or an element, which LLVM does not allow to be void.
+    /// For a variable, a member or an element. LLVM does not allow one to be void, even under another name.
     pub(super) fn next_object_type(&mut self, fields: &mut Fields) -> Result<(Type<'a>, u64)> {
-        let (ty, bits) = self.next_type(fields)?;
-        Ok((if ty == Type::VOID { self.debug.units[0].basic_type("<unknown>", 0, 0) } else { ty }, bits))
+        Ok(match self.next_type(fields)? {
+            (_, _, Underlying::NoObject) => (self.debug.units[0].basic_type("<unknown>", 0, 0), 0),
+            (ty, bits, _) => (ty, bits),
+        })
     }
 
     fn next_in(&self, table: &[u32], kind: &str, fields: &mut Fields) -> Result<u32> {
@@ -57,12 +61,16 @@ impl<'a> Lowering<'a> {
         let (ty, bits) = match op {
             DebugTypeBasic => {
                 let (name, bits) = (self.debug_text(fields.word()?)?, self.debug_size(fields)?);
-                (self.debug.units[0].basic_type(name, bits, self.next_in(&ENCODINGS, "encoding", fields)?), bits)
+                let encoding = self.next_in(&ENCODINGS, "encoding", fields)?;
+                let underlying =
+                    if UNSIGNED_ENCODINGS.contains(&encoding) { Underlying::Unsigned } else { Underlying::Other };
+                return Ok(Meaning::Type(self.debug.units[0].basic_type(name, bits, encoding), bits, underlying));
             }
             DebugTypePointer => (self.describe_pointer(fields)?, self.target.pointer_bits.into()),
             DebugTypeQualifier => {
-                let ((base, bits), tag) = (self.next_type(fields)?, self.next_in(&QUALIFIERS, "qualifier", fields)?);
-                (self.debug.units[0].derived_type(tag, base), bits)
+                let (base, bits, underlying) = self.next_type(fields)?;
+                let tag = self.next_in(&QUALIFIERS, "qualifier", fields)?;
+                return Ok(Meaning::Type(self.debug.units[0].derived_type(tag, base), bits, underlying));
             }
             DebugTypeArray => self.describe_array(fields)?,
             DebugTypeVector => {
@@ -71,17 +79,17 @@ impl<'a> Lowering<'a> {
                 (self.debug.units[0].vector_type(lane, lanes, bits), bits)
             }
             DebugTypedef => {
-                let (name, (base, bits)) = (self.debug_text(fields.word()?)?, self.next_type(fields)?);
+                let (name, (base, bits, underlying)) = (self.debug_text(fields.word()?)?, self.next_type(fields)?);
                 let what = self.next_description(name, fields)?;
-                (self.debug.units[fields.unit].typedef(what, base), bits)
+                return Ok(Meaning::Type(self.debug.units[fields.unit].typedef(what, base), bits, underlying));
             }
-            DebugTypeEnum => self.describe_enumeration(fields)?,
+            DebugTypeEnum => return self.describe_enumeration(fields),
             DebugTypePtrToMember => {
                 let (pointee, class) = (self.next_meaning(fields)?, self.next_meaning(fields)?);
                 let Meaning::Composite(class, _) = class else { return Ok(Meaning::Nothing) };
                 let (pointee, words) = match pointee {
                     Meaning::Signature(method) => (method.into(), 2),
-                    Meaning::Type(field, _) => (field, 1),
+                    Meaning::Type(field, ..) => (field, 1),
                     Meaning::Composite(field, _) => (field.as_type(), 1),
                     _ => return Ok(Meaning::Nothing),
                 };
@@ -98,11 +106,11 @@ impl<'a> Lowering<'a> {
             DebugTypeComposite => return self.describe_composite(fields),
             _ => return Ok(Meaning::Nothing),
         };
-        Ok(Meaning::Type(ty, bits))
+        Ok(Meaning::Type(ty, bits, Underlying::Other))
     }
 
     fn describe_pointer(&mut self, fields: &mut Fields<'a>) -> Result<Type<'a>> {
-        let ((pointee, _), class, flags) =
+        let ((pointee, ..), class, flags) =
             (self.next_type(fields)?, self.debug_number(fields)?, self.debug_flags(fields)?);
         // DWARF has SPIR's numbers for SPIR's spaces. On a target, a pointer in memory can be used as a generic one.
         let space = match StorageClass::from_u32(class).filter(|_| !self.is_native()) {
@@ -141,16 +149,24 @@ impl<'a> Lowering<'a> {
         Ok((self.debug.units[0].array_type(element, &lengths, bits), bits))
     }
 
-    fn describe_enumeration(&mut self, fields: &mut Fields<'a>) -> Result<(Type<'a>, u64)> {
-        let (name, (base, _)) = (self.debug_text(fields.word()?)?, self.next_type(fields)?);
+    fn describe_enumeration(&mut self, fields: &mut Fields<'a>) -> Result<Meaning<'a>> {
+        let name = self.debug_text(fields.word()?)?;
+        // It may have no base, but not one that leads to none.
+        let (base, underlying) = match self.next_type(fields)? {
+            (_, _, Underlying::NoObject) => (Type::VOID, Underlying::Other),
+            (base, _, underlying) => (base, underlying),
+        };
+        let is_unsigned = underlying == Underlying::Unsigned;
         let (what, bits, _flags) = (self.next_description(name, fields)?, self.debug_size(fields)?, fields.word()?);
         let mut values = Vec::new();
         while let Some(id) = fields.operands.optional() {
             let Entry::Object(value) = self.ids.get(id)? else { bail!("%{id} is not a constant") };
             let (number, unused) = (self.constant_number(id)?, 64 - value.value.ty().bits());
-            values.push((self.debug_text(fields.word()?)?, ((number << unused) as i64) >> unused));
+            let extended = if is_unsigned { number as i64 } else { ((number << unused) as i64) >> unused };
+            values.push((self.debug_text(fields.word()?)?, extended));
         }
-        Ok((self.debug.units[fields.unit].enumeration(what, base, bits, &values), bits))
+        let ty = self.debug.units[fields.unit].enumeration(what, base, bits, &values, is_unsigned);
+        Ok(Meaning::Type(ty, bits, underlying))
     }
 
     fn describe_composite(&mut self, fields: &mut Fields<'a>) -> Result<Meaning<'a>> {
