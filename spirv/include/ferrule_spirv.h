@@ -21,7 +21,7 @@ extern "C" {
 struct LLVMOpaqueContext;
 struct LLVMOpaqueModule;
 
-/* Returns bitcode of *bitcode_size bytes, to be released with free(), or NULL on failure. */
+/* Returns bitcode of *bitcode_size bytes, to be released with free(), or NULL and a size of 0 on failure. */
 void *ferrule_spirv_to_bitcode(const void *spirv, size_t size, const char *const *options, size_t *bitcode_size,
                                char **message);
 

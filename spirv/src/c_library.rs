@@ -69,6 +69,9 @@ unsafe extern "C" fn ferrule_spirv_to_bitcode(
     bitcode_size: *mut usize,
     message: *mut *mut c_char,
 ) -> *mut c_void {
+    if !bitcode_size.is_null() {
+        unsafe { bitcode_size.write(0) };
+    }
     let work = |bytes: &[u8], options: &Options| {
         if bitcode_size.is_null() {
             return Err("bitcode_size is NULL".into());

@@ -104,6 +104,11 @@ pub fn translate(bytes: &[u8], options: &Options) -> Result<Translation, Error> 
 
 /// Gives an `LLVMModuleRef` that the caller owns, and the warnings.
 pub fn translate_in(context: Context, bytes: &[u8], options: &Options) -> Result<(*mut c_void, Vec<String>), Error> {
+    if !options.libraries.is_empty() {
+        // Linking takes over a context's diagnostics, so it stays out of the caller's.
+        let Translation { module, warnings } = translate(bytes, options)?;
+        return Ok((module.copy_into(context)?, warnings));
+    }
     let Translation { module, warnings } = translate_with(bytes, options, Some(context))?;
     Ok((module.release(), warnings))
 }

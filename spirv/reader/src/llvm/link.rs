@@ -1,6 +1,7 @@
 //! Takes from bitcode libraries the definitions that a module needs.
 
 use std::ffi::{CStr, c_void};
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use llvm_sys::bit_reader::LLVMGetBitcodeModuleInContext2;
@@ -27,6 +28,22 @@ extern "C" fn keep_error(diagnostic: LLVMDiagnosticInfoRef, first_error: *mut c_
             let first_error = &mut *first_error.cast::<Option<String>>();
             *first_error = first_error.take().or(take_message(LLVMGetDiagInfoDescription(diagnostic)));
         }
+    }
+}
+
+/// While it lives, the first error in a context goes to a variable.
+struct ErrorCatcher<'e>(LLVMContextRef, PhantomData<&'e mut Option<String>>);
+
+impl<'e> ErrorCatcher<'e> {
+    fn install(context: LLVMContextRef, first_error: &'e mut Option<String>) -> Self {
+        unsafe { LLVMContextSetDiagnosticHandler(context, Some(keep_error), std::ptr::from_mut(first_error).cast()) };
+        Self(context, PhantomData)
+    }
+}
+
+impl Drop for ErrorCatcher<'_> {
+    fn drop(&mut self) {
+        unsafe { LLVMContextSetDiagnosticHandler(self.0, None, std::ptr::null_mut()) };
     }
 }
 
@@ -93,14 +110,15 @@ impl Module {
         needed.map(Value::name).filter(|name| !name.starts_with("llvm.")).collect()
     }
 
+    /// The context must be the module's own. A caller's could not get its handler of diagnostics back as it was, since
+    /// LLVM does not tell whether that respects the filters.
     pub fn link(&mut self, libraries: &[PathBuf]) -> Result<()> {
+        assert!(self.owns_context);
         let own: FxHashSet<_> = exports(self.raw).map(Value::name).collect();
         let mut first_error = None::<String>;
-        let (handler, its_state) =
-            unsafe { (LLVMContextGetDiagnosticHandler(self.context), LLVMContextGetDiagnosticContext(self.context)) };
-        unsafe { LLVMContextSetDiagnosticHandler(self.context, Some(keep_error), (&raw mut first_error).cast()) };
+        let catcher = ErrorCatcher::install(self.context, &mut first_error);
         let linked = self.link_all(libraries, &own);
-        unsafe { LLVMContextSetDiagnosticHandler(self.context, handler, its_state) };
+        drop(catcher);
         linked.map_err(|error| first_error.map_or_else(|| error!("{error}"), |cause| error!("{error}: {cause}")))?;
         for symbol in exports(self.raw).filter(|symbol| !own.contains(&symbol.name())) {
             internalize(symbol);

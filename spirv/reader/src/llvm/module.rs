@@ -1,7 +1,8 @@
 //! The owner of all that is built.
 
 use std::cell::RefCell;
-use std::ffi::c_void;
+use std::ffi::{c_char, c_void};
+use std::sync::atomic::AtomicPtr;
 
 use llvm_sys::bit_writer::LLVMWriteBitcodeToMemoryBuffer;
 use llvm_sys::core::*;
@@ -10,6 +11,10 @@ use llvm_sys::prelude::*;
 use super::machine::Machine;
 use super::strings::{UNNAMED, c_string, take_message};
 use super::version::architecture;
+
+unsafe extern "C" {
+    fn ferrule_copy_module(module: LLVMModuleRef, context: LLVMContextRef, error: *mut *mut c_char) -> LLVMModuleRef;
+}
 
 /// A context that a caller of the C library owns.
 #[derive(Clone, Copy)]
@@ -25,7 +30,7 @@ impl Context {
 
 pub struct Module {
     pub(super) context: LLVMContextRef,
-    owns_context: bool,
+    pub(super) owns_context: bool,
     pub(super) raw: LLVMModuleRef,
     pub(super) is_nvptx: bool,
     /// The number in the name of an NVPTX CPU, if one was given.
@@ -74,6 +79,18 @@ impl Module {
     pub fn release(mut self) -> *mut c_void {
         assert!(!self.owns_context);
         std::mem::replace(&mut self.raw, std::ptr::null_mut()).cast()
+    }
+
+    /// Gives the owner of another context an `LLVMModuleRef` in that.
+    pub fn copy_into(&self, context: Context) -> Result<*mut c_void, String> {
+        // Reading bitcode runs the verifier. Only as an atomic can a pointer cross to its thread.
+        let context = AtomicPtr::new(context.0);
+        let copy = self.with_room_to_recurse(|this| unsafe {
+            let mut error = std::ptr::null_mut();
+            let copy = ferrule_copy_module(this.raw, context.into_inner(), &mut error);
+            take_message(error).map_or(Ok(AtomicPtr::new(copy)), Err)
+        });
+        copy.map(|copy| copy.into_inner().cast())
     }
 
     /// LLVM's verifier and printer recurse from each struct to those that it points to, however long the chain is.

@@ -3,6 +3,8 @@
 #include "llvm-c/DebugInfo.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/InlineAsm.h"
@@ -136,6 +138,18 @@ extern "C" char *ferrule_runtime_names(const char *Name) {
   Names.append("__truncsfhf2,__extendhfsf2,");
 #endif
   return LLVMCreateMessage(Names.c_str());
+}
+
+// Null, with a message, on failure. The C API's reader would tell that to the context's handler of diagnostics.
+extern "C" LLVMModuleRef ferrule_copy_module(LLVMModuleRef Original, LLVMContextRef Destination, char **Message) {
+  SmallVector<char, 0> Bitcode;
+  raw_svector_ostream Stream(Bitcode);
+  WriteBitcodeToFile(*unwrap(Original), Stream);
+  auto Copy = parseBitcodeFile(MemoryBufferRef(Stream.str(), ""), *unwrap(Destination));
+  if (Copy)
+    return wrap(Copy->release());
+  *Message = LLVMCreateMessage(toString(Copy.takeError()).c_str());
+  return nullptr;
 }
 
 // The number in `memory(read)`. It has a field for each kind of memory, and versions differ in their kinds.
