@@ -108,7 +108,7 @@ impl<'a> Instruction<'a> {
 }
 
 /// The operands that have not been taken yet.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Operands<'a>(&'a [u32]);
 
 impl<'a> Operands<'a> {

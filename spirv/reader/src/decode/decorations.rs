@@ -116,6 +116,11 @@ impl<'a> Decorations<'a> {
         self.by_id.get(&id).into_iter().flatten().filter(move |one| one.0 == kind).map(|one| one.1)
     }
 
+    pub(super) fn are_alike(&self, first: u32, second: u32) -> bool {
+        let [first, second] = [first, second].map(|id| self.by_id.get(&id).map_or(&[][..], Vec::as_slice));
+        first.len() == second.len() && first.iter().all(|decoration| second.contains(decoration))
+    }
+
     pub fn has_any(&self, id: u32) -> bool {
         self.by_id.contains_key(&id)
     }

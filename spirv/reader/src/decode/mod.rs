@@ -7,6 +7,7 @@ mod extensions;
 mod module;
 mod reader;
 mod specialization;
+mod wrappers;
 
 pub use binary::{Instruction, Operands, words};
 pub use debug::{DebugInstruction, DebugOp, Dialect};

@@ -32,7 +32,8 @@ pub struct Module<'a> {
     pub variables: FxHashMap<u32, Instruction<'a>>,
     pub functions: Vec<Function<'a>>,
     pub function_ids: FxHashSet<u32>,
-    pub called: FxHashSet<u32>,
+    /// How many calls each function has, if any.
+    pub calls: FxHashMap<u32, usize>,
     /// The functions whose address is taken, be it only to run them at the start or the end.
     pub addressed: FxHashSet<u32>,
     /// The variables that hold lists. They are not among the globals, or in a block.

@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
         let (Some(function), Some(block)) = (&mut self.function, &mut self.block) else { unreachable!() };
         match instruction.op {
             Op::Label | Op::FunctionEnd => bail!("the block %{} before it has no terminator", block.label),
-            Op::FunctionCall => _ = self.module.called.insert(instruction.operands().peek(2)?),
+            Op::FunctionCall => *self.module.calls.entry(instruction.operands().peek(2)?).or_default() += 1,
             Op::Line => _ = function.line.get_or_insert(instruction),
             _ => {}
         }
@@ -231,7 +231,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn finish(self) -> Result<Module<'a>> {
+    fn finish(mut self) -> Result<Module<'a>> {
         if let Some(function) = self.function {
             bail!("the input is truncated: the function %{} has no end", function.id);
         }
@@ -246,6 +246,7 @@ impl<'a> Reader<'a> {
         {
             return Err(instruction.blame(error!("%{id} is not a function")));
         }
+        self.module.join_wrapped_kernels();
         Ok(self.module)
     }
 }

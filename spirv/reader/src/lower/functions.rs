@@ -150,7 +150,7 @@ impl<'a> Lowering<'a> {
         }
         // A GPU cannot call a kernel. One that is called, or has several names, is a function with kernels around it.
         let callee = match (&kernels[..], linkage) {
-            ([kernel], None) if !self.source.called.contains(&id) && !is_addressed => kernel.clone(),
+            ([kernel], None) if !self.source.calls.contains_key(&id) && !is_addressed => kernel.clone(),
             (_, Some((name, linkage))) => self.add_linked_function(function, &signature, name, linkage)?,
             (_, None) => {
                 let role = if is_addressed { Role::External } else { Role::Internal };
