@@ -10,6 +10,7 @@ import propagation
 import scaling
 import sinking
 import spirv_reading
+import spirv_sycl
 import whole_programs
 from tools import WORK, ToolFailed
 
@@ -22,6 +23,8 @@ BENCHMARKS = {
     "sccp": propagation.main,
     "sroa": lambda: scaling.report("ferrule-sroa", "nvptx64-nvidia-cuda", scaling.SROA_SHAPES, size=400),
     "spirv": spirv_reading.main,
+    "spirv-sycl": spirv_sycl.measure,
+    "spirv-differences": spirv_sycl.compare,
     "programs": whole_programs.main,
     "repeats": whole_programs.repeats,
     "compile-time": whole_programs.compile_time,
