@@ -6,7 +6,7 @@ from pathlib import Path
 import sycl_modules
 from spirv_interface import Interface, differences
 from spirv_reading import reference
-from tools import READER, WORK, print_table, run
+from tools import READER, WORK, print_table, run, stand_in
 
 ENVIRONMENTS = ["CL1.2", "CL2.0", "SPV-IR"]
 # Of the modules of a wheel, every so many are compared.
@@ -38,7 +38,7 @@ def compare() -> None:
     for environment in ENVIRONMENTS:
         counts, examples = Counter[str](), dict[str, str]()
         for module in modules:
-            found = differences(*(interface(tool, module, environment) for tool in (READER, reference())))
+            found = differences(*(interface(tool, module, environment) for tool in (stand_in(), reference())))
             kinds = {difference.kind: difference.example for difference in found}
             counts.update(kinds.keys())
             examples = kinds | examples

@@ -100,3 +100,13 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
             f"{cell:,}" if isinstance(cell, int) else f"{cell:.3f}" if isinstance(cell, float) else cell for cell in row
         )
         print(f"| {' | '.join(map(str, cells))} |", flush=True)
+
+
+def stand_in() -> Path:
+    """The reader, under the name that makes it stand in for llvm-spirv."""
+    link = WORK / "llvm-spirv"
+    if link.resolve() != READER.resolve():
+        WORK.mkdir(parents=True, exist_ok=True)
+        link.unlink(missing_ok=True)
+        link.symlink_to(READER.resolve())
+    return link

@@ -8,7 +8,7 @@ from pathlib import Path
 import pocl_host
 from opencl_host import Launch
 from pocl_host import Image, Outcome, Program
-from tools import READER
+from tools import stand_in
 
 SOURCE = Path(__file__).with_name("pocl_kernels.cl")
 WORK_ITEMS = 32
@@ -65,7 +65,7 @@ def compare() -> bool:
     constants = {number: struct.pack(code, value) for number, (code, value) in CONSTANTS.items()}
     for kernel in re.findall(r"^KERNEL\((\w+)", SOURCE.read_text(), re.M):
         source, launches = source_of(kernel), [launch(kernel)]
-        (wanted,) = pocl_host.execute(READER, Program(source), launches)
+        (wanted,) = pocl_host.execute(stand_in(), Program(source), launches)
         if isinstance(wanted, str) or not any(wanted[1]):
             print(f"{kernel}: no result from the source: {wanted if isinstance(wanted, str) else 'only zeros'}")
             failures += 1
@@ -74,7 +74,7 @@ def compare() -> bool:
             options = ["-cl-std=CL3.0", level, "-cl-no-stdinc", "-include", "opencl-c.h", "-w", "-x", "cl", "-"]
             module = pocl_host.to_spirv(*options, source=source, writing=["--spirv-ext=+SPV_INTEL_subgroups"])
             program = Program(module, constants if kernel == "constants" else {})
-            readers = READER, pocl_host.llvm_spirv()
+            readers = stand_in(), pocl_host.llvm_spirv()
             ours, theirs = (verdict(pocl_host.execute(reader, program, launches)[0], wanted) for reader in readers)
             print(f"{kernel} at {level}: ferrule-spirv: {ours}; llvm-spirv: {theirs}", flush=True)
             failures += ours != "pass"

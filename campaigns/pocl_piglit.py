@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pocl_host
 from piglit_format import Test, Unsupported, clang_arguments, parse_test, read_sections, test_files
-from tools import READER, WORK, ToolFailed
+from tools import WORK, ToolFailed, stand_in
 
 ONLY_THEIRS = "pass only with llvm-spirv"
 
@@ -49,7 +49,7 @@ def compare(pattern: str) -> bool:
         module, tests = prepare(path, totals)
         if not tests:
             continue
-        sides = verdicts(READER, module, tests), verdicts_of_llvm_spirv(path, module, tests)
+        sides = verdicts(stand_in(), module, tests), verdicts_of_llvm_spirv(path, module, tests)
         for test, ours, theirs in zip(tests, *sides, strict=True):
             if ours == "pass":
                 totals["pass with both" if theirs == "pass" else "pass only with ferrule-spirv"] += 1

@@ -17,8 +17,8 @@ pub struct Options {
     pub specializations: BTreeMap<u32, Scalar>,
     /// Each allows or forbids one extension, or `all`. The last that applies decides, and the default is to allow.
     pub extensions: Vec<(String, bool)>,
-    /// The caller has llvm-spirv's command line, and so expects its types for images and their like.
-    pub(crate) stands_in_for_llvm_spirv: bool,
+    /// The caller expects llvm-spirv's types for images and their like.
+    pub(crate) has_images_as_pointers: bool,
 }
 
 /// How calls to builtins are spelled.

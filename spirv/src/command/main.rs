@@ -73,7 +73,12 @@ fn run(Arguments { task, input, output, as_text, options }: Arguments) -> Result
 }
 
 fn main() -> ExitCode {
-    match arguments::parse(std::env::args_os().skip(1)).and_then(run) {
+    let mut words = std::env::args_os();
+    // A runtime chooses the program that it runs as llvm-spirv, but not the options.
+    let program = PathBuf::from(words.next().unwrap_or_default());
+    let stands_in = program.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"llvm-spirv"));
+    let implied = stands_in.then(|| "--images-as-pointers".into());
+    match arguments::parse(implied.into_iter().chain(words)).and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(message) => {
             eprintln!("ferrule-spirv: error: {message}");

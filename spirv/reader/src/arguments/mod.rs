@@ -25,7 +25,9 @@ INPUT or OUTPUT may be -, the standard stream. Without -o, the output is INPUT w
                             set specialization constants; TYPE is i1, i8, i16, i32, i64, f16, f32 or f64
   --spec-const-info         list the specialization constants, and translate nothing
   --spirv-ext=+NAME,-NAME   allow or forbid extensions; NAME may be 'all'
-  -r                        stand in for llvm-spirv: with OpenCL C's builtins, images and their like are pointers
+  --images-as-pointers      with OpenCL C's builtins, make images and their like pointers, as llvm-spirv does;
+                            implied if this program's name starts with llvm-spirv
+  -r                        accepted, as llvm-spirv's
   --help, --version
 
 llvm-spirv's options for writing SPIR-V, such as --spirv-max-version, are accepted and have no effect.
@@ -128,7 +130,8 @@ impl Arguments {
     fn apply(&mut self, mut given: Given) -> Result<(), String> {
         let options = &mut self.options;
         match given.name.as_str() {
-            "r" => options.stands_in_for_llvm_spirv = true,
+            "r" => {}
+            "images-as-pointers" => options.has_images_as_pointers = true,
             "S" => self.as_text = true,
             "h" | "help" => self.task = Task::Help,
             "version" => self.task = Task::Version,

@@ -113,7 +113,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn opaque(&self, name: &str, types: &[Type<'a>], numbers: &[u32], space: Space) -> Type<'a> {
-        if self.is_native() || self.options.stands_in_for_llvm_spirv && !self.is_friendly() {
+        if self.is_native() || self.options.has_images_as_pointers && !self.is_friendly() {
             self.pointer_type(space)
         } else {
             self.module.target_type(&format!("spirv.{name}"), types, numbers)
