@@ -122,4 +122,52 @@ exit:
   ret void
 }
 
+; CHECK-LABEL: @two_trips(
+; CHECK: br i1 %done, label %exit, label %loop, !llvm.loop
+define void @two_trips(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %to = getelementptr [128 x i8], ptr %p, i32 %i
+  store <128 x i8> zeroinitializer, ptr %to, align 128
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, 2
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @three_trips(
+; CHECK: br i1 %done, label %exit, label %loop{{$}}
+define void @three_trips(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %to = getelementptr [128 x i8], ptr %p, i32 %i
+  store <128 x i8> zeroinitializer, ptr %to, align 128
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, 3
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @two_scalar_trips(
+; CHECK: br i1 %done, label %exit, label %loop{{$}}
+define void @two_scalar_trips(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %to = getelementptr [128 x i8], ptr %p, i32 %i
+  store i32 zeroinitializer, ptr %to, align 128
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, 2
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
 ; CHECK: "llvm.loop.pipeline.disable"
