@@ -124,13 +124,14 @@ exit:
 
 ; CHECK-LABEL: @two_trips(
 ; CHECK: br i1 %done, label %exit, label %loop, !llvm.loop
-define void @two_trips(ptr %p) {
+define void @two_trips(ptr %p, ptr %q) {
 entry:
+  %a = load <128 x i8>, ptr %q, align 128
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
   %to = getelementptr [128 x i8], ptr %p, i32 %i
-  store <128 x i8> zeroinitializer, ptr %to, align 128
+  store <128 x i8> %a, ptr %to, align 128
   %next = add i32 %i, 1
   %done = icmp eq i32 %next, 2
   br i1 %done, label %exit, label %loop
@@ -140,13 +141,14 @@ exit:
 
 ; CHECK-LABEL: @three_trips(
 ; CHECK: br i1 %done, label %exit, label %loop{{$}}
-define void @three_trips(ptr %p) {
+define void @three_trips(ptr %p, ptr %q) {
 entry:
+  %a = load <128 x i8>, ptr %q, align 128
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
   %to = getelementptr [128 x i8], ptr %p, i32 %i
-  store <128 x i8> zeroinitializer, ptr %to, align 128
+  store <128 x i8> %a, ptr %to, align 128
   %next = add i32 %i, 1
   %done = icmp eq i32 %next, 3
   br i1 %done, label %exit, label %loop
@@ -156,8 +158,9 @@ exit:
 
 ; CHECK-LABEL: @two_scalar_trips(
 ; CHECK: br i1 %done, label %exit, label %loop{{$}}
-define void @two_scalar_trips(ptr %p) {
+define void @two_scalar_trips(ptr %p, ptr %q) {
 entry:
+  %a = load <128 x i8>, ptr %q, align 128
   br label %loop
 loop:
   %i = phi i32 [ 0, %entry ], [ %next, %loop ]
@@ -167,6 +170,7 @@ loop:
   %done = icmp eq i32 %next, 2
   br i1 %done, label %exit, label %loop
 exit:
+  store <128 x i8> %a, ptr %p, align 128
   ret void
 }
 

@@ -24,7 +24,7 @@
 //! - A *peeled* loop computes vectors that start a few bytes before the source's, so that they are the blocks of its
 //!   output. That distance is the *lag*. No iteration is split off.
 //! - A *version* is a copy of a loop that runs in its place if a test before it passes. In it, what was tested is
-//! known.
+//!   known.
 //!
 //! Here two loads, of `abcd` and `defg`, form a run. A dot is a byte that the source does not access.
 //!
