@@ -159,7 +159,7 @@ void ferrule_limit_counter(FerruleText setting);
   X(ActiveLaneMask, get_active_lane_mask)                                                                              \
   X(ObjectSize, objectsize)                                                                                            \
   X(Prefetch, prefetch)                                                                                                \
-  X(PtrMask, ptrmask) \
+  X(PtrMask, ptrmask)                                                                                                  \
   X(SideEffect, sideeffect)
 
 typedef enum {
@@ -436,11 +436,7 @@ void ferrule_free_constant_global(LLVMValueRef global);
 typedef struct FerruleEvolution FerruleEvolution;
 typedef struct FerruleScev FerruleScev;
 
-typedef enum {
-  FerruleScevKind_Other,
-  FerruleScevKind_Constant,
-  FerruleScevKind_Affine
-} FerruleScevKind;
+typedef enum { FerruleScevKind_Other, FerruleScevKind_Constant, FerruleScevKind_Affine } FerruleScevKind;
 
 typedef struct {
   FerruleScevKind kind;
