@@ -1,7 +1,8 @@
 ; LLVM's own realignment reads a grouped load again at its first user. Where that would be too late, a `freeze` becomes the first.
 ; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes='ferrule-hvx-align<budget=0>' -S %s -o %t
 ; RUN: FileCheck %s -implicit-check-not=freeze < %t
-; RUN: llc %t -o - | FileCheck %s -check-prefix=ASM
+; LLVM 23 leaves small groups alone by default.
+; RUN: llc %if llvm-since-23 %{-hvc-ld-min-group-size-for-alignment=2%} %t -o - | FileCheck %s -check-prefix=ASM
 
 ; ASM-LABEL: overwritten:
 ; ASM: if (p{{[0-3]}}{{(.new)?}}) v{{[0-9]+}} = vmem(

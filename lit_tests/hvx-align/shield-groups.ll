@@ -1,7 +1,8 @@
 ; LLVM realigns accesses at constant distances as a group. It is left to do so only where it touches no new block.
 ; RUN: %opt -mtriple=hexagon -mattr=+hvxv67,+hvx-length128b -passes=ferrule-hvx-align -S %s -o %t
 ; RUN: FileCheck %s -implicit-check-not='call void @llvm.sideeffect' < %t
-; RUN: llc %t -o - | FileCheck %s -check-prefix=ASM
+; LLVM 23 leaves small groups alone by default.
+; RUN: llc %if llvm-since-23 %{-hvc-ld-min-group-size-for-alignment=2%} %t -o - | FileCheck %s -check-prefix=ASM
 
 ; A second run finds the cuts that the first has made.
 ; RUN: %opt -passes=ferrule-hvx-align -S %t | FileCheck %s -implicit-check-not='call void @llvm.sideeffect'

@@ -154,7 +154,7 @@ fn realign<'ir>(
     for block_plan in &plan.blocks {
         explain::remark_on_block(block_plan, editor);
     }
-    pipelining::disable_where_unsafe(&outline, hvx, editor);
+    pipelining::disable_where_unsafe(&plan, &outline, hvx, editor);
 
     let accesses = surveys.all.iter().flat_map(Survey::accesses);
     let old_operands: Vec<_> = accesses.flat_map(|access| access.inst.operands()).filter_map(Value::as_inst).collect();

@@ -4,20 +4,32 @@
 //! The pipeliner can miss that for HVX accesses, and overlap the two iterations. It does so without this pass too, but
 //! a rewritten loop may be pipelined where the source's was not.
 //!
-//! A very short loop is kept from it too: it has nothing to gain, and LLVM 19's pipeliner can crash on it.
+//! LLVM 19's pipeliner also crashes on some realigned loops, and miscompiles others. It is trusted with them from 22 on.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::machine::Hvx;
-use super::outline::{Body, LoopId, Outline, Trips};
+use super::outline::{LoopId, Outline};
+use super::plan::Plan;
 use crate::domain::span::hull;
 use crate::ir::{Direction, Editor};
 
-pub fn disable_where_unsafe<'ir>(outline: &Outline<'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir>) {
+pub fn disable_where_unsafe<'ir>(
+    plan: &Plan<'_, 'ir>,
+    outline: &Outline<'ir>,
+    hvx: Hvx<'ir>,
+    editor: &mut Editor<'ir>,
+) {
     let loops = &outline.loops;
-    let is_unsafe = |id| revisits_written_bytes(id, outline, hvx) || is_very_short_hvx_loop(id, outline, hvx);
+    let mut at_risk = FxHashSet::default();
+    if cfg!(not(llvm_since_22)) {
+        at_risk.extend(plan.realigned_blocks());
+    }
+    let is_unsafe = |id: LoopId| {
+        loops[id].own_blocks.iter().any(|block| at_risk.contains(block)) || revisits_written_bytes(id, outline, hvx)
+    };
     for id in loops.ids().filter(|&id| loops[id].children.is_empty() && is_unsafe(id)) {
         for &block in &loops[id].own_blocks {
             if block.successors().any(|next| next == loops[id].header) {
@@ -25,14 +37,6 @@ pub fn disable_where_unsafe<'ir>(outline: &Outline<'ir>, hvx: Hvx<'ir>, editor: 
             }
         }
     }
-}
-
-fn is_very_short_hvx_loop<'ir>(id: LoopId, outline: &Outline<'ir>, hvx: Hvx<'ir>) -> bool {
-    let instructions = outline.loops[id].own_blocks.iter().flat_map(|block| block.instructions());
-    let has_hvx = instructions.filter_map(|inst| inst.as_access()).any(|access| hvx.size_of_access(access).is_some());
-    let trips = || Trips::of(&Body::of(id, outline)?, outline)?.exact();
-    // Two, since an output stream may peel one.
-    has_hvx && trips().is_some_and(|trips| trips <= 2)
 }
 
 /// What one iteration does to one family.

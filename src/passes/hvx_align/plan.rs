@@ -16,7 +16,7 @@ use super::streams::{self, Found, Obstacle, Premises};
 use super::survey::{Iteration, Survey, Surveys};
 use super::versions::Versions;
 use super::{counters, falling, grouping, loads, masked, peeling, stores};
-use crate::ir::{Access, BlockNumbers, Editor, Function};
+use crate::ir::{Access, Block, BlockNumbers, Editor, Function};
 
 /// So many stores wait for later loads. More would take registers, and overlap no more.
 const STORE_DELAY: usize = 3;
@@ -96,6 +96,14 @@ impl<'a, 'ir> Plan<'a, 'ir> {
             blocks.push(plan);
         }
         Self { loops, blocks }
+    }
+
+    /// The basic blocks in which accesses will be realigned, some of them more than once.
+    pub fn realigned_blocks(&self) -> impl Iterator<Item = Block<'ir>> {
+        let streams = self.loops.iter().flat_map(|plan| &plan.streams).map(|stream| stream.run.first());
+        let runs = self.blocks.iter().flat_map(|plan| &plan.runs).map(Run::first);
+        let masked = self.blocks.iter().flat_map(|plan| &plan.masked).copied();
+        streams.chain(runs).chain(masked).map(|access| access.inst.block())
     }
 
     pub fn apply(&self, function: Function<'ir>, hvx: Hvx<'ir>, editor: &mut Editor<'ir>) {
