@@ -4,7 +4,7 @@
 use spirv::Scope;
 
 use crate::error::Result;
-use crate::llvm::{Convention, Machine, amdgpu, architecture};
+use crate::llvm::{Convention, Machine, amdgpu, architecture, nvptx};
 use crate::options::Options;
 
 /// OpenCL's address spaces, numbered as SPIR numbers them.
@@ -33,6 +33,15 @@ impl Family {
 
     pub fn is_gpu(self) -> bool {
         matches!(self, Self::Amdgpu | Self::Nvptx)
+    }
+
+    pub fn saves_stack(self) -> bool {
+        self != Self::Nvptx || nvptx::SAVES_STACK
+    }
+
+    /// Whether a number of this width can be a parameter or a result.
+    pub fn passes_bits(self, bits: u32) -> bool {
+        self != Self::Nvptx || nvptx::PASSES_WIDE_INTEGERS || bits <= 64 || bits == 128
     }
 
     pub fn space_number(self, space: Space) -> u32 {

@@ -34,4 +34,4 @@ pub use metadata::{Metadata, Node};
 pub use module::{Context, Module};
 pub use types::Type;
 pub use value::Value;
-pub use version::{LLVM_VERSION, amdgpu, architecture};
+pub use version::{LLVM_VERSION, amdgpu, architecture, nvptx};

@@ -20,6 +20,10 @@ pub mod nvptx {
     pub const KEEPS_SCOPE_OF_EXCHANGE: bool = cfg!(llvm_since_22);
     /// Without this, an update is relaxed, and atomic within the device.
     pub const KEEPS_ORDER_AND_SCOPE_OF_UPDATE: bool = cfg!(llvm_since_23);
+    /// Without this, it cannot select `llvm.stacksave` or `llvm.stackrestore`.
+    pub const SAVES_STACK: bool = cfg!(llvm_since_20);
+    /// Without this, it crashes on a parameter or result that is an integer of more than 64 bits, but for 128.
+    pub const PASSES_WIDE_INTEGERS: bool = cfg!(llvm_since_22);
     /// Without this, it reads a kernel's launch bounds only from `!nvvm.annotations`.
     pub const READS_BOUNDS_FROM_ATTRIBUTES: bool = cfg!(llvm_since_21);
 }

@@ -107,7 +107,7 @@ impl<'a> Lowering<'a> {
             "ldexp" => has_scaling && is_int(arguments[1].ty()),
             "frexp" => has_scaling && is_int(result.part(1)?) && (family != Family::X86_64 || first.lanes().is_none()),
             "fshl" | "fshr" => !family.is_gpu() || first.bits() <= 64 || first.bits().is_power_of_two(),
-            "stacksave" | "stackrestore" => first == self.pointer_type(Space::Private),
+            "stacksave" | "stackrestore" => family.saves_stack() && first == self.pointer_type(Space::Private),
             _ => true,
         };
         ensure!(is_served, "the target does not have {}", callee.function.name());

@@ -151,6 +151,12 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn shape(&self, signature: &Signature<'a>, role: Role) -> Result<Rc<Shape<'a>>> {
+        for ty in signature.parameters.iter().chain([&signature.result]) {
+            ensure!(
+                self.family().passes_bits(ty.bits()),
+                "NVPTX cannot pass {ty} to or from a function before LLVM 22"
+            );
+        }
         let (mut types, mut parameters, mut attributes) = (Vec::new(), Vec::new(), Vec::new());
         let mut given: Vec<_> =
             signature.parameters.iter().map(|&ty| Parameter { ty, attributes: Vec::new() }).collect();

@@ -141,6 +141,7 @@ impl<'a> Lowering<'a> {
 
     /// Saves the top of the stack, or frees the arrays that were made since.
     pub(super) fn mark_stack(&mut self, it: &mut Operation<'a, '_>) -> Result<Value<'a>> {
+        ensure!(self.family().saves_stack(), "NVPTX cannot free an array of variable length before LLVM 20");
         let private = self.pointer_type(Space::Private);
         if it.op == Op::SaveMemoryINTEL {
             return self.build.intrinsic("llvm.stacksave", &[private], &[]);
