@@ -19,6 +19,23 @@ unsafe extern "C" {
     fn ferrule_constraints_suit(signature: LLVMTypeRef, constraints: *const c_char, length: usize) -> bool;
 }
 
+/// `^` starts a code of two letters, and `@` one whose length is the next digit. LLVM reads that many, whatever is there.
+fn has_whole_codes(constraint: &str) -> bool {
+    let mut rest = constraint.as_bytes();
+    while let [first, after @ ..] = rest {
+        let length = match (first, after) {
+            (b'{', _) => after.iter().position(|&byte| byte == b'}').unwrap_or(after.len()),
+            (b'^', _) => 2,
+            (b'@', [digit @ b'1'..=b'9', ..]) => 1 + usize::from(digit - b'0'),
+            (b'@', _) => return false,
+            _ => 0,
+        };
+        let Some(later) = after.get(length..) else { return false };
+        rest = later;
+    }
+    true
+}
+
 #[derive(Clone, Copy)]
 pub struct Called<'m> {
     pub(super) address: Value<'m>,
@@ -41,7 +58,8 @@ impl<'m> Called<'m> {
     pub fn assembly(signature: Type<'m>, text: &str, constraints: &str, has_effects: bool) -> Result<Self> {
         assert!(signature.is_function());
         let (start, length) = (constraints.as_ptr().cast(), constraints.len());
-        let suit = unsafe { ferrule_constraints_suit(signature.0, start, length) };
+        let suit = constraints.split(',').all(has_whole_codes)
+            && unsafe { ferrule_constraints_suit(signature.0, start, length) };
         ensure!(suit, "the constraints '{}' do not suit {signature}", constraints.escape_debug());
         let (effects, dialect) = (has_effects.into(), LLVMInlineAsmDialectATT);
         let raw = unsafe {
@@ -92,5 +110,20 @@ impl Module {
     /// It takes effect in `tidy`, since it frees the constants that are made of the placeholder.
     pub fn replace<'m>(&'m self, placeholder: Value<'m>, function: Function<'m>) {
         self.replacements.borrow_mut().push((placeholder.raw(), function.raw()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_whole_codes;
+
+    #[test]
+    fn a_code_must_end_within_its_constraint() {
+        for whole in ["", "=r", "^Yz", "@3abcr", "={@ccz}", "~{memory}"] {
+            assert!(has_whole_codes(whole), "{whole}");
+        }
+        for cut_short in ["^", "r^Y", "@", "@0", "@x", "@3ab", "{a}@"] {
+            assert!(!has_whole_codes(cut_short), "{cut_short}");
+        }
     }
 }
