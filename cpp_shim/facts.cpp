@@ -78,7 +78,23 @@ bool ferrule_gep_scales(LLVMValueRef Ref, LLVMModuleRef M, uint64_t *Fixed, uint
   return true;
 }
 
-bool ferrule_is_well_defined(LLVMValueRef V) { return isGuaranteedNotToBeUndefOrPoison(unwrap(V)); }
+FerruleText ferrule_raw_elements(LLVMValueRef C) {
+  auto *Elements = dyn_cast<ConstantDataSequential>(unwrap(C));
+  StringRef Bytes = Elements ? Elements->getRawDataValues() : "";
+  return {Bytes.data(), Bytes.size()};
+}
+
+uint64_t ferrule_constant_word(LLVMValueRef C, bool IsUpper) {
+  return unwrap<ConstantInt>(C)->getValue().zext(128).extractBitsAsZExtValue(64, IsUpper ? 64 : 0);
+}
+
+bool ferrule_is_defined_in_itself(LLVMValueRef V) {
+  // At the last depth LLVM gives up on every operand. From the first, it would walk each path through the phis.
+  unsigned Depth = isa<Instruction>(unwrap(V)) ? MaxAnalysisRecursionDepth - 1 : 0;
+  return isGuaranteedNotToBeUndefOrPoison(unwrap(V), nullptr, nullptr, nullptr, Depth);
+}
+
+bool ferrule_has_poison_flags(LLVMValueRef I) { return unwrap<Instruction>(I)->hasPoisonGeneratingAnnotations(); }
 
 bool ferrule_is_thread_dependent(LLVMValueRef C) { return unwrap<Constant>(C)->isThreadDependent(); }
 
@@ -109,7 +125,15 @@ LLVMValueRef ferrule_fold(FerruleAnalyses *Analyses, LLVMValueRef Ref, const LLV
 
 LLVMValueRef ferrule_simplify_with(LLVMValueRef Ref, const LLVMValueRef *Operands) {
   auto *I = unwrap<Instruction>(Ref);
-  ArrayRef Values(reinterpret_cast<Value *const *>(Operands), I->getNumOperands());
+  // LLVM would look behind an operand that is no constant, through phis of any width. A stand-in has nothing behind it.
+  SmallVector<unique_value, 2> StandIns;
+  SmallVector<Value *> Values;
+  for (LLVMValueRef Operand : ArrayRef(Operands, I->getNumOperands())) {
+    Value *Given = unwrap(Operand);
+    if (isa<Instruction>(Given))
+      Given = StandIns.emplace_back(new FreezeInst(PoisonValue::get(Given->getType()))).get();
+    Values.push_back(Given);
+  }
   return wrap(simplifyInstructionWithOperands(I, Values, SimplifyQuery(I->getDataLayout()).getWithoutUndef()));
 }
 
@@ -175,7 +199,6 @@ void ferrule_remove_default(LLVMValueRef Ref) {
   auto *Nowhere =
       BasicBlock::Create(Block->getContext(), "default.unreachable", Block->getParent(), Block->getNextNode());
   (new UnreachableInst(Block->getContext(), Nowhere))->setDebugLoc(Switch->getDebugLoc());
-  Switch->getDefaultDest()->removePredecessor(Block, true);
   Switch->setDefaultDest(Nowhere);
   Switch.setSuccessorWeight(0, 0);
 }
@@ -184,17 +207,50 @@ void ferrule_retain_cases(LLVMValueRef Ref, const bool *Keep) {
   SwitchInstProfUpdateWrapper Switch(*unwrap<SwitchInst>(Ref));
   // Removing a case moves the last one into its place.
   for (unsigned Index = Switch->getNumCases(); Index-- > 0;)
-    if (!Keep[Index]) {
-      (Switch->case_begin() + Index)->getCaseSuccessor()->removePredecessor(Switch->getParent(), true);
+    if (!Keep[Index])
       Switch.removeCase(Switch->case_begin() + Index);
+}
+
+void ferrule_hide_phis(LLVMValueRef Ref) {
+  BasicBlock *Block = unwrap<BasicBlock>(Ref);
+  (new FreezeInst(PoisonValue::get(Type::getInt1Ty(Block->getContext()))))->insertInto(Block, Block->begin());
+}
+
+void ferrule_match_phis(LLVMValueRef F) {
+  for (BasicBlock &Block : *unwrap<Function>(F)) {
+    auto *Screen = dyn_cast<FreezeInst>(&Block.front());
+    if (Screen && Screen->use_empty() && isa<PoisonValue>(Screen->getOperand(0)))
+      Screen->eraseFromParent();
+    auto *First = dyn_cast<PHINode>(&Block.front());
+    if (!First || Block.hasNPredecessors(First->getNumIncomingValues()))
+      continue;
+    DenseMap<BasicBlock *, int> Edges;
+    for (BasicBlock *From : predecessors(&Block))
+      ++Edges[From];
+    for (PHINode &Phi : Block.phis()) {
+      // The blocks that have gone are only compared.
+      auto Unmatched = Edges;
+      Phi.removeIncomingValueIf([&](unsigned Index) { return --Unmatched[Phi.getIncomingBlock(Index)] < 0; }, false);
     }
+  }
 }
 
 void ferrule_fold_terminator(LLVMValueRef Block) { ConstantFoldTerminator(unwrap<BasicBlock>(Block), true); }
 
-void ferrule_make_unreachable(LLVMValueRef Ref, bool Wholly) {
-  BasicBlock *Block = unwrap<BasicBlock>(Ref);
-  changeToUnreachable(Wholly ? &Block->front() : Block->getTerminator());
+void ferrule_make_unreachable(LLVMValueRef Block) { changeToUnreachable(unwrap<BasicBlock>(Block)->getTerminator()); }
+
+void ferrule_empty_function(LLVMValueRef Ref) {
+  Function &F = *unwrap<Function>(Ref);
+  for (BasicBlock &Block : F)
+    Block.dropAllReferences();
+  F.erase(std::next(F.begin()), F.end());
+  BasicBlock &Entry = F.front();
+  DebugLoc Start = Entry.front().getDebugLoc();
+  for (Instruction &I : Entry)
+    I.dropDbgRecords();
+  while (!Entry.empty())
+    Entry.back().eraseFromParent();
+  (new UnreachableInst(F.getContext(), &Entry))->setDebugLoc(Start);
 }
 
 void ferrule_make_return(LLVMValueRef Ref) {

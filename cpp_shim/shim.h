@@ -399,7 +399,12 @@ unsigned ferrule_bundle_count(LLVMValueRef call);
 FerruleKnownBits ferrule_constant_address_bits(LLVMValueRef constant, LLVMModuleRef, bool *is_non_null);
 // The offset that constant indices add, and each operand's scale. Returns false for scalable types.
 bool ferrule_gep_scales(LLVMValueRef gep, LLVMModuleRef, uint64_t *fixed, uint64_t *scales);
-bool ferrule_is_well_defined(LLVMValueRef);
+// The elements of an array or a vector of plain numbers, in the host's byte order. Empty for any other constant.
+FerruleText ferrule_raw_elements(LLVMValueRef constant);
+// The lower or the upper 64 bits of an integer constant of at most 128.
+uint64_t ferrule_constant_word(LLVMValueRef constant, bool is_upper);
+bool ferrule_is_defined_in_itself(LLVMValueRef);
+bool ferrule_has_poison_flags(LLVMValueRef instruction);
 bool ferrule_is_thread_dependent(LLVMValueRef constant);
 bool ferrule_is_trivially_dead(LLVMValueRef instruction);
 bool ferrule_has_definitive_initializer(LLVMValueRef global);
@@ -418,13 +423,18 @@ void ferrule_set_range_attribute(LLVMValueRef function, unsigned slot, unsigned 
 // These two read and widen the `memory` attribute that a function or a call has itself.
 FerruleEffect ferrule_effect_on_arguments(LLVMValueRef function_or_call);
 void ferrule_allow_effect_on_other_memory(LLVMValueRef function_or_call, FerruleEffect);
-// Leads the default to a new block of only `unreachable`.
+// These two leave the phis as they are. The first leads the default to a new block of only `unreachable`.
 void ferrule_remove_default(LLVMValueRef switch_);
 // `keep` has a flag for each case.
 void ferrule_retain_cases(LLVMValueRef switch_, const bool *keep);
 // These free instructions and blocks.
 void ferrule_fold_terminator(LLVMValueRef block);
-void ferrule_make_unreachable(LLVMValueRef block, bool wholly);
+void ferrule_make_unreachable(LLVMValueRef block);
+void ferrule_empty_function(LLVMValueRef);
+// Puts an instruction ahead of the phis, so that LLVM does not see them when it removes an edge to the block.
+void ferrule_hide_phis(LLVMValueRef block);
+// Takes those instructions out again, and from each phi the operands whose edges have gone.
+void ferrule_match_phis(LLVMValueRef function);
 // Puts a return of poison in the place of the block's terminator, which has no successor.
 void ferrule_make_return(LLVMValueRef block);
 void ferrule_delete_unreachable_blocks(LLVMValueRef function);
@@ -482,6 +492,7 @@ typedef enum {
 FerruleArch ferrule_arch(LLVMModuleRef);
 const FerruleTarget *ferrule_target(FerruleAnalyses *, LLVMValueRef function);
 bool ferrule_is_legal_type(const FerruleTarget *, LLVMTypeRef);
+unsigned ferrule_register_count(const FerruleTarget *, bool is_vector);
 unsigned ferrule_flat_space(const FerruleTarget *);
 unsigned ferrule_assumed_space(const FerruleTarget *, LLVMValueRef);
 unsigned ferrule_predicated_space(const FerruleTarget *, LLVMValueRef condition, LLVMValueRef *pointer);

@@ -30,6 +30,10 @@ const FerruleTarget *ferrule_target(FerruleAnalyses *Analyses, LLVMValueRef F) {
 
 bool ferrule_is_legal_type(const FerruleTarget *Target, LLVMTypeRef Ty) { return info(Target).isTypeLegal(unwrap(Ty)); }
 
+unsigned ferrule_register_count(const FerruleTarget *Target, bool IsVector) {
+  return info(Target).getNumberOfRegisters(info(Target).getRegisterClassForType(IsVector));
+}
+
 unsigned ferrule_flat_space(const FerruleTarget *Target) { return info(Target).getFlatAddressSpace(); }
 
 unsigned ferrule_assumed_space(const FerruleTarget *Target, LLVMValueRef V) {

@@ -2,9 +2,9 @@
 //!
 //! A pass that needs these arrays anyway gets dominators from them for far less than LLVM's tree costs.
 
-use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{EntityRef, PrimaryMap};
 
+use super::dominators::immediate_dominators;
 use super::graph::{Graph, id};
 use crate::ir::{Block, BlockMap, Function};
 
@@ -70,7 +70,7 @@ impl<'ir> Cfg<'ir> {
         }
         let predecessors = Graph::new(blocks.len(), &edges);
 
-        let parents = immediate_dominators(&predecessors);
+        let parents = immediate_dominators(&successors, &predecessors);
         let subtrees = lay_out_tree(&parents);
         let mut tree_order = vec![BlockId::ENTRY; blocks.len()];
         for (block, subtree) in &subtrees {
@@ -106,7 +106,7 @@ impl<'ir> Cfg<'ir> {
 
     /// The nearest other block that dominates it. The entry is its own.
     pub fn dominator(&self, block: BlockId) -> BlockId {
-        self.parents[block].unwrap()
+        self.parents[block]
     }
 
     pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
@@ -148,56 +148,20 @@ fn number_blocks<'ir>(entry: Block<'ir>, visits: &mut BlockMap<'ir, Visit>) -> P
     blocks
 }
 
-/// Each block's parent in the dominator tree, as far as it is known. The entry is its own.
-type Parents = PrimaryMap<BlockId, PackedOption<BlockId>>;
-
-/// Cooper, Harvey and Kennedy's iteration: a block's parent is the common ancestor of those of its predecessors that
-/// have been seen. Parents only move up the tree, so it ends; with no cycle, one round sees every predecessor.
-fn immediate_dominators(predecessors: &Graph<BlockId>) -> Parents {
-    let mut parents = Parents::from(vec![PackedOption::default(); predecessors.node_count()]);
-    parents[BlockId::ENTRY] = BlockId::ENTRY.into();
-    let has_cycle =
-        parents.keys().any(|block| predecessors.successors(block).last().is_some_and(|&from| from >= block));
-    loop {
-        let mut has_changed = false;
-        for block in parents.keys().skip(1) {
-            // Taking the deepest predecessor first keeps long chains linear.
-            let deepest_first = predecessors.successors(block).iter().rev().copied();
-            let seen = deepest_first.filter(|&from| parents[from].is_some());
-            let parent = seen.reduce(|a, b| common_ancestor(&parents, a, b));
-            let parent = parent.expect("a predecessor comes first in reverse post-order").into();
-            has_changed |= parents[block] != parent;
-            parents[block] = parent;
-        }
-        if !has_changed || !has_cycle {
-            return parents;
-        }
-    }
-}
-
-/// An ancestor has the lower number, so the higher of the two is the one to climb.
-fn common_ancestor(parents: &Parents, mut a: BlockId, mut b: BlockId) -> BlockId {
-    while a != b {
-        if a > b {
-            a = parents[a].unwrap();
-        } else {
-            b = parents[b].unwrap();
-        }
-    }
-    a
-}
+/// Each block's parent in the dominator tree. The entry is its own.
+type Parents = PrimaryMap<BlockId, BlockId>;
 
 /// Places the blocks in pre-order, with each block's children in rising order.
 fn lay_out_tree(parents: &Parents) -> PrimaryMap<BlockId, Subtree> {
     let children = || (1..parents.len()).map(BlockId::new);
     let mut subtrees = PrimaryMap::from(vec![Subtree { start: 0, size: 1 }; parents.len()]);
     for child in children().rev() {
-        subtrees[parents[child].unwrap()].size += subtrees[child].size;
+        subtrees[parents[child]].size += subtrees[child].size;
     }
     // How much of each subtree has been given out. Its root takes the first place.
     let mut taken = PrimaryMap::<BlockId, u32>::from(vec![1; parents.len()]);
     for child in children() {
-        let parent = parents[child].unwrap();
+        let parent = parents[child];
         subtrees[child].start = subtrees[parent].start + taken[parent];
         taken[parent] += subtrees[child].size;
     }
@@ -208,20 +172,9 @@ fn lay_out_tree(parents: &Parents) -> PrimaryMap<BlockId, Subtree> {
 mod tests {
     use super::*;
 
-    fn parents(block_count: usize, edges: &[(u32, u32)]) -> Parents {
-        let reversed: Vec<_> = edges.iter().map(|&(from, to)| (BlockId(to), BlockId(from))).collect();
-        immediate_dominators(&Graph::new(block_count, &reversed))
-    }
-
-    #[test]
-    fn a_loop_with_two_entries_is_dominated_from_outside() {
-        let parents = parents(4, &[(0, 1), (0, 3), (1, 2), (2, 3), (3, 2)]);
-        assert!(parents.values().all(|parent| parent.unwrap() == BlockId::ENTRY));
-    }
-
     #[test]
     fn a_subtree_is_contiguous() {
-        let subtrees = lay_out_tree(&parents(4, &[(0, 1), (0, 2), (1, 3)]));
+        let subtrees = lay_out_tree(&[0, 0, 0, 1].map(BlockId).to_vec().into());
         let places: Vec<_> = subtrees.values().map(|subtree| (subtree.start, subtree.size)).collect();
         assert_eq!(places, [(0, 4), (1, 2), (3, 1), (2, 1)]);
     }

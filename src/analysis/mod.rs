@@ -3,6 +3,8 @@
 pub mod calls;
 pub mod cfg;
 pub mod copying;
+pub mod definedness;
+mod dominators;
 pub mod graph;
 pub mod link;
 pub mod logic;

@@ -5,6 +5,7 @@ pub mod footprint;
 pub mod gpu;
 pub mod hazard;
 pub mod int;
+pub mod load;
 pub mod offsets;
 pub mod polynomial;
 pub mod space;

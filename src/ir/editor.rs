@@ -6,7 +6,7 @@
 use std::cell::{Cell, RefCell};
 use std::ffi::CStr;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::handles::{Block, Call, Function, Global, Inst};
 use crate::sys::{FerruleChange as Change, FerrulePhase as Phase, *};
@@ -55,7 +55,7 @@ pub enum Deferred<'ir> {
     FoldTerminator(Block<'ir>),
     /// Puts `unreachable` in the place of the terminator.
     EndHere(Block<'ir>),
-    /// Leaves a function that is never called with only `unreachable` in its entry block.
+    /// Leaves a function that is never called with one block, of only `unreachable`. No other edit may name the rest.
     Empty(Function<'ir>),
     /// Puts a return of poison in the place of the `unreachable` that ends the block by then.
     Return(Block<'ir>),
@@ -83,6 +83,8 @@ pub struct Editor<'ir> {
     pub(super) parked_functions: Vec<Function<'ir>>,
     pub(super) unused_functions: Vec<Function<'ir>>,
     pub(super) deferred: Vec<Deferred<'ir>>,
+    /// Where a switch has lost edges, whose operands the phis still have.
+    pub(super) losing_edges: FxHashSet<Function<'ir>>,
     /// LLVM's own passes, which run last of all, and on which functions.
     pub(super) clean_ups: Vec<(&'static str, Vec<Function<'ir>>)>,
 }
@@ -102,6 +104,7 @@ impl<'ir> Editor<'ir> {
             parked_functions: Vec::new(),
             unused_functions: Vec::new(),
             deferred: Vec::new(),
+            losing_edges: FxHashSet::default(),
             clean_ups: Vec::new(),
         }
     }

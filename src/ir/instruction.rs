@@ -70,7 +70,7 @@ impl<'ir> Inst<'ir> {
     }
 
     /// Whether it must stand at the top of its block, so that no ordinary instruction can go before it.
-    pub(super) fn is_pinned_to_top(self) -> bool {
+    pub fn is_pinned_to_top(self) -> bool {
         self.opcode() == Opcode::PHI || self.is_exception_pad()
     }
 
@@ -121,6 +121,11 @@ impl<'ir> Inst<'ir> {
     /// Whether it may give poison for operands that are none, even without its flags.
     pub fn may_create_poison(self) -> bool {
         unsafe { ferrule_may_create_poison_without_flags(self.live()) }
+    }
+
+    /// Whether it has a flag, an attribute or metadata that makes poison where it does not hold.
+    pub fn has_poison_flags(self) -> bool {
+        unsafe { ferrule_has_poison_flags(self.live()) }
     }
 
     /// Whether the two differ at most in the values of their operands.

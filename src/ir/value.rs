@@ -200,6 +200,14 @@ impl<'ir> Value<'ir> {
         self.raw_uses().nth(count).is_some()
     }
 
+    /// `None` unless it has just one use.
+    #[inline]
+    pub fn only_user(self) -> Option<Value<'ir>> {
+        let mut uses = self.raw_uses();
+        let first = uses.next()?;
+        uses.next().is_none().then(|| unsafe { Value::from_raw((*first).user) })
+    }
+
     pub fn is_used(self) -> bool {
         self.has_more_uses_than(0)
     }

@@ -10,6 +10,9 @@ pub struct Body<'ir> {
     pub function: Function<'ir>,
     /// Whether there are blocks that no path reaches, whatever the conditions. They are not in the graph.
     pub has_unreachable_blocks: bool,
+    /// Whether the solver gave up on it, and has only the facts that follow from knowing nothing.
+    pub is_over_budget: bool,
+    pub(super) terminator_operands: usize,
     pub(super) nodes: Range<NodeId>,
     /// The regions of the reachable blocks, in reverse post-order.
     pub(super) blocks: Range<RegionId>,

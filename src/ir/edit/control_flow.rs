@@ -83,15 +83,17 @@ impl<'ir> Editor<'ir> {
         unsafe { ferrule_set_loop_flag(latch.terminator().raw(), FerruleText::new(name)) };
     }
 
-    /// Leads a switch's default to a new block of only `unreachable`.
+    /// Leads a switch's default to a new block of only `unreachable`. Phis keep the edge until the run ends.
     pub fn remove_default(&mut self, switch: Switch<'ir>) {
         self.note(switch.function(), Change::ControlFlow);
+        self.losing_edges.insert(switch.function());
         unsafe { ferrule_remove_default(switch.raw()) };
     }
 
-    /// Removes the cases whose value `keep` rejects.
+    /// Removes the cases whose value `keep` rejects. Phis keep their edges until the run ends.
     pub fn retain_cases(&mut self, switch: Switch<'ir>, keep: impl Fn(Value<'ir>) -> bool) {
         self.note(switch.function(), Change::ControlFlow);
+        self.losing_edges.insert(switch.function());
         let kept: Vec<_> = switch.cases().map(|(value, _)| keep(value)).collect();
         unsafe { ferrule_retain_cases(switch.raw(), kept.as_ptr()) };
     }

@@ -18,6 +18,10 @@ impl<'ir> Deferred<'ir> {
         }
     }
 
+    fn removes_edges(self) -> bool {
+        matches!(self, Self::FoldTerminator(_) | Self::EndHere(_) | Self::DeleteUnreachableBlocks(_))
+    }
+
     fn function(self) -> Option<Function<'ir>> {
         match self {
             Self::FoldTerminator(block) | Self::EndHere(block) | Self::Return(block) | Self::Unroll(block, _) => {
@@ -26,6 +30,16 @@ impl<'ir> Deferred<'ir> {
             Self::Empty(function) | Self::DeleteUnreachableBlocks(function) => Some(function),
             Self::Inline(call) => Some(call.function()),
             Self::FreeConstantGlobal(_) | Self::FreeFunction(_) => None,
+        }
+    }
+}
+
+/// LLVM searches and shifts a phi's operands for each edge that goes. Hidden, a phi loses them all at once afterwards.
+fn hide_wide_phis(function: Function<'_>) {
+    const MOST_OPERANDS: usize = 32;
+    for block in function.blocks() {
+        if block.phis().next().is_some_and(|phi| phi.operand_count() > MOST_OPERANDS) {
+            unsafe { ferrule_hide_phis(block.raw()) };
         }
     }
 }
@@ -98,8 +112,17 @@ impl<'ir> Editor<'ir> {
         check_compatible(&edits);
         edits.sort_by_key(|edit| edit.rank());
         let edited: Vec<_> = edits.iter().filter_map(|edit| edit.function()).collect();
+        let mut losing_edges = std::mem::take(&mut self.losing_edges);
+        losing_edges.extend(edits.iter().filter(|edit| edit.removes_edges()).filter_map(|edit| edit.function()));
+        // Each function is edited apart from the others, so hash order does no harm.
+        for &function in &losing_edges {
+            hide_wide_phis(function);
+        }
         for edit in edits {
             unsafe { self.carry_out(edit) };
+        }
+        for function in losing_edges {
+            unsafe { ferrule_match_phis(function.raw()) };
         }
         for function in edited {
             self.note(function, Change::ControlFlow);
@@ -134,8 +157,8 @@ impl<'ir> Editor<'ir> {
     unsafe fn carry_out(&mut self, edit: Deferred<'ir>) {
         match edit {
             Deferred::FoldTerminator(block) => unsafe { ferrule_fold_terminator(block.raw()) },
-            Deferred::EndHere(block) => unsafe { ferrule_make_unreachable(block.raw(), false) },
-            Deferred::Empty(function) => unsafe { ferrule_make_unreachable(function.entry().raw(), true) },
+            Deferred::EndHere(block) => unsafe { ferrule_make_unreachable(block.raw()) },
+            Deferred::Empty(function) => unsafe { ferrule_empty_function(function.raw()) },
             Deferred::Return(block) => {
                 assert!(block.terminator().opcode() == Opcode::Unreachable, "the block does not end in unreachable");
                 unsafe { ferrule_make_return(block.raw()) };

@@ -22,13 +22,13 @@ impl<'ir> Editor<'ir> {
         Inst(unsafe { Value::from_raw(ferrule_insert_copy(inst.live_in(before.function()), before.raw())) })
     }
 
-    /// Moves an instruction to the first place in a block, ahead of any debug record.
-    pub fn move_to_top(&mut self, inst: Inst<'ir>, block: Block<'ir>) {
+    /// Moves an instruction ahead of `place`, which may be itself, and of the debug records there.
+    pub fn move_ahead_of(&mut self, inst: Inst<'ir>, place: Inst<'ir>) {
         assert!(!inst.is_pinned_to_top() && !inst.is_terminator(), "it cannot be moved");
-        let top = block.first_insertion_point().expect("the block can hold no instruction");
-        let top = if top == inst { inst.next().expect("it is no terminator") } else { top };
+        assert!(!place.is_pinned_to_top(), "no such instruction can go there");
+        let place = if place == inst { inst.next().expect("it is no terminator") } else { place };
         self.note_edit_of(inst);
-        unsafe { ferrule_move_ahead_of(inst.live_in(block.function()), top.raw()) };
+        unsafe { ferrule_move_ahead_of(inst.live_in(place.function()), place.raw()) };
     }
 
     /// Gives an instruction the name of one that has been erased.

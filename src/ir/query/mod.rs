@@ -11,4 +11,4 @@ mod target;
 pub use analyses::{AliasTags, Dominators, Unrolling};
 pub use evolution::ScevView;
 pub use lowering::Lowering;
-pub use target::Target;
+pub use target::{RegisterClass, Target};

@@ -85,9 +85,9 @@ impl<'ir> Module<'ir> {
 }
 
 impl Value<'_> {
-    /// Whether it is evidently neither undefined nor poison.
-    pub fn is_well_defined(self) -> bool {
-        unsafe { ferrule_is_well_defined(self.live()) }
+    /// Whether it is evidently neither undef nor poison, without a look at an instruction's operands.
+    pub fn is_defined_in_itself(self) -> bool {
+        unsafe { ferrule_is_defined_in_itself(self.live()) }
     }
 
     pub fn is_thread_dependent(self) -> bool {

@@ -12,6 +12,13 @@ pub struct Target<'ir> {
     run: std::marker::PhantomData<&'ir ()>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum RegisterClass {
+    General,
+    /// Floats are in these too.
+    Vector,
+}
+
 fn known(space: u32) -> Option<u32> {
     (space != FERRULE_NO_SPACE).then_some(space)
 }
@@ -20,6 +27,12 @@ impl<'ir> Target<'ir> {
     /// Whether the type fits one of the target's registers.
     pub fn is_legal(self, ty: Type<'ir>) -> bool {
         ty.bits().is_some() && unsafe { ferrule_is_legal_type(self.raw, ty.raw()) }
+    }
+
+    /// A target without vector registers is taken to have as many for floats as general ones.
+    pub fn register_count(self, class: RegisterClass) -> u32 {
+        let count = |is_vector| unsafe { ferrule_register_count(self.raw, is_vector) };
+        Some(count(class == RegisterClass::Vector)).filter(|&count| count > 0).unwrap_or_else(|| count(false))
     }
 
     pub fn flat_space(self) -> Option<u32> {

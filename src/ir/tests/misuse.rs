@@ -61,7 +61,7 @@ fn the_builder_checks_what_llvm_takes_for_granted() {
         };
         "the builder's place has moved" => {
             let build = editor.build_before(scene.inst("slow"));
-            build.editor.move_to_top(scene.inst("slow"), scene.block("exit"));
+            build.editor.move_ahead_of(scene.inst("slow"), scene.block("exit").first_insertion_point().unwrap());
             build.freeze(scene.value("number"))
         };
     }

@@ -116,7 +116,8 @@ const QUERIES: &[Method] = methods! { module, editor;
         a.as_inst()?.is_volatile(), a.as_inst()?.is_atomic(), a.as_inst()?.has_side_effects(), a.as_inst()?.may_write(),
         a.as_inst()?.touches_memory(), a.as_inst()?.always_continues(), a.as_inst()?.is_pure(),
         a.as_inst()?.may_create_poison(), a.as_inst()?.has_mark("dbg"), a.as_inst()?.is_trivially_dead(), a.as_inst()?.can_be_simplified(),
-        a.as_inst()?.alias_tags(), access_of(a)?.alignment(), access_of(a)?.address(), a.is_well_defined(),
+        a.as_inst()?.alias_tags(), access_of(a)?.alignment(), access_of(a)?.address(), a.is_defined_in_itself(),
+        a.as_inst()?.has_poison_flags(),
         call_of(a)?.callee(), call_of(a)?.assembly(), call_of(a)?.assembly_constraints(), call_of(a)?.opaquely_copied(), call_of(a)?.hexagon_intrinsic(),
         call_of(a)?.is_lanewise_intrinsic(), call_of(a)?.is_foldable(),
         call_of(a)?.has_attribute(AttributeSlot::Parameter(99), Attribute::ByVal),
@@ -183,7 +184,7 @@ const EDITS: &[Method] = methods! { module, editor;
         editor.split_edges(&[edge], next);
         editor.absorb_successor(edge)
     };
-    (a, b) => editor.insert_copy(a.as_inst()?, b.as_inst()?), editor.move_to_top(a.as_inst()?, b.as_block()?),
+    (a, b) => editor.insert_copy(a.as_inst()?, b.as_inst()?), editor.move_ahead_of(a.as_inst()?, b.as_inst()?),
         editor.set_operand(a.operand_uses().last()?, b), editor.set_pointer_operand(a.operand_uses().next()?, b),
         editor.add_incoming(a.as_phi()?, b, a.as_phi()?.block()), editor.add_incoming(a.as_phi()?, a, b.as_block()?),
         editor.copy_alias_tags(a.as_inst()?, b.as_inst()?), editor.replace(a.as_inst()?, b),

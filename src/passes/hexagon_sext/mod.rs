@@ -110,7 +110,7 @@ fn hoist<'ir>(extensions: Vec<Inst<'ir>>, entry: Block<'ir>, editor: &mut Editor
         if let Some(kept) = kept {
             editor.replace(extension, *kept);
         } else {
-            editor.move_to_top(extension, entry);
+            editor.move_ahead_of(extension, entry.first_insertion_point().expect("an entry block has room"));
             kept_by_type.insert(extension.ty(), extension);
         }
     }

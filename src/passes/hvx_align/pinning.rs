@@ -37,7 +37,7 @@ fn has_lasting_user(inst: Inst<'_>) -> bool {
 
 /// LLVM removes the `freeze` of a load that is said to be defined.
 pub fn can_pin(load: Access<'_>) -> bool {
-    !load.is_well_defined()
+    !load.is_defined_in_itself()
 }
 
 pub fn pin<'ir>(load: Access<'ir>, editor: &mut Editor<'ir>) {

@@ -13,10 +13,13 @@ pub fn remove_dead<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Edi
     // The blocks that will now end in `unreachable`.
     let mut dead_ends = Vec::new();
     let mut removes_edges = false;
-    if !values.is_called(body) && !is_emptied(function) && BRANCH.allows() {
-        editor.defer(Deferred::Empty(function));
-        dead_ends.push(function.entry());
-        removes_edges = true;
+    if !values.is_called(body) {
+        if !is_emptied(function) && BRANCH.allows() {
+            editor.defer(Deferred::Empty(function));
+            // As in `keep_an_instruction`.
+            editor.defer(Deferred::Return(function.entry()));
+        }
+        return;
     }
     for decision in values.decisions(body) {
         let Some(removal) = plan(values, &decision) else { continue };
@@ -100,10 +103,12 @@ fn is_only_unreachable(block: Block<'_>) -> bool {
 
 /// Whether the function is already as emptying would leave it.
 fn is_emptied(function: Function<'_>) -> bool {
-    function.entry().first_insertion_point().is_some_and(|first| match first.opcode() {
+    let mut instructions = function.instructions();
+    let is_bare_end = instructions.next().is_some_and(|first| match first.opcode() {
         Opcode::Ret => first.operands().all(Value::is_undef_or_poison),
         opcode => opcode == Opcode::Unreachable,
-    })
+    });
+    is_bare_end && instructions.next().is_none()
 }
 
 /// A function of no bytes has the address of the next one, whose unwind entry a linker may then drop for its own. No

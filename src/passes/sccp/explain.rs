@@ -1,7 +1,10 @@
-//! The remark that says why a branch was removed.
+//! The words of the remarks.
 
 use crate::analysis::values::{Decision, Fact, Values};
 use crate::ir::Value;
+
+pub const OVER_BUDGET: &str = "the facts of this function did not settle within a budget in proportion to its size; \
+    only those that hold whatever its loops do are used";
 
 pub fn removed_branch<'ir>(values: &Values<'ir>, decision: &Decision<'ir>) -> String {
     let names = values.untaken_successors(decision).map(|to| to.name()).filter(|name| !name.is_empty());

@@ -54,6 +54,9 @@ fn apply<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>, mode: Mode) {
 fn improve<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>) {
     interfaces::state_attributes(values, editor);
     for body in values.bodies() {
+        if body.is_over_budget {
+            editor.remark_missed(c"OverBudget", *body.function, || explain::OVER_BUDGET.to_owned());
+        }
         branches::remove_dead(values, body, editor);
         instructions::improve(values, body, editor);
     }

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::counters;
-use super::far_uses::{FarUse, FarUses, blocks_of, far_uses, top_of};
+use super::far_uses::{FarUse, FarUses, Places, far_uses};
 use super::kinds::{Kind, Rewrites};
 use super::pressure::{Objection, Original, Pressure};
-use crate::ir::{BlockNumbers, Editor, Inst, Lowering};
+use crate::ir::{Editor, Inst, Lowering};
 
 /// Each link of a chain is copied into each block, so longer chains would take quadratic time and space.
 const LONGEST_CHAIN: u32 = 8;
@@ -15,7 +15,7 @@ pub struct Sinker<'a, 'ir> {
     rewrites: Rewrites,
     lowering: Lowering<'ir>,
     pressure: Pressure<'ir>,
-    numbers: &'a BlockNumbers<'ir>,
+    places: &'a Places<'ir>,
     /// For each copy, the length of the chain of copies that it feeds, itself included.
     chain_lengths: FxHashMap<Inst<'ir>, u32>,
     kept: Vec<Kept<'ir>>,
@@ -35,13 +35,8 @@ impl Kept<'_> {
 }
 
 impl<'a, 'ir> Sinker<'a, 'ir> {
-    pub fn new(
-        rewrites: Rewrites,
-        lowering: Lowering<'ir>,
-        pressure: Pressure<'ir>,
-        numbers: &'a BlockNumbers<'ir>,
-    ) -> Self {
-        Self { rewrites, lowering, pressure, numbers, chain_lengths: FxHashMap::default(), kept: Vec::new() }
+    pub fn new(rewrites: Rewrites, lowering: Lowering<'ir>, pressure: Pressure<'ir>, places: &'a Places<'ir>) -> Self {
+        Self { rewrites, lowering, pressure, places, chain_lengths: FxHashMap::default(), kept: Vec::new() }
     }
 
     pub fn sink(&mut self, inst: Inst<'ir>, editor: &mut Editor<'ir>) {
@@ -59,9 +54,9 @@ impl<'a, 'ir> Sinker<'a, 'ir> {
         }
 
         let mut copies = Vec::new();
-        for block in blocks_of(&chosen, self.numbers) {
-            let copy = editor.insert_copy(inst, top_of(block));
-            editor.move_to_top(copy, block);
+        for top in self.places.tops(&chosen) {
+            let copy = editor.insert_copy(inst, top);
+            editor.move_ahead_of(copy, top);
             self.chain_lengths.insert(copy, chain_length);
             copies.push(copy);
         }
@@ -88,7 +83,8 @@ impl<'a, 'ir> Sinker<'a, 'ir> {
 
     /// The uses that gain more by a copy than it costs. If it costs too much for some, a remark says why.
     fn choose_uses(&mut self, inst: Inst<'ir>, kind: Kind, uses: &[FarUse<'ir>], editor: &Editor<'ir>) -> FarUses<'ir> {
-        let gains = |site: FarUse<'ir>| site.has_room() && kind.is_absorbed_by(site.operand);
+        let places = self.places;
+        let gains = |site: FarUse<'ir>| places.has_room(site) && kind.is_absorbed_by(site.operand);
         let may_get_copy =
             |&site: &FarUse<'ir>| gains(site) && (kind == Kind::Cast || !self.pressure.enters_loop(inst, site.block));
         let original = if uses.iter().all(may_get_copy) { Original::StaysInItsBlock } else { Original::StillLeaves };
@@ -100,6 +96,10 @@ impl<'a, 'ir> Sinker<'a, 'ir> {
                 None => chosen.push(site),
                 objection => weightiest = weightiest.max(objection),
             }
+        }
+        if !self.pressure.take_registers(inst, kind, &chosen, original) {
+            chosen.clear();
+            weightiest = weightiest.max(Some(Objection::Spill));
         }
         if let Some(objection) = weightiest {
             let kept = Kept { inst, kind, objection };

@@ -12,22 +12,22 @@
 use rustc_hash::FxHashSet;
 
 use super::counters;
-use super::far_uses::{blocks_of, far_uses, top_of};
+use super::far_uses::{Places, far_uses};
 use crate::domain::int::Sign;
-use crate::ir::{BlockNumbers, Editor, Inst, Lowering, Opcode};
+use crate::ir::{Editor, Inst, Lowering, Opcode};
 
 /// Each source is served by the first of its extensions that could.
 pub fn serve_sources<'ir>(
     candidates: &[Inst<'ir>],
     lowering: Lowering<'ir>,
-    numbers: &BlockNumbers<'ir>,
+    places: &Places<'ir>,
     editor: &mut Editor<'ir>,
 ) {
     let mut tried = FxHashSet::default();
     for &extension in candidates.iter().filter(|inst| !inst.is_erased()) {
         let Some(source) = servable_source(extension, lowering) else { continue };
         if tried.insert(source) {
-            serve(source, extension, numbers, editor);
+            serve(source, extension, places, editor);
         }
     }
 }
@@ -44,20 +44,20 @@ fn servable_source<'ir>(extension: Inst<'ir>, lowering: Lowering<'ir>) -> Option
     can_serve.then_some(source)
 }
 
-fn serve<'ir>(source: Inst<'ir>, extension: Inst<'ir>, numbers: &BlockNumbers<'ir>, editor: &mut Editor<'ir>) {
+fn serve<'ir>(source: Inst<'ir>, extension: Inst<'ir>, places: &Places<'ir>, editor: &mut Editor<'ir>) {
     let uses = far_uses(source);
     // Unless every use can change, the source still needs its register. A phi would want a copy of its own.
-    let can_all_change = uses.iter().all(|site| site.has_room() && site.user().as_phi().is_none());
+    let can_all_change = uses.iter().all(|&site| places.has_room(site) && site.user().as_phi().is_none());
     if uses.is_empty() || !can_all_change || !counters::TRUNCATE.allows() {
         return;
     }
     // `nneg` would make a negative source poison for users that had no quarrel with it.
     editor.drop_poison_flags(extension);
     let mut truncations = Vec::new();
-    for block in blocks_of(&uses, numbers) {
-        let truncated = editor.build_before(top_of(block)).resize(*extension, source.ty(), Sign::Unsigned);
+    for top in places.tops(&uses) {
+        let truncated = editor.build_before(top).resize(*extension, source.ty(), Sign::Unsigned);
         let truncation = truncated.as_inst().expect("its operand is no constant");
-        editor.move_to_top(truncation, block);
+        editor.move_ahead_of(truncation, top);
         truncations.push(truncation);
     }
     editor.replace_in_blocks(*source, &truncations);

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::{Block, BlockNumbers, Inst, Use};
+use crate::ir::{Block, BlockMap, BlockNumbers, Function, Inst, Use};
 
 /// A use outside the block of the value that it uses.
 #[derive(Clone, Copy)]
@@ -18,11 +18,6 @@ impl<'ir> FarUse<'ir> {
     pub fn user(self) -> Inst<'ir> {
         self.operand.inst()
     }
-
-    /// Whether a copy can stand ahead of the user.
-    pub fn has_room(self) -> bool {
-        !self.user().is_exception_pad() && self.block.first_insertion_point().is_some()
-    }
 }
 
 pub fn far_uses(inst: Inst<'_>) -> FarUses<'_> {
@@ -36,14 +31,35 @@ pub fn far_uses(inst: Inst<'_>) -> FarUses<'_> {
     far
 }
 
-/// The blocks of some uses, each once, in an order that does not depend on the use list's.
-pub fn blocks_of<'ir>(uses: &[FarUse<'ir>], numbers: &BlockNumbers<'ir>) -> Vec<Block<'ir>> {
-    let mut blocks = uses.iter().map(|site| site.block).collect();
-    numbers.sort_unique(&mut blocks);
-    blocks
+/// Where copies go: to the top of the blocks of their uses.
+pub struct Places<'ir> {
+    numbers: BlockNumbers<'ir>,
+    /// Each block's last phi, or its exception pad. The pass neither moves nor erases those.
+    last_pinned: BlockMap<'ir, Option<Inst<'ir>>>,
 }
 
-/// For the block of a use that has room.
-pub fn top_of(block: Block<'_>) -> Inst<'_> {
-    block.first_insertion_point().expect("the block has room")
+impl<'ir> Places<'ir> {
+    pub fn new(function: Function<'ir>) -> Self {
+        let mut last_pinned = BlockMap::new(function, None);
+        for block in function.blocks() {
+            last_pinned[block] = block.instructions().take_while(|inst| inst.is_pinned_to_top()).last();
+        }
+        Self { numbers: BlockNumbers::new(function), last_pinned }
+    }
+
+    fn top_of(&self, block: Block<'ir>) -> Option<Inst<'ir>> {
+        self.last_pinned[block].map_or_else(|| block.instructions().next(), Inst::next)
+    }
+
+    /// Whether a copy can stand ahead of the user.
+    pub fn has_room(&self, site: FarUse<'ir>) -> bool {
+        !site.user().is_exception_pad() && self.top_of(site.block).is_some()
+    }
+
+    /// For uses that have room: the top of each of their blocks, in an order that does not depend on the use list's.
+    pub fn tops(&self, uses: &[FarUse<'ir>]) -> Vec<Inst<'ir>> {
+        let mut blocks = uses.iter().map(|site| site.block).collect();
+        self.numbers.sort_unique(&mut blocks);
+        blocks.into_iter().map(|block| self.top_of(block).expect("the block has room")).collect()
+    }
 }

@@ -42,7 +42,8 @@ impl Kind {
             Opcode::And => (rewrites.masks && is_fused_with_tests(inst, lowering)).then_some(Self::Mask),
             Opcode::LShr | Opcode::AShr => extracts_from(*inst).then_some(Self::Shift),
             opcode if is_copying_cast(opcode) => {
-                let cast = inst.as_cast()?;
+                // A cast of a constant is how ConstantHoisting has a costly one built only once.
+                let cast = inst.as_cast().filter(|cast| !cast.source().is_constant())?;
                 if rewrites.casts && is_free_cast(cast, lowering)? {
                     return Some(Self::Cast);
                 }

@@ -11,7 +11,8 @@
 //!
 //! Each of these instructions is pure, and its operands are available wherever it is, so a copy in a user's block
 //! computes the same. The rest is a question of gain: [`kinds`] says what a user can absorb, [`pressure`] what a copy
-//! costs, and [`copies`] makes those that pay. [`extensions`] is a second rewrite, which runs afterwards.
+//! costs, [`registers`] whether all the copies fit, and [`copies`] makes those that pay.
+//! [`extensions`] is a second rewrite, which runs afterwards.
 
 mod copies;
 mod counters;
@@ -19,11 +20,12 @@ mod extensions;
 mod far_uses;
 mod kinds;
 mod pressure;
+mod registers;
 
-use crate::ir::{BlockNumbers, Editor, Function};
+use crate::ir::{Editor, Function};
 use copies::Sinker;
 pub use counters::COUNTERS;
-use far_uses::far_uses;
+use far_uses::{Places, far_uses};
 pub use kinds::Rewrites;
 use pressure::Pressure;
 
@@ -34,18 +36,18 @@ pub fn run<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, rewrites: Rew
     }
     let Some(lowering) = editor.lowering(function) else { return };
     let pressure = Pressure::new(function, editor);
-    let numbers = BlockNumbers::new(function);
+    let places = Places::new(function);
     // The sort is stable, so each instruction comes after its operands.
     candidates.retain(|inst| pressure.is_reachable(inst.block()));
     candidates.sort_by_key(|inst| pressure.order(inst.block()));
 
     // Users go before their operands, so that a chain sinks in one run.
-    let mut sinker = Sinker::new(rewrites, lowering, pressure, &numbers);
+    let mut sinker = Sinker::new(rewrites, lowering, pressure, &places);
     for &inst in candidates.iter().rev() {
         sinker.sink(inst, editor);
     }
     sinker.remark_on_kept(editor);
     if rewrites.extensions {
-        extensions::serve_sources(&candidates, lowering, &numbers, editor);
+        extensions::serve_sources(&candidates, lowering, &places, editor);
     }
 }

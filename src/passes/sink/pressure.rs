@@ -7,12 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::far_uses::FarUse;
 use super::kinds::Kind;
-use crate::ir::{Block, BlockMap, Dominators, Editor, Function, Inst, Intrinsic, Opcode, Value};
+use super::registers::Registers;
+use crate::ir::{Block, BlockMap, Dominators, Editor, Function, Inst, Intrinsic, Opcode, Target, Value};
 
 /// Why a use gets no copy. A remark names the greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Objection {
     Registers,
+    Spill,
     Loop,
 }
 
@@ -20,6 +22,7 @@ impl Objection {
     pub fn cause(self) -> &'static str {
         match self {
             Self::Registers => "its operands would need more registers on the way than it does",
+            Self::Spill => "no register is free for its operands on the way",
             Self::Loop => "that is in a loop in which it is invariant",
         }
     }
@@ -41,6 +44,9 @@ struct CallsBefore {
 }
 
 pub struct Pressure<'ir> {
+    target: Target<'ir>,
+    /// They are counted when the first copy needs more than it frees.
+    registers: Option<Registers<'ir>>,
     dominators: Dominators<'ir>,
     loop_headers: BlockMap<'ir, Option<Block<'ir>>>,
     calls_before: BlockMap<'ir, CallsBefore>,
@@ -66,6 +72,8 @@ impl<'ir> Pressure<'ir> {
             start = end;
         }
         Self {
+            target: editor.target(function),
+            registers: None,
             dominators: editor.dominators(function),
             loop_headers: editor.loop_headers(function),
             calls_before,
@@ -123,6 +131,20 @@ impl<'ir> Pressure<'ir> {
             _ => freed,
         };
         (prolonged > affordable).then_some(Objection::Registers)
+    }
+
+    /// Sets registers aside for what the copies for all these uses keep alive, and says whether there were enough.
+    pub fn take_registers(&mut self, inst: Inst<'ir>, kind: Kind, uses: &[FarUse<'ir>], original: Original) -> bool {
+        let mut prolonged: Vec<_> = inst.operands().filter(|operand| !operand.is_constant()).collect();
+        prolonged
+            .retain(|&operand| kind != Kind::Cast && uses.iter().any(|site| !self.is_live_in(operand, site.block)));
+        prolonged.dedup();
+        let freed = (original == Original::StaysInItsBlock).then_some(*inst);
+        if Registers::is_even_exchange(&prolonged, freed) {
+            return true;
+        }
+        let registers = self.registers.get_or_insert_with(|| Registers::new(inst.function(), self.target));
+        registers.exchange(inst, &prolonged, freed, uses.iter().map(|site| site.block))
     }
 
     /// Whether the value, which is no constant, is used in the block, or in one that it dominates.

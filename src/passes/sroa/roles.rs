@@ -91,7 +91,7 @@ impl Access {
 }
 
 fn write_of(value: Value<'_>) -> Effect {
-    if value.is_constant() && value.is_well_defined() { Effect::WritesDefined } else { Effect::Writes }
+    if value.is_constant() && value.is_defined_in_itself() { Effect::WritesDefined } else { Effect::Writes }
 }
 
 pub fn role_of<'ir>(operand: Use<'ir>, module: Module<'ir>) -> Role<'ir> {

@@ -1,6 +1,6 @@
 //! The state of one function's translation, and the steps that instructions, conditions and edges share.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bindings::Bindings;
 use super::interfaces::Links;
@@ -17,6 +17,8 @@ pub struct Builder<'a, 'ir> {
     pub bindings: Bindings<'ir>,
     /// The other side of the comparison of each `Compared` node that has been bound.
     pub compared_with: FxHashMap<NodeId, Value<'ir>>,
+    /// The nodes that say of a pointer only that it has been accessed.
+    pub merely_accessed: FxHashSet<NodeId>,
     pub refined_uses: Vec<RefinedUse<'ir>>,
     pub accesses: Vec<KnownAccess<'ir>>,
     /// Where new nodes go.
@@ -31,6 +33,7 @@ impl<'a, 'ir> Builder<'a, 'ir> {
             links,
             bindings,
             compared_with: FxHashMap::default(),
+            merely_accessed: FxHashSet::default(),
             refined_uses: Vec::new(),
             accesses: Vec::new(),
             region: entry,

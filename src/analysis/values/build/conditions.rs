@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
+use crate::analysis::definedness::is_never_undef;
 use crate::analysis::logic::implied_conditions;
 use crate::analysis::values::fact::{Fact, small_width};
 use crate::analysis::values::ids::{NodeId, Source};
@@ -150,6 +151,9 @@ impl<'ir> Builder<'_, 'ir> {
             let known = self.fixed(&Fact::non_null());
             let node = self.add(pointer, Kind::Given { before: before.into(), known });
             self.bindings.refine(pointer, node);
+            if before.is_none() {
+                self.merely_accessed.insert(node);
+            }
         }
     }
 
@@ -162,7 +166,7 @@ impl<'ir> Builder<'_, 'ir> {
             return None;
         }
         // Unlike a branch, a select may test undef, and then give another value of it.
-        if !compare.operands().all(Value::is_well_defined) {
+        if !is_never_undef(**compare) {
             return None;
         }
         Some(self.add_compared(relation))

@@ -8,8 +8,8 @@ use crate::analysis::values::ids::{BodyId, NodeId, Source};
 use crate::analysis::values::node::{Course, Kind, Part, is_split};
 use crate::analysis::values::operations::{deciding_operand, overflow_of};
 use crate::ir::{
-    Attribute, Call, Compare, ExtractValue, InsertValue, Inst, Intrinsic, IntrinsicView, Load, Opcode, Select, Store,
-    Use, Value, View,
+    Attribute, Call, Compare, ExtractValue, Gep, InsertValue, Inst, Intrinsic, IntrinsicView, Load, Opcode, Select,
+    Store, Use, Value, View,
 };
 
 /// Beside an instruction's `operand_uses`.
@@ -43,6 +43,7 @@ impl<'ir> Builder<'_, 'ir> {
                 None
             }
             View::Call(call) => self.add_call(call),
+            View::Gep(gep) if self.is_idle_address(gep) => None,
             View::Compare(compare) => self.add_compare(compare),
             View::Select(select) if is_split(inst.ty()) => self.add_select_of_fields(select),
             View::Select(select) => self.add_select(select),
@@ -95,6 +96,18 @@ impl<'ir> Builder<'_, 'ir> {
         }
         let kind = self.computed_from(&sources);
         Some(self.add(*inst, kind))
+    }
+
+    /// Whether it is a constant offset that is only accessed, from a pointer of which at most is known that it has been
+    /// accessed too. Unoptimised code has one for each access.
+    fn is_idle_address(&self, gep: Gep<'ir>) -> bool {
+        self.bindings.node_of(gep.base()).is_none_or(|base| self.merely_accessed.contains(&base))
+            && !gep.base().is_constant()
+            && gep.indices().all(|index| index.value().is_constant())
+            && gep.only_user().is_some_and(|user| match user.as_store() {
+                Some(store) => store.stored() != *gep,
+                None => user.as_load().is_some(),
+            })
     }
 
     fn add_compare(&mut self, compare: Compare<'ir>) -> Option<NodeId> {

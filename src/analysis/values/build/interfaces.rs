@@ -1,8 +1,9 @@
 //! Adds the merges that lie between functions: arguments, results and variables.
 
-use cranelift_entity::EntityRef;
+use cranelift_entity::{EntityRef, EntitySet};
 use rustc_hash::FxHashMap;
 
+use crate::analysis::graph::Graph;
 use crate::analysis::values::body::{Interface, Variable};
 use crate::analysis::values::fact::Fact;
 use crate::analysis::values::graph::Values;
@@ -14,6 +15,8 @@ use crate::ir::{Argument, Attribute, AttributeSlot, Call, Function, Global, Inst
 #[derive(Default)]
 pub struct Links<'ir> {
     bodies: FxHashMap<Function<'ir>, BodyId>,
+    /// The functions that something outside may run, and all that those call.
+    reached: EntitySet<BodyId>,
     variables: FxHashMap<Global<'ir>, NodeId>,
 }
 
@@ -36,22 +39,57 @@ impl<'ir> Links<'ir> {
         site.user.as_inst().filter(|inst| self.bodies.contains_key(&inst.function()))
     }
 
-    fn are_all_callers_known(&self, function: Function<'ir>) -> bool {
-        let is_known_call = |site: Use<'ir>| {
-            self.analysed_user(site).and_then(Inst::as_call).is_some_and(|call| {
-                // A call that may be hoisted must stay safe for arguments that it never has now.
-                !call.has_attribute(AttributeSlot::Function, Attribute::Speculatable)
-                    && site == call.callee_use()
-                    && call.callee() == Some(function)
-            })
-        };
+    pub fn is_reached(&self, function: Function<'ir>) -> bool {
+        self.reached.contains(self.bodies[&function])
+    }
+
+    /// The functions that name it as their callee, if that is all that can run it. One may be listed twice.
+    fn callers(&self, function: Function<'ir>) -> Option<Vec<BodyId>> {
         // The host may launch even an internal kernel, and a prologue may change the arguments. What is internal
         // is interposable only by `noipa`.
-        function.is_local()
+        let is_private = function.is_local()
             && !function.is_interposable()
             && !function.is_entry_point()
-            && !function.has_prefix_or_prologue()
-            && function.uses().into_iter().all(is_known_call)
+            && !function.has_prefix_or_prologue();
+        if !is_private {
+            return None;
+        }
+        let (mut callers, mut latest) = (Vec::new(), None);
+        for site in function.uses() {
+            let caller = site.user.as_inst()?.as_call().filter(|call| site == call.callee_use())?.function();
+            if latest.replace(caller) != Some(caller) {
+                callers.push(*self.bodies.get(&caller)?);
+            }
+        }
+        Some(callers)
+    }
+
+    /// Returns the functions that only calls by name can run.
+    fn find_reached(&mut self, functions: &[Function<'ir>]) -> EntitySet<BodyId> {
+        let (mut calls, mut roots, mut called_by_name) = (Vec::new(), Vec::new(), EntitySet::new());
+        for (index, &function) in functions.iter().enumerate() {
+            let body = BodyId::new(index);
+            if let Some(callers) = self.callers(function) {
+                called_by_name.insert(body);
+                calls.extend(callers.into_iter().map(|caller| (caller, body)));
+            } else {
+                roots.push(body);
+            }
+        }
+        let (graph, mut order) = (Graph::new(functions.len(), &calls), Vec::new());
+        for root in roots {
+            graph.post_order_from(root, &mut self.reached, &mut order);
+        }
+        called_by_name
+    }
+
+    /// For a function that only calls by name can run.
+    fn are_all_calls_followed(&self, function: Function<'ir>) -> bool {
+        let calls = function.users().filter_map(|user| user.as_inst()?.as_call());
+        calls.filter(|call| self.is_reached(call.function())).all(|call| {
+            // A call that may be hoisted must stay safe for arguments that it never has now.
+            !call.has_attribute(AttributeSlot::Function, Attribute::Speculatable) && call.callee() == Some(function)
+        })
     }
 
     /// The initial value of a variable that only plain loads and stores of its own type reach.
@@ -76,9 +114,22 @@ impl<'ir> Links<'ir> {
 /// The functions' bodies must then be added in the same order.
 pub fn add<'ir>(values: &mut Values<'ir>, functions: &[Function<'ir>]) -> Links<'ir> {
     let bodies = functions.iter().enumerate().map(|(index, &function)| (function, BodyId::new(index))).collect();
-    let mut links = Links { bodies, variables: FxHashMap::default() };
+    let mut links = Links { bodies, ..Links::default() };
+    let called_by_name = links.find_reached(functions);
     for &function in functions {
-        let interface = add_interface(values, function, &links);
+        let interface = if links.is_reached(function) {
+            let knows_callers =
+                called_by_name.contains(links.bodies[&function]) && links.are_all_calls_followed(function);
+            Interface {
+                function,
+                arguments: knows_callers.then(|| add_arguments(values, function)),
+                result: are_returns_final(function)
+                    .then(|| add_merges(values, *function, function.result_type()))
+                    .flatten(),
+            }
+        } else {
+            Interface { function, arguments: Some(vec![None; function.arguments().len()]), result: None }
+        };
         values.interfaces.push(interface);
     }
     for global in values.module().globals() {
@@ -90,19 +141,12 @@ pub fn add<'ir>(values: &mut Values<'ir>, functions: &[Function<'ir>]) -> Links<
     links
 }
 
-fn add_interface<'ir>(values: &mut Values<'ir>, function: Function<'ir>, links: &Links<'ir>) -> Interface<'ir> {
-    let mut interface = Interface { function, arguments: None, result: None };
-    if links.are_all_callers_known(function) {
-        let mut merges = vec![None; function.arguments().len()];
-        for argument in function.arguments().filter(|&argument| is_passed_as_is(argument)) {
-            merges[argument.position()] = add_merges(values, *argument, argument.ty());
-        }
-        interface.arguments = Some(merges);
+fn add_arguments<'ir>(values: &mut Values<'ir>, function: Function<'ir>) -> Vec<Option<NodeId>> {
+    let mut merges = vec![None; function.arguments().len()];
+    for argument in function.arguments().filter(|&argument| is_passed_as_is(argument)) {
+        merges[argument.position()] = add_merges(values, *argument, argument.ty());
     }
-    if are_returns_final(function) {
-        interface.result = add_merges(values, *function, function.result_type());
-    }
-    interface
+    merges
 }
 
 /// Whether the callee gets the very value that the caller names, and may have another put in its place.

@@ -1,5 +1,5 @@
 //! Copies functions into the graph, each in one walk of its dominator tree. Values of which nothing can ever be known
-//! get no node.
+//! get no node, and nor do functions that no chain of calls reaches.
 //!
 //! ```llvm
 //!   %low = and i32 %x, 15                     ; A: Compute(unknown, 15)
@@ -33,7 +33,11 @@ pub fn module_graph(module: Module<'_>) -> Values<'_> {
     let mut values = Values::new(module);
     let links = interfaces::add(&mut values, &functions);
     for function in functions {
-        walk::add_function(&mut values, function, &links);
+        if links.is_reached(function) {
+            walk::add_function(&mut values, function, &links);
+        } else {
+            walk::add_unreached_function(&mut values, function);
+        }
     }
     values
 }

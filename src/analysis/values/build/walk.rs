@@ -53,9 +53,31 @@ pub fn add_function<'ir>(values: &mut Values<'ir>, function: Function<'ir>, link
     }
     let Builder { refined_uses, accesses, .. } = walk.finish();
 
-    let nodes = first_node..values.next_node();
-    let has_unreachable_blocks = cfg.has_unreachable_blocks();
-    values.bodies.push(Body { function, has_unreachable_blocks, nodes, blocks, refined_uses, accesses });
+    values.bodies.push(Body {
+        function,
+        has_unreachable_blocks: cfg.has_unreachable_blocks(),
+        is_over_budget: false,
+        terminator_operands: cfg.blocks().values().map(|block| block.terminator().operand_count()).sum(),
+        nodes: first_node..values.next_node(),
+        blocks,
+        refined_uses,
+        accesses,
+    });
+}
+
+/// For a function that no chain of calls reaches. It has an entry block that nothing opens, and no nodes.
+pub fn add_unreached_function<'ir>(values: &mut Values<'ir>, function: Function<'ir>) {
+    let entry = values.regions.push(Region::new(Some(function.entry())));
+    values.bodies.push(Body {
+        function,
+        has_unreachable_blocks: false,
+        is_over_budget: false,
+        terminator_operands: 0,
+        nodes: values.next_node()..values.next_node(),
+        blocks: entry..entry.plus(1),
+        refined_uses: Vec::new(),
+        accesses: Vec::new(),
+    });
 }
 
 struct Walk<'a, 'ir> {

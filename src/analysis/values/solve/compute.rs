@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use crate::analysis::definedness::is_well_defined;
 use crate::analysis::values::fact::Fact::{self, *};
 use crate::analysis::values::fact::small_width;
 use crate::analysis::values::graph::{Operands, Values};
@@ -15,7 +16,7 @@ use crate::domain::address::Address;
 use crate::domain::int::Sign::Signed;
 use crate::domain::int::{Bits, Cast, Count, Flags, Int, Predicate, low_mask};
 use crate::ir::{
-    self, Attribute, Compare, Editor, Freeze, Gep, Inst, Intrinsic, IntrinsicView, Opcode, PointerMask, Select,
+    self, Attribute, Compare, Editor, Freeze, Gep, Inst, Intrinsic, IntrinsicView, Opcode, PointerMask, Select, Type,
     UnaryIntrinsic, Use, ValueKind, View,
 };
 
@@ -112,8 +113,8 @@ impl<'ir> Computation<'_, 'ir> {
         // Once its users have been told of some values, it cannot choose another. Those of `Anything` rely on none.
         let is_free_to_choose = matches!(so_far, Nothing | Anything) || so_far == source;
         match source.constant(freeze.ty()) {
-            Some(constant) if constant.is_well_defined() && is_free_to_choose => source,
-            _ if !matches!(source, Nothing | Undef) && freeze.source().is_well_defined() => source,
+            Some(constant) if constant.is_defined_in_itself() && is_free_to_choose => source,
+            _ if !matches!(source, Nothing | Undef) && is_well_defined(freeze.source()) => source,
             _ => Anything,
         }
     }
@@ -293,6 +294,9 @@ impl<'ir> Computation<'_, 'ir> {
     /// Asks LLVM, if every operand is constant, or one that may decide the result is.
     fn fold(&self) -> Option<Fact<'ir>> {
         let inst = self.inst;
+        if is_long(inst.ty()) && matches!(inst.view(), View::InsertValue(_) | View::InsertLane(_)) {
+            return None;
+        }
         let facts = || inst.operand_uses().map(|operand| (operand.value(), self.fact(operand)));
         // Such an instruction gives poison for poison. Its undef operands are not given to LLVM, which would choose
         // values for them. Vectors and aggregates are built up from both.
@@ -317,6 +321,12 @@ impl<'ir> Computation<'_, 'ir> {
             .collect();
         self.editor.fold(inst, &operands).map(Fact::of_constant)
     }
+}
+
+/// Each element that is put in a constant makes a new one, so to build a long one would take quadratic time.
+fn is_long(ty: Type<'_>) -> bool {
+    const MOST_ELEMENTS: u64 = 256;
+    ty.array_length().or(ty.lanes().map(u64::from)).unwrap_or(ty.contained().len() as u64) > MOST_ELEMENTS
 }
 
 /// Whether one constant operand may decide it, as in `and x, 0`, and our own domains have not already tried.

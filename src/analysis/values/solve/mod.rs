@@ -7,7 +7,10 @@
 //! Between visits, a node that runs and is neither pending nor waiting has a fact that covers what its inputs give. So
 //! when none is left, every fact is true. That point comes because each cycle has a merge, whose integers are widened
 //! after a few changes and given up after a few more; the other facts have short chains. A node is visited once for
-//! each sweep in which an input changes, so the time is about linear in the graph.
+//! each sweep in which an input changes, which is a few times in all but odd functions.
+//!
+//! Those run out of their *budget*, which is in proportion to their size. All their facts are then raised to `Anything`,
+//! where nothing can change them, and lowering finds what it can. So the time is linear in the graph.
 //!
 //! A merge that is undef so far may yet become a constant, and what is computed from undef is anything, which could not
 //! be taken back. So its users are left *waiting* until nothing else is pending, and raising then goes on with them.
@@ -27,6 +30,7 @@
 //! edge brings only `%next <u 100`, so that holds. Were the limit no constant but in [0, 255], `%i` would be widened to
 //! the end of its type, and lowered to [0, 254].
 
+mod budget;
 mod compute;
 mod edges;
 mod pending;

@@ -3,13 +3,14 @@
 use cranelift_entity::{EntityRef, iter_entity_range};
 use smallvec::{SmallVec, smallvec};
 
+use super::budget::Budget;
 use super::edges::Destinations;
 use super::pending::Pending;
 use super::transfer::evaluate;
 use super::widening::Widening;
 use crate::analysis::values::fact::Fact;
 use crate::analysis::values::graph::Values;
-use crate::analysis::values::ids::{NodeId, RegionId, Source};
+use crate::analysis::values::ids::{BodyId, NodeId, RegionId, Source};
 use crate::analysis::values::node::{Course, Feed, Kind};
 use crate::analysis::values::regions::Region;
 use crate::ir::Editor;
@@ -19,6 +20,7 @@ const LOWERING_SWEEPS: usize = 2;
 pub fn solve<'ir>(values: &mut Values<'ir>, editor: &Editor<'ir>) {
     let mut solver = Solver {
         pending: Pending::new(values.node_count()),
+        budget: Budget::new(values),
         values,
         editor,
         sweep: 0,
@@ -33,6 +35,11 @@ pub fn solve<'ir>(values: &mut Values<'ir>, editor: &Editor<'ir>) {
     for &merge in solver.widening.widened() {
         solver.pending.insert(merge);
     }
+    for body in solver.values.bodies.keys() {
+        if solver.values.bodies[body].is_over_budget {
+            solver.wake_all(body);
+        }
+    }
     for _ in 0..LOWERING_SWEEPS {
         solver.sweep(Solver::lower);
     }
@@ -42,6 +49,7 @@ struct Solver<'a, 'ir> {
     values: &'a mut Values<'ir>,
     editor: &'a Editor<'ir>,
     pending: Pending,
+    budget: Budget,
     /// How many sweeps have ended.
     sweep: u32,
     widening: Widening,
@@ -72,6 +80,12 @@ impl<'ir> Solver<'_, 'ir> {
     fn wake_users(&mut self, id: NodeId) {
         for user in self.values.users(id) {
             self.pending.insert(user);
+        }
+    }
+
+    fn wake_all(&mut self, body: BodyId) {
+        for id in iter_entity_range(self.values.bodies[body].nodes.clone()) {
+            self.pending.insert(id);
         }
     }
 
@@ -175,6 +189,11 @@ impl<'ir> Solver<'_, 'ir> {
 /// Raising.
 impl Solver<'_, '_> {
     fn raise(&mut self, id: NodeId) {
+        let node = self.values.node(id);
+        let steps = if let Kind::Branch { .. } = node.kind { node.value.operand_count() } else { 1 };
+        if let Some(body) = self.budget.charge(id, steps) {
+            self.give_up(body);
+        }
         if !self.values.runs(id) {
             return;
         }
@@ -223,6 +242,15 @@ impl Solver<'_, '_> {
         self.values.facts.set(merge, &new);
         // Its users are woken once, when it is visited, however many feeds change it before then.
         self.pending.insert(merge);
+    }
+
+    #[cold]
+    fn give_up(&mut self, body: BodyId) {
+        self.values.bodies[body].is_over_budget = true;
+        for id in iter_entity_range(self.values.bodies[body].nodes.clone()) {
+            self.values.facts.set(id, &Fact::Anything);
+        }
+        self.wake_all(body);
     }
 
     fn stop_waiting(&mut self) {

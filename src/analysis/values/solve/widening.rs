@@ -7,6 +7,7 @@ use crate::analysis::values::fact::Fact;
 use crate::analysis::values::graph::Values;
 use crate::analysis::values::ids::NodeId;
 use crate::analysis::values::node::Feed;
+use crate::domain::int::{Int, Sign, low_mask};
 use crate::ir::{Opcode, Value};
 
 /// In how many sweeps a merge may grow from around a cycle before it is widened.
@@ -26,6 +27,8 @@ pub struct Widening {
 struct Growth {
     changes: u8,
     latest_sweep: u32,
+    /// They are collected once, when it is first widened.
+    thresholds: Option<Vec<u64>>,
 }
 
 impl Widening {
@@ -39,19 +42,21 @@ impl Widening {
         sweep: u32,
     ) -> Fact<'ir> {
         let (Fact::Int(before), Fact::Int(after)) = (old.if_defined(), new.if_defined()) else { return new };
-        let changes = self.count_change(feed.merge, sweep);
+        let growth =
+            self.growth.entry(feed.merge).or_insert(Growth { changes: 1, latest_sweep: sweep, thresholds: None });
+        growth.count_change(sweep);
         // A counter will not settle, so there is no use in waiting.
-        if changes <= PATIENCE && !is_counter(values, feed) {
+        if growth.changes <= PATIENCE && !is_counter(values, feed) {
             return new;
         }
-        self.widened.push(feed.merge);
-        if changes >= MOST_CHANGES || !matches!(new, Fact::Int(_)) {
+        let thresholds = growth.thresholds.get_or_insert_with(|| {
+            self.widened.push(feed.merge);
+            thresholds(values.node(feed.merge).value, after.width())
+        });
+        if growth.changes >= MOST_CHANGES || !matches!(new, Fact::Int(_)) {
             return Fact::Anything;
         }
-        // The merge of a result or a variable has the function or the address as its value, whose uses say nothing.
-        let value = values.node(feed.merge).value;
-        let stops =
-            if changes <= THRESHOLD_TRIES && !value.is_constant() { thresholds(value) } else { SmallVec::new() };
+        let stops = if growth.changes <= THRESHOLD_TRIES { nearest(thresholds, &after) } else { SmallVec::new() };
         Some(after.widened(&before, &stops)).into()
     }
 
@@ -59,16 +64,15 @@ impl Widening {
     pub fn widened(&self) -> &[NodeId] {
         &self.widened
     }
+}
 
-    /// Returns the count so far.
-    fn count_change(&mut self, merge: NodeId, sweep: u32) -> u8 {
-        let growth = self.growth.entry(merge).or_insert(Growth { changes: 1, latest_sweep: sweep });
-        if growth.latest_sweep != sweep {
-            growth.changes += 1;
-            growth.latest_sweep = sweep;
+impl Growth {
+    fn count_change(&mut self, sweep: u32) {
+        if self.latest_sweep != sweep {
+            self.changes += 1;
+            self.latest_sweep = sweep;
         }
-        debug_assert!(growth.changes <= MOST_CHANGES, "a merge that is given up changes no more");
-        growth.changes
+        debug_assert!(self.changes <= MOST_CHANGES, "a merge that is given up changes no more");
     }
 }
 
@@ -79,16 +83,36 @@ fn is_counter(values: &Values<'_>, feed: Feed) -> bool {
         && matches!(feed.source.node().and_then(opcode), Some(Opcode::Add | Opcode::Sub))
 }
 
-/// The constants that a value, or one a step from it, is compared with, and their neighbours.
-fn thresholds(value: Value<'_>) -> SmallVec<[u64; 12]> {
+/// The constants that a value, or one a step from it, is compared with, and their neighbours, in rising order.
+fn thresholds(value: Value<'_>, width: u32) -> Vec<u64> {
     use Opcode::*;
+    let mut stops = Vec::new();
+    // The merge of a result or a variable has the function or the address as its value, whose uses say nothing.
+    if value.is_constant() {
+        return stops;
+    }
     let steps = value.users().filter(|user| matches!(user.operator(), Some(Add | Sub | ZExt | SExt | Trunc)));
-    let mut stops = SmallVec::new();
     for near in std::iter::once(value).chain(steps) {
         for compare in near.users().filter_map(Value::as_compare) {
             for limit in compare.operands().filter_map(Value::as_unsigned) {
-                stops.extend([limit.wrapping_sub(1), limit, limit.wrapping_add(1)]);
+                stops.extend([limit.wrapping_sub(1), limit, limit.wrapping_add(1)].map(|stop| stop & low_mask(width)));
             }
+        }
+    }
+    stops.sort_unstable();
+    stops.dedup();
+    stops
+}
+
+/// The thresholds that are at or next to a bound of the fact. Round a circle, both readings have the same order.
+fn nearest(thresholds: &[u64], fact: &Int) -> SmallVec<[u64; 12]> {
+    let mut stops = SmallVec::new();
+    let count = thresholds.len();
+    for view in [Sign::Unsigned, Sign::Signed].map(|sign| fact.view(sign)) {
+        for bound in [view.low, view.high].map(|bound| bound as u64 & low_mask(fact.width())) {
+            let above = thresholds.partition_point(|&threshold| threshold < bound);
+            let places = [above + count.saturating_sub(1), above].into_iter();
+            stops.extend(places.filter_map(|place| Some(thresholds[place.checked_rem(count)?])));
         }
     }
     stops

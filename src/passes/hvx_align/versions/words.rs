@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::analysis::definedness::is_well_defined;
 use crate::domain::int::Sign;
 use crate::ir::{Block, BlockNumbers, Editor, Function, Inst, Opcode, Phi, Value};
 use crate::passes::hvx_align::emitter::Emitter;
@@ -132,7 +133,7 @@ impl<'o, 'ir> Words<'o, 'ir> {
         };
         let emit = Emitter::before(before, self.hvx, editor);
         // An access that never runs may have poison for its address, which must not spoil the test of the others.
-        let defined = if value.is_well_defined() { value } else { emit.freeze(value) };
+        let defined = if is_well_defined(value) { value } else { emit.freeze(value) };
         if defined.ty().is_pointer() {
             emit.address(defined)
         } else {

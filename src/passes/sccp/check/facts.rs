@@ -22,7 +22,7 @@ pub fn test<'ir>(
         Fact::Int(int) => Some(test_int(value, &int, build)),
         Fact::Constant(constant) if ty.is_pointer() => Some(build.compare(Predicate::Eq, value, constant)),
         // A lane may be undefined.
-        Fact::Constant(constant) if constant.is_well_defined() => {
+        Fact::Constant(constant) if constant.is_defined_in_itself() => {
             let bits = function.int_type(ty.bits().filter(|&bits| bits <= MOST_BITS)? as u32);
             Some(build.compare(Predicate::Eq, build.bitcast(value, bits), build.bitcast(constant, bits)))
         }
