@@ -3,7 +3,9 @@
 import sys
 
 import address_spaces
+import bounds_checks
 import gpu_run
+import growth
 import halide_pipelines
 import hvx_kernels
 import machine_code
@@ -25,6 +27,9 @@ BENCHMARKS = {
     "halide": halide_pipelines.main,
     "sink": sinking.main,
     "sccp": propagation.main,
+    "checks": bounds_checks.main,
+    "crate-tests": bounds_checks.run_crate_tests,
+    "growth": growth.main,
     "sroa": lambda: scaling.report("ferrule-sroa", "nvptx64-nvidia-cuda", scaling.SROA_SHAPES, size=400),
     "spirv": spirv_reading.main,
     "spirv-sycl": spirv_sycl.measure,

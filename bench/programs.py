@@ -13,8 +13,8 @@ UNOPTIMISED = ("-Xclang", "-disable-llvm-passes")
 
 
 @cache
-def crate(name: str) -> Path:
-    listing = run("cargo", "metadata", "--locked", "--format-version=1", cwd=FOLDER).text
+def crate(name: str, package: Path = FOLDER) -> Path:
+    listing = run("cargo", "metadata", "--locked", "--format-version=1", cwd=package).text
     return next(Path(one["manifest_path"]).parent for one in json.loads(listing)["packages"] if one["name"] == name)
 
 

@@ -9,7 +9,7 @@ from address_spaces import clang_arguments
 from programs import C_PROGRAMS, FOLDER, c_source, crate
 from tools import IN_CLANG, IN_OPT, PLUGIN, WORK, ToolFailed, executed_instructions, print_table, run
 
-PIPELINE = "ferrule-ipsccp,ferrule-infer-as,function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)"
+PIPELINE = "ferrule-ipsccp<tidy>,ferrule-infer-as,function(ferrule-hvx-align,ferrule-hexagon-sext)"
 # By default, only GPUs get that pass.
 WITH_SROA = PIPELINE.replace("ferrule-infer-as", "ferrule-sroa,ferrule-infer-as")
 CYCLES = "cycles:shade_surface"

@@ -10,6 +10,8 @@ from tools import IN_CLANG, IN_LINKER, IN_OPT, run
 
 ALONE = ["ferrule-ipsccp<check>", "ferrule-ipsccp,function(ferrule-sink)", f"{OUTLINE},ferrule-sroa"]
 LEVELS = [["-O1"], ["-O2"], ["-O3"], ["-Os"], ["-O2", "-g"], ["-O2", "-flto"], ["-O2", "-flto=thin"]]
+# With these, a program has checks for relations to decide.
+HARDENING = ["-fsanitize=array-bounds", "-fsanitize-trap=all"]
 
 
 def trial(seed: int, folder: Path) -> str | None:
@@ -21,7 +23,7 @@ def trial(seed: int, folder: Path) -> str | None:
         run("opt", *IN_OPT, f"-passes=function(sroa),{passes}", "-verify-analysis-invalidation", module, "-o", changed)
         return output(folder, changed, folder / "check.o")
 
-    level = rng.choice(LEVELS)
+    level = rng.choice(LEVELS) + HARDENING * (seed % 2)
     outputs = {passes: after(passes) for passes in ALONE}
     outputs[" ".join(level)] = output(folder, *level, *IN_CLANG, *IN_LINKER, source)
     return "; ".join(f"{way} gives {got!r}" for way, got in outputs.items() if got != wanted) or None

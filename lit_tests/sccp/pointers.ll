@@ -159,12 +159,13 @@ define void @not_addresses(ptr align 8 %p, <2 x i64> %i) {
 ; A stated alignment is never lowered, and a merge has the lesser of two.
 ; CHECK-LABEL: @alignments(
 ; CHECK: store i8 0, ptr %p, align 16
+; CHECK: @use(i1 %null)
 ; CHECK: store i8 0, ptr %either, align 4
-; CHECK: ret i1 %null
-define i1 @alignments(i1 %c, ptr align 4 %p, ptr nonnull align 32 %q, ptr align 4 %r) {
+define void @alignments(i1 %c, ptr align 4 %p, ptr nonnull align 32 %q, ptr align 4 %r) {
   store i8 0, ptr %p, align 16
   %either = select i1 %c, ptr %q, ptr %r
   %null = icmp eq ptr %either, null
+  call void (...) @use(i1 %null)
   store i8 0, ptr %either
-  ret i1 %null
+  ret void
 }

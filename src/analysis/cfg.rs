@@ -99,6 +99,11 @@ impl<'ir> Cfg<'ir> {
         self.successors.successors(block)
     }
 
+    /// Each once, in rising order.
+    pub fn predecessors(&self, block: BlockId) -> &[BlockId] {
+        self.predecessors.successors(block)
+    }
+
     /// A pre-order of the dominator tree, in which a block also comes after its predecessors but for loops.
     pub fn tree_order(&self) -> &[BlockId] {
         &self.tree_order

@@ -2,6 +2,7 @@
 
 pub mod calls;
 pub mod cfg;
+pub mod checks;
 pub mod copying;
 pub mod definedness;
 mod dominators;

@@ -5,11 +5,13 @@ pub mod footprint;
 pub mod gpu;
 pub mod hazard;
 pub mod int;
+pub mod linear;
 pub mod load;
 pub mod offsets;
 pub mod polynomial;
 pub mod space;
 pub mod span;
+pub mod wide;
 
 /// Facts that only ever grow less precise, in finitely many steps.
 pub trait Lattice {

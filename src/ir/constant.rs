@@ -36,6 +36,13 @@ impl<'ir> Type<'ir> {
         unsafe { Value::from_raw(LLVMConstInt(self.raw(), bits, (width > 64).into())) }
     }
 
+    /// An integer of up to 128 bits. It is truncated to fit.
+    pub fn wide_int(self, value: u128) -> Value<'ir> {
+        let width = self.int_width().filter(|&width| width <= 128).expect("not an integer of at most 128 bits");
+        let words = [value as u64, (value >> 64) as u64];
+        unsafe { Value::from_raw(LLVMConstIntOfArbitraryPrecision(self.raw(), width.div_ceil(64), words.as_ptr())) }
+    }
+
     /// The null pointer, or vector of them.
     pub fn null(self) -> Value<'ir> {
         assert!(self.address_space().is_some(), "not a pointer");
@@ -63,6 +70,18 @@ impl<'ir> Value<'ir> {
     pub fn as_unsigned(self) -> Option<u64> {
         (self.kind() == ValueKind::ConstantInt && self.ty().int_width()? <= 64)
             .then(|| unsafe { (*self.raw().cast::<ConstantIntLayout>()).bits })
+    }
+
+    /// The value of an integer constant of at most 128 bits.
+    pub fn as_wide_unsigned(self) -> Option<u128> {
+        let word = |is_upper| u128::from(unsafe { ferrule_constant_word(self.raw(), is_upper) });
+        (self.kind() == ValueKind::ConstantInt && self.ty().int_width()? <= 128).then(|| word(true) << 64 | word(false))
+    }
+
+    /// The bytes of an array or a vector of plain numbers, in the host's order.
+    pub fn raw_elements(self) -> Option<&'ir [u8]> {
+        let raw = unsafe { ferrule_raw_elements(self.raw()) };
+        (raw.length > 0).then(|| unsafe { std::slice::from_raw_parts(raw.data.cast(), raw.length) })
     }
 
     /// Whether this is a variable or function that no other module can name.

@@ -31,10 +31,15 @@ impl<'ir> Global<'ir> {
     /// What a load at that offset gives, if the variable is constant and the bytes can be read as that type.
     pub fn constant_at(self, offset: u64, ty: Type<'ir>) -> Option<Value<'ir>> {
         assert!(ty.is_pointer(), "not a pointer");
-        let bytes = self.initial_value().filter(|_| unsafe { LLVMIsGlobalConstant(self.raw()) } != 0)?;
+        let bytes = self.constant_value()?;
         unsafe {
             Value::from_nullable(ferrule_fold_load(bytes.raw(), ty.raw(), offset, LLVMGetGlobalParent(self.raw())))
         }
+    }
+
+    /// The value that it certainly has for good.
+    pub fn constant_value(self) -> Option<Value<'ir>> {
+        self.initial_value().filter(|_| unsafe { LLVMIsGlobalConstant(self.raw()) } != 0)
     }
 
     /// The value that it certainly starts with, whatever the linker or the host does.

@@ -114,6 +114,11 @@ impl<'ir> Type<'ir> {
         if self.is_vector() { self.element() } else { self }
     }
 
+    /// The same, but that a scalable vector stays as it is.
+    pub fn fixed_lane(self) -> Type<'ir> {
+        if self.kind() == type_kind::FIXED_VECTOR { self.element() } else { self }
+    }
+
     /// The address space of a pointer, or of a vector of pointers.
     pub fn address_space(self) -> Option<u32> {
         self.scalar().data_if(type_kind::POINTER)

@@ -6,9 +6,9 @@
 use crate::ir::{LLVM_MAJOR, Phase};
 use crate::passes::infer_as::assumptions;
 
-const ACROSS_CALLS: &str = "ferrule-ipsccp,ferrule-sroa<gpu-only>,ferrule-infer-as";
+const ACROSS_CALLS: &str = "ferrule-ipsccp<tidy>,ferrule-sroa<gpu-only>,ferrule-infer-as";
 /// A link's optimiser would undo these.
-const BEFORE_CODE_GENERATION: &str = "function(ferrule-hvx-align,ferrule-hexagon-sext,ferrule-sink)";
+const BEFORE_CODE_GENERATION: &str = "function(ferrule-hvx-align,ferrule-hexagon-sext)";
 
 pub const KEEP_ASSUMPTIONS: &str = "ferrule-keep-assumptions";
 pub const RELEASE_ASSUMPTIONS: &str = "ferrule-keep-assumptions<release>";

@@ -38,10 +38,14 @@ const FLAT: Parameter = Parameter { name: "flat", kind: Kind::Number { default: 
 const BUDGET: Parameter =
     Parameter { name: "budget", kind: Kind::Number { default: Some(DEFAULT_BUDGET), most: u32::MAX } };
 
-const CHECK: Parameter = flag("check", false);
+const SCCP: &[Parameter] = &[flag("check", false), flag("tidy", false)];
 
 fn sccp_mode(settings: &Settings) -> sccp::Mode {
-    if settings.flag("check") { sccp::Mode::Check } else { sccp::Mode::Improve }
+    match (settings.flag("check"), settings.flag("tidy")) {
+        (true, _) => sccp::Mode::Check,
+        (false, true) => sccp::Mode::ImproveAndTidy,
+        (false, false) => sccp::Mode::Improve,
+    }
 }
 
 fn sroa_options(settings: &Settings) -> sroa::Options {
@@ -154,7 +158,7 @@ pub static PASSES: &[Row] = &[
     },
     Row {
         name: c"ferrule-sccp",
-        parameters: &[CHECK],
+        parameters: SCCP,
         counters: &[],
         run: Run::Function(&[|function, editor, settings| {
             sccp::run_on_function(function, editor, sccp_mode(settings));
@@ -162,7 +166,7 @@ pub static PASSES: &[Row] = &[
     },
     Row {
         name: c"ferrule-ipsccp",
-        parameters: &[CHECK],
+        parameters: SCCP,
         counters: &sccp::COUNTERS,
         run: Run::Module(|module, editor, settings| sccp::run_on_module(module, editor, sccp_mode(settings))),
     },

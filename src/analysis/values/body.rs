@@ -12,6 +12,8 @@ pub struct Body<'ir> {
     pub has_unreachable_blocks: bool,
     /// Whether the solver gave up on it, and has only the facts that follow from knowing nothing.
     pub is_over_budget: bool,
+    /// Whether it may have a branch that leads only to a failure.
+    pub has_checks: bool,
     pub(super) terminator_operands: usize,
     pub(super) nodes: Range<NodeId>,
     /// The regions of the reachable blocks, in reverse post-order.

@@ -1,10 +1,14 @@
 //! What is known of a value of any type.
 //!
 //! Facts rise from `Nothing` to `Anything`. On the way a small integer goes through ever wider `Int`s, and a pointer
-//! from one `Constant` through ever vaguer `Address`es. A value that may be undef keeps to the variants that say so.
+//! from one `Constant` through ever vaguer `Address`es. A vector of small integers goes from one `Constant` through
+//! `Int`s, which hold of each lane, and an integer of up to 128 bits through `Wide`s. A value that may be undef keeps to the variants that say so.
+
+use smallvec::SmallVec;
 
 use crate::domain::address::Address;
 use crate::domain::int::{Bits, Int};
+use crate::domain::wide::Wide;
 use crate::ir::{Module, Type, Value, ValueKind};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +24,8 @@ pub enum Fact<'ir> {
     /// Any constant but an integer literal of at most 64 bits.
     Constant(Value<'ir>),
     Int(Int),
+    /// It has more than one value, and not all.
+    Wide(Wide),
     /// Never makes a pointer a constant: equal addresses need not reach the same objects.
     Address(Address),
     Anything,
@@ -29,6 +35,28 @@ use Fact::*;
 /// The width of an integer type that [`Int`] can describe.
 pub fn small_width(ty: Type<'_>) -> Option<u32> {
     ty.int_width().filter(|&width| width <= 64)
+}
+
+/// The same for such an integer, or for each lane of a fixed vector of them.
+pub fn lane_width(ty: Type<'_>) -> Option<u32> {
+    small_width(ty.fixed_lane())
+}
+
+/// The width of an integer type that [`Wide`] describes.
+pub fn wide_width(ty: Type<'_>) -> Option<u32> {
+    ty.int_width().filter(|width| (65..=128).contains(width))
+}
+
+/// What holds of each lane of a constant vector that is not poison.
+fn lanes_of(vector: Value<'_>, width: u32) -> Option<Int> {
+    const MOST_LANES: u32 = 128;
+    if let Some(all) = vector.splat_value().and_then(Value::as_unsigned) {
+        return Some(Int::constant(all, width));
+    }
+    let lanes = (0..vector.ty().lanes().filter(|&lanes| lanes <= MOST_LANES)?).map(|lane| vector.constant_element(lane));
+    let numbers = lanes.filter(|lane| lane.is_none_or(|lane| lane.kind() != ValueKind::PoisonValue));
+    let numbers: Option<SmallVec<[u64; 16]>> = numbers.map(|lane| lane?.as_unsigned()).collect();
+    Int::hull(numbers?.into_iter(), width)
 }
 
 /// `None` is what the operations of [`Int`] give where every result is poison.
@@ -51,6 +79,15 @@ impl<'ir> Fact<'ir> {
             (_, ValueKind::PoisonValue) => Nothing,
             (_, ValueKind::UndefValue) => Undef,
             _ => Constant(constant),
+        }
+    }
+
+    /// `None` is no value at all.
+    pub fn of_wide(wide: Option<Wide>, ty: Type<'ir>) -> Self {
+        match wide {
+            None => Nothing,
+            Some(wide) if wide.is_full() => Anything,
+            Some(wide) => wide.as_constant().map_or(Wide(wide), |number| Constant(ty.wide_int(number))),
         }
     }
 
@@ -114,7 +151,19 @@ impl<'ir> Fact<'ir> {
         match self.once_replaced() {
             Nothing => None,
             Int(int) => Some(int),
+            Constant(vector) if vector.ty().is_vector() => lanes_of(vector, width).or(Some(Int::full(width))),
             _ => Some(Int::full(width)),
+        }
+    }
+
+    /// `None` if it has no value but poison.
+    pub fn as_wide(&self, width: u32) -> Option<Wide> {
+        let exactly = |number| Wide::range(number, number, width);
+        match self.once_replaced() {
+            Nothing => None,
+            Wide(wide) => Some(wide),
+            Constant(constant) => Some(constant.as_wide_unsigned().map_or(Wide::full(width), exactly)),
+            _ => Some(Wide::full(width)),
         }
     }
 
@@ -145,15 +194,24 @@ impl<'ir> Fact<'ir> {
                 }
             }
             _ if ty.is_pointer() => self.as_address(module).join(other.as_address(module)).into(),
-            _ => Anything,
+            _ => self.join_numbers(other, ty).unwrap_or(Anything),
         }
+    }
+
+    fn join_numbers(&self, other: &Self, ty: Type<'ir>) -> Option<Self> {
+        if let Some(width) = wide_width(ty) {
+            return Some(Self::of_wide(Some(self.as_wide(width)?.join(&other.as_wide(width)?)), ty));
+        }
+        let width = lane_width(ty)?;
+        Some(Some(self.as_int(width)?.join(&other.as_int(width)?)).into())
     }
 
     /// Both hold. Unless that leaves nothing, a `Constant` or a value that may be undef stays as it is.
     pub fn meet(&self, other: &Self) -> Self {
         match (self, other) {
             (_, Nothing) => Nothing,
-            (Anything, Int(_) | Address(_)) => *other,
+            (Anything, Int(_) | Wide(_) | Address(_)) => *other,
+            (Wide(a), Wide(b)) => a.meet(b).filter(|both| both.as_constant().is_none()).map_or(*self, Wide),
             (Int(a), Int(b)) => a.meet(b).into(),
             (Address(a), Address(b)) => a.meet(*b).map_or(Nothing, Address),
             _ => *self,

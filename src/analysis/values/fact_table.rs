@@ -7,9 +7,11 @@ use super::ids::{FixedId, NodeId, Source};
 use crate::analysis::graph::id;
 use crate::domain::address::Address;
 use crate::domain::int::Int;
+use crate::domain::wide::Wide;
 use crate::ir::Value;
 
 id!(IntId);
+id!(WideId);
 
 /// A [`Fact`] in two words. Only an integer that is no constant needs more, and few are.
 #[derive(Clone, Copy)]
@@ -21,6 +23,7 @@ enum Cell<'ir> {
     Constant(Value<'ir>),
     Number { value: u64, width: u8 },
     Int(IntId),
+    Wide(WideId),
     Address(Address),
     Anything,
 }
@@ -31,6 +34,7 @@ pub struct FactTable<'ir> {
     fixed: PrimaryMap<FixedId, Cell<'ir>>,
     /// Each belongs to at most one cell, which may change it in place.
     ints: PrimaryMap<IntId, Int>,
+    wides: PrimaryMap<WideId, Wide>,
 }
 
 impl<'ir> FactTable<'ir> {
@@ -67,6 +71,7 @@ impl<'ir> FactTable<'ir> {
             Cell::Constant(constant) => Fact::Constant(constant),
             Cell::Number { value, width } => Fact::Int(Int::constant(value, width.into())),
             Cell::Int(int) => Fact::Int(self.ints[int]),
+            Cell::Wide(wide) => Fact::Wide(self.wides[wide]),
             Cell::Address(address) => Fact::Address(address),
             Cell::Anything => Fact::Anything,
         }
@@ -112,6 +117,13 @@ impl<'ir> FactTable<'ir> {
                 Some(value) => Cell::Number { value, width: int.width() as u8 },
                 None => Cell::Int(self.keep(int, old)),
             },
+            Fact::Wide(wide) => Cell::Wide(match old {
+                Cell::Wide(place) => {
+                    self.wides[place] = *wide;
+                    place
+                }
+                _ => self.wides.push(*wide),
+            }),
             Fact::Address(address) => Cell::Address(*address),
             Fact::Anything => Cell::Anything,
         }

@@ -5,7 +5,8 @@
 //! is given to a merge by a feed. Each node lies in a region, and the regions have edges of their own.
 
 use cranelift_entity::packed_option::PackedOption;
-use cranelift_entity::{PrimaryMap, iter_entity_range};
+use cranelift_entity::{EntityRef, PrimaryMap, iter_entity_range};
+use rustc_hash::FxHashSet;
 
 use super::back_ends;
 use super::body::{Body, Interface, Variable};
@@ -15,6 +16,8 @@ use super::ids::{BodyId, NodeId, RegionId, Source};
 use super::node::{Course, Feed, Kind, Node, OperandList};
 use super::operations::deciding_operand;
 use super::regions::Region;
+use super::tables::Tables;
+use crate::analysis::cfg::{BlockId, Cfg};
 use crate::analysis::graph::id;
 use crate::ir::{Arch, Block, Inst, Module, Use, Value};
 
@@ -26,6 +29,8 @@ pub struct Values<'ir> {
     operands: Vec<Source>,
     users: Users,
     pub(super) facts: FactTable<'ir>,
+    pub(super) tables: Tables<'ir>,
+    pub(super) decided_by_relations: FxHashSet<NodeId>,
     pub(super) regions: PrimaryMap<RegionId, Region<'ir>>,
     pub(super) bodies: PrimaryMap<BodyId, Body<'ir>>,
     /// One for each body if calls are followed, and otherwise none.
@@ -147,6 +152,11 @@ impl<'ir> Values<'ir> {
         !self.edges_from(decision.block).any(Region::runs)
     }
 
+    /// Whether it is a comparison that relations between values have decided.
+    pub fn is_decided_by_relations(&self, id: NodeId) -> bool {
+        self.decided_by_relations.contains(&id)
+    }
+
     pub fn is_called(&self, body: &Body<'ir>) -> bool {
         self.regions[body.entry()].runs()
     }
@@ -192,6 +202,12 @@ impl<'ir> Values<'ir> {
         self.users.of(id)
     }
 
+    /// For an edge of the body's control flow.
+    pub(super) fn edge_runs(&self, body: &Body<'ir>, cfg: &Cfg<'ir>, from: BlockId, to: BlockId) -> bool {
+        let edges = &self.regions[body.entry().plus(from.index())].next;
+        self.regions[edges.start.plus(cfg.successors(from).binary_search(&to).expect("there is such an edge"))].runs()
+    }
+
     /// The feeds of a merge, the latest first.
     pub(super) fn feeds(&self, merge: NodeId) -> impl Iterator<Item = (NodeId, Feed)> {
         let read = |link: PackedOption<NodeId>| {
@@ -228,6 +244,8 @@ impl<'ir> Values<'ir> {
             operands: Vec::new(),
             users: Users::default(),
             facts: FactTable::default(),
+            tables: Tables::default(),
+            decided_by_relations: FxHashSet::default(),
             regions,
             bodies: PrimaryMap::new(),
             interfaces: PrimaryMap::new(),
@@ -260,6 +278,12 @@ impl<'ir> Values<'ir> {
                     read(operand);
                 }
             }
+            Kind::Lookup { loaded: first, indices: list, .. } | Kind::Recomputed { before: first, operands: list } => {
+                read(first);
+                for &operand in &self.operands[list.start as usize..list.end as usize] {
+                    read(operand);
+                }
+            }
             // What is stated or known outright is fixed, and so has no edge.
             Kind::Load { address: source, stated: fixed }
             | Kind::Copy { source, stated: fixed }
@@ -271,10 +295,10 @@ impl<'ir> Values<'ir> {
                 read(before);
                 read(other);
             }
-            Kind::Implied { before, result, right } => {
+            Kind::Implied { before, result, other } => {
                 read(before);
                 read(result.into());
-                read(right);
+                read(other);
             }
             Kind::Feed(Feed { source, .. }) | Kind::DetachedFeed { source } | Kind::Branch { condition: source } => {
                 read(source);

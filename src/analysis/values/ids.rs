@@ -14,6 +14,10 @@ id!(
 );
 id!(pub RegionId);
 id!(
+    /// A load from a constant table.
+    pub LookupId
+);
+id!(
     /// A function, among those that are analysed.
     pub BodyId
 );

@@ -22,11 +22,13 @@ pub mod operations;
 mod print;
 mod ranges;
 mod regions;
+mod relations;
 mod solve;
+mod tables;
 
 pub use analyse::{analyse_function, analyse_module};
 pub use body::{Body, Interface};
-pub use fact::{Fact, small_width};
+pub use fact::{Fact, lane_width, small_width};
 pub use graph::{Decision, Operands, Values};
 pub use ids::NodeId;
 pub use node::Part;

@@ -2,7 +2,7 @@
 
 use cranelift_entity::packed_option::PackedOption;
 
-use super::ids::{BodyId, NodeId, RegionId, Source};
+use super::ids::{BodyId, LookupId, NodeId, RegionId, Source};
 use crate::domain::int::Predicate;
 use crate::ir::{Inst, Type, Value};
 
@@ -17,13 +17,19 @@ pub struct Node<'ir> {
 
 #[derive(Clone, Copy)]
 pub enum Kind {
-    // These four define a value, or a part of it: the fact holds at every use.
+    // These five define a value, or a part of it: the fact holds at every use.
     /// The result of an instruction on its operands.
     Compute(OperandList),
     /// What LLVM finds at a constant address, or else what the load's metadata states.
     Load {
         address: Source,
         stated: Source,
+    },
+    /// What `loaded` says of a load, narrowed to the entries of a table that its indices can reach.
+    Lookup {
+        loaded: Source,
+        lookup: LookupId,
+        indices: OperandList,
     },
     /// The value of `source`, narrowed by what attributes or metadata state.
     Copy {
@@ -36,7 +42,7 @@ pub enum Kind {
         last_feed: PackedOption<NodeId>,
     },
 
-    // These three stand for a value where a condition holds. `before` stood for it until then.
+    // These four stand for a value where a condition holds. `before` stood for it until then.
     /// The value is also as `known` says.
     Given {
         before: Source,
@@ -48,12 +54,18 @@ pub enum Kind {
         predicate: Predicate,
         other: Source,
     },
-    /// The node's value is an instruction whose `result` has been narrowed. The fact is of its source or left operand:
-    /// for `%y = add %x, 3`, the value is `%y` and the fact is that of `%x`.
+    /// The node's value is an instruction whose `result` has been narrowed. The fact is of its source, its left
+    /// operand, or either operand if their order does not matter: for `%y = add %x, 3`, the value is `%y` and the fact is
+    /// that of `%x`.
     Implied {
         before: Source,
         result: NodeId,
-        right: Source,
+        other: Source,
+    },
+    /// The result of an instruction on its operands, of which a condition has said more since it was computed.
+    Recomputed {
+        before: Source,
+        operands: OperandList,
     },
 
     // The rest have no fact, and act on something else.
@@ -104,13 +116,13 @@ impl Kind {
 
     /// Whether the node's fact is that of its value, at every use.
     pub fn is_definition(self) -> bool {
-        matches!(self, Self::Compute(_) | Self::Load { .. } | Self::Copy { .. } | Self::Merge { .. })
+        matches!(self, Self::Compute(_) | Self::Load { .. } | Self::Lookup { .. } | Self::Copy { .. } | Self::Merge { .. })
     }
 
     /// What a condition's node narrows. `None` for other nodes.
     pub fn narrowed(self) -> Option<Source> {
         match self {
-            Self::Given { before, .. } | Self::Compared { before, .. } | Self::Implied { before, .. } => Some(before),
+            Self::Given { before, .. } | Self::Compared { before, .. } | Self::Implied { before, .. } | Self::Recomputed { before, .. } => Some(before),
             _ => None,
         }
     }

@@ -179,6 +179,7 @@ impl<'ir> Printer<'_, '_, 'ir> {
             Fact::Constant(constant) => self.describe_constant(constant),
             Fact::Int(truth) if truth.width() == 1 => truth.contains(1).to_string(),
             Fact::Int(int) => int.to_string(),
+            Fact::Wide(wide) => wide.to_string(),
             Fact::Address(address) => describe_address(address),
             Fact::Anything => "unknown".to_owned(),
         }

@@ -3,7 +3,8 @@
 use cranelift_entity::iter_entity_range;
 use rustc_hash::FxHashMap;
 
-use super::analyse::analyse_function;
+use super::analyse::solved;
+use super::build::function_graph;
 use super::fact::{Fact, small_width};
 use super::node::Part;
 use crate::domain::int::Int;
@@ -18,7 +19,7 @@ pub struct Ranges<'ir> {
 
 impl<'ir> Ranges<'ir> {
     pub fn new(function: Function<'ir>, editor: &Editor<'ir>) -> Self {
-        let values = analyse_function(function, editor);
+        let values = solved(function_graph(function), editor);
         let body = values.bodies().next().expect("one function was analysed");
         let mut ranges = Self::default();
         for id in iter_entity_range(body.nodes.clone()).filter(|&id| values.node(id).kind.is_definition()) {

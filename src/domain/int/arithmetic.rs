@@ -46,7 +46,7 @@ pub struct Flags {
 }
 
 impl Flags {
-    fn may_wrap(self, sign: Sign) -> bool {
+    pub fn may_wrap(self, sign: Sign) -> bool {
         !if sign == Signed { self.no_signed_wrap } else { self.no_unsigned_wrap }
     }
 }

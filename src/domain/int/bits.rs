@@ -1,6 +1,6 @@
 //! Bits that are known to be zero or one. Those above a value's width are neither.
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Bits {
     pub zeros: u64,
     pub ones: u64,

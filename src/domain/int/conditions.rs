@@ -51,7 +51,8 @@ impl Predicate {
         (is_one_order && (ours & theirs == ours || ours & theirs == 0)).then_some(ours & theirs != 0)
     }
 
-    fn sign(self) -> Sign {
+    /// The reading in which it compares. For an equality, either would do.
+    pub fn sign(self) -> Sign {
         if self.is_signed() { Signed } else { Unsigned }
     }
 
@@ -138,6 +139,11 @@ impl Int {
             }
             _ => Some(*self),
         }
+    }
+
+    /// The values that can be an operand of a sum that does not wrap as unsigned.
+    pub fn such_that_unsigned_sum(&self, other: &Self, sum: &Self) -> Option<Self> {
+        self.within(Unsigned, Interval::between(0, sum.view(Unsigned).high - other.view(Unsigned).low))
     }
 
     /// The values that a cast can have been given, going by its result.

@@ -7,7 +7,7 @@ use super::interval::{Congruence, Interval};
 use super::sign::Sign::{self, Signed, Unsigned};
 
 /// Never empty, and a single value always has one and the same form.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Int {
     pub(super) bits: Bits,
     pub(super) unsigned: (u64, u64),
@@ -38,6 +38,20 @@ impl Int {
         let numbers =
             Interval::between(first.into(), i128::from(first) + i128::from(last.wrapping_sub(first) & low_mask(width)));
         Self::wrapped(numbers, width).expect("it holds its first value")
+    }
+
+    /// Bounds and bits that hold of all the values, found faster than by joins. `None` if there are none.
+    pub fn hull(values: impl Iterator<Item = u64>, width: u32) -> Option<Self> {
+        let mut bits = Bits { zeros: u64::MAX, ones: u64::MAX };
+        let mut views = [Interval::between(i128::MAX, i128::MIN); 2];
+        for value in values {
+            bits = bits.join(Bits::of(value, u64::MAX));
+            for (view, sign) in views.iter_mut().zip([Unsigned, Signed]) {
+                let number = sign.read(value, width);
+                (view.low, view.high) = (view.low.min(number), view.high.max(number));
+            }
+        }
+        Self::reduced(bits, views[0], views[1], width)
     }
 
     pub(super) fn wrapped(numbers: Interval, width: u32) -> Option<Self> {

@@ -6,7 +6,7 @@ use crate::domain::gcd;
 const LARGEST_MODULUS: u128 = u16::MAX as u128;
 
 /// The numbers that leave `remainder` when divided by `modulus`, which is odd. Powers of two are known bits' business.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Congruence {
     pub modulus: u16,
     pub remainder: u16,

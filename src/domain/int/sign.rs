@@ -3,7 +3,7 @@
 use super::bits::low_mask;
 use super::interval::Interval;
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Sign {
     Unsigned,
     Signed,
@@ -11,6 +11,10 @@ pub enum Sign {
 use Sign::{Signed, Unsigned};
 
 impl Sign {
+    pub fn other(self) -> Self {
+        if self == Signed { Unsigned } else { Signed }
+    }
+
     /// Every value of a type.
     pub fn limits(self, width: u32) -> Interval {
         let mask = low_mask(width);

@@ -35,6 +35,10 @@ impl<'ir> Module<'ir> {
         unsafe { LLVMGetModuleDataLayout(self.raw()) }
     }
 
+    pub fn is_little_endian(self) -> bool {
+        unsafe { LLVMByteOrder(self.data_layout()) == LLVMByteOrdering::LLVMLittleEndian }
+    }
+
     pub fn pointer_width(self, space: u32) -> u32 {
         unsafe { LLVMPointerSizeForAS(self.data_layout(), space) * 8 }
     }

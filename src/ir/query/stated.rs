@@ -38,9 +38,10 @@ fn is_stated_non_null(pointer: Value<'_>) -> bool {
 }
 
 impl<'ir> Module<'ir> {
-    /// What attributes or metadata say of an argument or instruction, if it is an integer of at most 64 bits.
+    /// What attributes or metadata say of an argument or instruction, if it is an integer of at most 64 bits, or of
+    /// each lane of a fixed vector of them.
     pub fn stated_range(self, value: Value<'ir>) -> Option<Int> {
-        let width = value.ty().int_width().filter(|&width| width <= 64)?;
+        let width = value.ty().fixed_lane().int_width().filter(|&width| width <= 64)?;
         let range = match value.as_inst() {
             Some(inst) => range_of(inst, width),
             None => {

@@ -21,6 +21,8 @@ view!(Select: Inst { condition, condition_use = 0; if_true, if_true_use = 1; if_
 view!(Freeze: Inst { source, source_use = 0; });
 view!(ExtractValue: Inst { aggregate, aggregate_use = 0; });
 view!(InsertValue: Inst { aggregate, aggregate_use = 0; inserted, inserted_use = 1; });
+view!(ExtractLane: Inst { vector, vector_use = 0; });
+view!(Shuffle: Inst { first, first_use = 0; second, second_use = 1; });
 view!(InsertLane: Inst { vector, vector_use = 0; inserted, inserted_use = 1; });
 
 /// In the order of both enumerations.
@@ -122,6 +124,14 @@ impl<'ir> Select<'ir> {
     /// The operand that it gives where its condition has that truth.
     pub fn arm_use(self, truth: bool) -> Use<'ir> {
         if truth { self.if_true_use() } else { self.if_false_use() }
+    }
+}
+
+impl<'ir> Shuffle<'ir> {
+    /// For a fixed vector: which lane of the two operands each lane takes. `None` makes it poison.
+    pub fn picks(self) -> impl Iterator<Item = Option<u32>> + use<'ir> {
+        let lanes = self.ty().lanes().expect("not a fixed vector");
+        (0..lanes).map(move |lane| unsafe { LLVMGetMaskValue(self.live(), lane) }.try_into().ok())
     }
 }
 

@@ -4,7 +4,7 @@
 #![allow(dead_code)]
 
 use super::control::{Branch, IndirectBranch, Phi, Return, Switch};
-use super::data::{Binary, Cast, Compare, ExtractValue, FloatCompare, Freeze, Gep, InsertLane, InsertValue, Select};
+use super::data::{Binary, Cast, Compare, ExtractLane, ExtractValue, FloatCompare, Freeze, Gep, InsertLane, InsertValue, Select, Shuffle};
 use super::intrinsics::{Assumption, LaneMask, PointerMask, UnaryIntrinsic};
 use super::memory::{Atomic, Fill, Load, MaskedAccess, Store, Transfer};
 use crate::ir::handles::{Call, Inst, Use};
@@ -33,9 +33,9 @@ pub enum View<'ir> {
     Freeze(Freeze<'ir>),
     ExtractValue(ExtractValue<'ir>),
     InsertValue(InsertValue<'ir>),
-    ExtractLane,
+    ExtractLane(ExtractLane<'ir>),
     InsertLane(InsertLane<'ir>),
-    Shuffle,
+    Shuffle(Shuffle<'ir>),
 
     /// A `call`, `invoke` or `callbr`. [`Call::intrinsic_view`] tells intrinsics apart.
     Call(Call<'ir>),
@@ -80,9 +80,9 @@ impl<'ir> Inst<'ir> {
             Opcode::Freeze => View::Freeze(Freeze(self)),
             Opcode::ExtractValue => View::ExtractValue(ExtractValue(self)),
             Opcode::InsertValue => View::InsertValue(InsertValue(self)),
-            Opcode::ExtractElement => View::ExtractLane,
+            Opcode::ExtractElement => View::ExtractLane(ExtractLane(self)),
             Opcode::InsertElement => View::InsertLane(InsertLane(self)),
-            Opcode::ShuffleVector => View::Shuffle,
+            Opcode::ShuffleVector => View::Shuffle(Shuffle(self)),
             Opcode::Call | Opcode::Invoke | Opcode::CallBr => View::Call(Call(self)),
             opcode if opcode.is_binary() => View::Binary(Binary(*self)),
             opcode if opcode.is_cast() => View::Cast(Cast(*self)),

@@ -15,7 +15,7 @@ mod roles;
 pub(super) use call::OPAQUE_COPY;
 pub use control::{Branch, Phi, Return, Switch};
 pub(super) use data::PREDICATES;
-pub use data::{Binary, Cast, Compare, ExtractValue, Freeze, Gep, GepFlags, InsertLane, InsertValue, Select};
+pub use data::{Binary, Cast, Compare, ExtractValue, Freeze, Gep, GepFlags, InsertLane, InsertValue, Select, Shuffle};
 pub use intrinsics::{Assumption, PointerMask, UnaryIntrinsic};
 pub use kinds::{IntrinsicView, View};
 pub(super) use memory::masked_arguments;

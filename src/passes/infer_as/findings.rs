@@ -165,7 +165,7 @@ fn is_source_of_pointers(inst: Inst<'_>) -> bool {
         View::Load(_) | View::Atomic(_) => true,
         View::Cast(_) => inst.opcode() == Opcode::IntToPtr,
         // The lanes of a vector that is loaded may be in different spaces.
-        View::ExtractLane => inst.base_uses().all(|vector| vector.value().as_load().is_some()),
+        View::ExtractLane(_) => inst.base_uses().all(|vector| vector.value().as_load().is_some()),
         // One that an earlier round has hidden from LLVM must stay so.
         View::Call(call) => {
             call.opaquely_copied().is_none() && call.as_pointer_mask().is_none() && !has_body_to_follow(inst)

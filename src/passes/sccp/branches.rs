@@ -8,7 +8,8 @@ use crate::analysis::values::operations::{is_case_possible, is_default_possible}
 use crate::analysis::values::{Body, Decision, Fact, Values};
 use crate::ir::{Attribute, AttributeSlot, Block, Deferred, Editor, Function, Inst, Intrinsic, Opcode, Switch, Value};
 
-pub fn remove_dead<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<'ir>) {
+/// Says whether a function that runs loses edges.
+pub fn remove_dead<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Editor<'ir>) -> bool {
     let function = body.function;
     // The blocks that will now end in `unreachable`.
     let mut dead_ends = Vec::new();
@@ -19,7 +20,7 @@ pub fn remove_dead<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Edi
             // As in `keep_an_instruction`.
             editor.defer(Deferred::Return(function.entry()));
         }
-        return;
+        return false;
     }
     for decision in values.decisions(body) {
         let Some(removal) = plan(values, &decision) else { continue };
@@ -39,6 +40,7 @@ pub fn remove_dead<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Edi
     if removes_edges || body.has_unreachable_blocks {
         editor.defer(Deferred::DeleteUnreachableBlocks(function));
     }
+    removes_edges
 }
 
 /// How a terminator loses edges.

@@ -18,6 +18,9 @@ pub fn removed_branch<'ir>(values: &Values<'ir>, decision: &Decision<'ir>) -> St
 /// Where the condition is a comparison, the facts of its operands say more than that it is true or false.
 fn compared_facts<'ir>(values: &Values<'ir>, decision: &Decision<'ir>) -> Option<String> {
     let condition = decision.condition_node?;
+    if values.is_decided_by_relations(condition) {
+        return Some("earlier conditions, and the way the two values are computed, keep them in order".to_owned());
+    }
     let operands = values.operands(condition)?;
     let compare = values.node(condition).value.as_compare()?;
     let left = describe("the left side of its comparison", compare.left(), operands.fact(compare.left_use()));
@@ -37,6 +40,7 @@ fn describe<'ir>(role: &str, value: Value<'ir>, fact: Fact<'ir>) -> Option<Strin
         Fact::Nothing => "undefined, poison, or never computed".to_owned(),
         Fact::Int(int) if int.width() == 1 => int.contains(1).to_string(),
         Fact::Int(int) => int.to_string(),
+        Fact::Wide(wide) => wide.to_string(),
         Fact::Address(address) if address.is_non_null => format!("not null, and aligned to {}", address.alignment()),
         Fact::Address(address) => format!("aligned to {}", address.alignment()),
         Fact::Constant(constant) if constant.is_zero() => "zero or null".to_owned(),

@@ -30,7 +30,8 @@ fn state_arguments<'ir>(values: &Values<'ir>, interface: &Interface<'ir>, editor
     }
 }
 
-/// Writes a merge's fact as attributes. A constant needs none, since it is put in; a field can have none.
+/// Writes a merge's fact as attributes. A constant needs none, since it is put in; a field can have none. A
+/// vector gets none, since the code generator makes no use of it.
 fn state<'ir>(
     values: &Values<'ir>,
     merge: NodeId,
@@ -39,7 +40,7 @@ fn state<'ir>(
     editor: &mut Editor<'ir>,
 ) {
     let node = values.node(merge);
-    if node.part != Part::Whole {
+    if node.part != Part::Whole || node.ty().is_vector() {
         return;
     }
     let arch = values.arch();

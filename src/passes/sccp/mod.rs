@@ -18,10 +18,15 @@ use crate::analysis::link::precedes_link;
 use crate::analysis::values::{Report, Values, analyse_function, analyse_module};
 use crate::ir::{Arch, Editor, Function, Module};
 
+/// What a check was computed from is dead once it has gone. Unlike `simplifycfg`, these never leave a function empty.
+const TIDYING: &str = "instsimplify,adce";
+
 /// What is done with the facts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
     Improve,
+    /// The same, and then LLVM tidies the functions with checks that have lost a branch.
+    ImproveAndTidy,
     /// The program asserts them as it runs.
     Check,
 }
@@ -32,7 +37,7 @@ pub fn run_on_function<'ir>(function: Function<'ir>, editor: &mut Editor<'ir>, m
 
 pub fn run_on_module<'ir>(module: Module<'ir>, editor: &mut Editor<'ir>, mode: Mode) {
     // Removing a call may leave a function with one caller, whose dynamic LDS a link's attributor then misplaces there.
-    if mode == Mode::Improve && module.arch() == Arch::Amdgpu && precedes_link(module, editor) {
+    if mode != Mode::Check && module.arch() == Arch::Amdgpu && precedes_link(module, editor) {
         return;
     }
     apply(&analyse_module(module, editor), editor, mode);
@@ -46,19 +51,29 @@ pub fn print<'ir>(module: Module<'ir>, editor: &Editor<'ir>) {
 
 fn apply<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>, mode: Mode) {
     match mode {
-        Mode::Improve => improve(values, editor),
+        Mode::Improve => _ = improve(values, editor),
+        Mode::ImproveAndTidy => {
+            let untidy = improve(values, editor);
+            editor.clean_up(TIDYING, untidy);
+        }
         Mode::Check => check::insert_assertions(values, editor),
     }
 }
 
-fn improve<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>) {
+/// Returns the functions with checks that lose edges.
+fn improve<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>) -> Vec<Function<'ir>> {
+    let mut untidy = Vec::new();
     interfaces::state_attributes(values, editor);
     for body in values.bodies() {
         if body.is_over_budget {
             editor.remark_missed(c"OverBudget", *body.function, || explain::OVER_BUDGET.to_owned());
         }
-        branches::remove_dead(values, body, editor);
+        let loses_edges = branches::remove_dead(values, body, editor);
+        if loses_edges && body.has_checks {
+            untidy.push(body.function);
+        }
         instructions::improve(values, body, editor);
     }
     interfaces::remove_constant_variables(values, editor);
+    untidy
 }

@@ -4,7 +4,7 @@
 
 use super::counters::{FLAGS, SIMPLIFY};
 use crate::analysis::values::operations::binary_of;
-use crate::analysis::values::{Operands, small_width};
+use crate::analysis::values::{Operands, lane_width};
 use crate::domain::int::Sign::{Signed, Unsigned};
 use crate::domain::int::{Binary, Flags, Int};
 use crate::ir::{self, Editor, Inst, Opcode, Use, Value, View};
@@ -37,9 +37,9 @@ struct Known<'a, 'ir> {
 }
 
 impl<'ir> Known<'_, 'ir> {
-    /// `None` if it is poison, or is no small integer.
+    /// `None` if it is poison, or is no small integer or vector of them.
     fn int(&self, operand: Use<'ir>) -> Option<Int> {
-        let width = small_width(operand.value().ty())?;
+        let width = lane_width(operand.value().ty())?;
         self.operands.fact(operand).as_int(width)
     }
 
@@ -57,7 +57,8 @@ impl<'ir> Known<'_, 'ir> {
                 let truth = self.int(select.condition_use())?.as_constant()? == 1;
                 Some(Improvement::Replace(select.arm_use(truth).value()))
             }
-            View::Compare(compare) if compare.predicate().is_signed() => {
+            // Many targets compare only signed lanes.
+            View::Compare(compare) if compare.predicate().is_signed() && !compare.ty().is_vector() => {
                 self.unsigned_if_non_negative(&[compare.left_use(), compare.right_use()])
             }
             View::Cast(cast) => self.of_cast(cast),
@@ -87,7 +88,7 @@ impl<'ir> Known<'_, 'ir> {
             }
             Opcode::Trunc => {
                 let source = self.int(source)?;
-                let width = cast.ty().int_width()?;
+                let width = lane_width(cast.ty())?;
                 Some(Improvement::AddFlags(Flags {
                     no_unsigned_wrap: source.fits(width, Unsigned),
                     no_signed_wrap: source.fits(width, Signed),

@@ -29,6 +29,7 @@ pub struct Bindings<'ir> {
     current: PrimaryMap<Slot, PackedOption<NodeId>>,
     /// What conditions have replaced in `current`, to be put back when the walk leaves their part of the tree.
     replaced: Vec<Binding>,
+    latest_refinement: Option<NodeId>,
 }
 
 impl<'ir> Bindings<'ir> {
@@ -36,7 +37,7 @@ impl<'ir> Bindings<'ir> {
         let numbering = Numbering::new(function);
         let argument_count = function.arguments().len();
         let current = vec![PackedOption::default(); argument_count + numbering.instructions().len()].into();
-        Self { numbering, argument_count, current, replaced: Vec::new() }
+        Self { numbering, argument_count, current, replaced: Vec::new(), latest_refinement: None }
     }
 
     pub fn instruction_count(&self) -> usize {
@@ -69,10 +70,16 @@ impl<'ir> Bindings<'ir> {
     pub fn refine(&mut self, value: Value<'ir>, node: NodeId) {
         let slot = self.slot(value).expect("constants are not refined");
         self.redo(Binding { slot, node: node.into() });
+        self.latest_refinement = Some(node);
     }
 
     pub fn has_refinements(&self) -> bool {
         !self.replaced.is_empty()
+    }
+
+    /// No node that stands for a value under a condition is newer.
+    pub fn latest_refinement(&self) -> Option<NodeId> {
+        self.latest_refinement
     }
 
     pub fn mark(&self) -> Mark {

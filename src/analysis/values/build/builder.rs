@@ -19,6 +19,7 @@ pub struct Builder<'a, 'ir> {
     pub compared_with: FxHashMap<NodeId, Value<'ir>>,
     /// The nodes that say of a pointer only that it has been accessed.
     pub merely_accessed: FxHashSet<NodeId>,
+    pub has_checks: bool,
     pub refined_uses: Vec<RefinedUse<'ir>>,
     pub accesses: Vec<KnownAccess<'ir>>,
     /// Where new nodes go.
@@ -34,6 +35,7 @@ impl<'a, 'ir> Builder<'a, 'ir> {
             bindings,
             compared_with: FxHashMap::default(),
             merely_accessed: FxHashSet::default(),
+            has_checks: false,
             refined_uses: Vec::new(),
             accesses: Vec::new(),
             region: entry,

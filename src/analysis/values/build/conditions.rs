@@ -6,9 +6,10 @@
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
+use super::recomputing::is_recomputable;
 use crate::analysis::definedness::is_never_undef;
 use crate::analysis::logic::implied_conditions;
-use crate::analysis::values::fact::{Fact, small_width};
+use crate::analysis::values::fact::{Fact, small_width, wide_width};
 use crate::analysis::values::ids::{NodeId, Source};
 use crate::analysis::values::node::Kind;
 use crate::domain::int::{Int, Predicate};
@@ -69,34 +70,48 @@ fn relations(compare: Compare<'_>, truth: bool) -> [Relation<'_>; 2] {
     ]
 }
 
-/// An instruction whose result says something of one of its operands.
-struct Reversible<'ir> {
-    /// That operand: a cast's source, or a binary operator's left.
+/// An operand of which an instruction's result says something, given the other.
+#[derive(Clone, Copy)]
+struct Reversal<'ir> {
     operand: Value<'ir>,
-    right: Option<Value<'ir>>,
+    other: Option<Value<'ir>>,
 }
 
-fn as_reversible(value: Value<'_>) -> Option<Reversible<'_>> {
+/// A cast's source or a binary operator's left operand, and its right where their order does not matter.
+fn reversals(value: Value<'_>) -> impl Iterator<Item = Reversal<'_>> {
     use Opcode::*;
-    let reversible = match value.as_inst()?.opcode() {
-        Trunc | ZExt | SExt | PtrToInt => Reversible { operand: value.as_cast()?.source(), right: None },
-        Add | Sub | URem | SRem | LShr | AShr | And | Or | Xor => {
-            let binary = value.as_binary()?;
-            Reversible { operand: binary.left(), right: Some(binary.right()) }
+    let opcode = value.as_inst().filter(|inst| small_width(inst.ty()).is_some()).map(Inst::opcode);
+    let steps = match (opcode, value.as_cast(), value.as_binary()) {
+        (Some(Trunc | ZExt | SExt | PtrToInt), Some(cast), _) => [Some(Reversal { operand: cast.source(), other: None }), None],
+        (Some(opcode @ (Add | Sub | URem | SRem | LShr | AShr | And | Or | Xor)), _, Some(binary)) => {
+            let left = Reversal { operand: binary.left(), other: Some(binary.right()) };
+            let right = Reversal { operand: binary.right(), other: Some(binary.left()) };
+            // `learn_truth` follows logic to both its parts.
+            let has_both = matches!(opcode, Add | Or) && value.ty().int_width() != Some(1);
+            [Some(left), has_both.then_some(right)]
         }
-        _ => return None,
+        _ => [None, None],
     };
-    is_refinable(reversible.operand).then_some(reversible)
+    steps.into_iter().flatten().filter(|step| is_refinable(step.operand) && wide_width(step.operand.ty()).is_none())
 }
 
 fn is_refinable(value: Value<'_>) -> bool {
-    !value.is_constant() && (small_width(value.ty()).is_some() || value.ty().is_pointer())
+    let ty = value.ty();
+    !value.is_constant() && (ty.is_pointer() || small_width(ty).or(wide_width(ty)).is_some())
 }
 
 /// Whether it, or a value at most `depth` steps behind it, has a use besides the condition.
 fn has_other_use(value: Value<'_>, depth: u32) -> bool {
-    value.has_more_uses_than(1)
-        || (depth > 0 && as_reversible(value).is_some_and(|step| has_other_use(step.operand, depth - 1)))
+    value.has_more_uses_than(1) || (depth > 0 && reversals(value).any(|step| has_other_use(step.operand, depth - 1)))
+}
+
+/// Whether the one is the other or an operand of it, or the two share an operand.
+fn are_near<'ir>(first: Value<'ir>, second: Value<'ir>) -> bool {
+    let near = |value: Value<'ir>| {
+        let operands = value.as_inst().filter(|&inst| is_recomputable(inst)).into_iter().flat_map(|inst| inst.operands());
+        operands.chain([value]).filter(|value| !value.is_constant())
+    };
+    near(first).any(|one| near(second).any(|other| one == other))
 }
 
 fn is_worth_refining(value: Value<'_>) -> bool {
@@ -157,19 +172,25 @@ impl<'ir> Builder<'_, 'ir> {
         }
     }
 
-    /// A node for one arm of a select where that arm is chosen, if the select's condition compares it.
-    pub fn add_chosen_arm(&mut self, select: Select<'ir>, truth: bool) -> Option<NodeId> {
+    /// What stands for each arm of a select where that arm is chosen, if the condition may say something of one.
+    pub fn chosen_arms(&mut self, select: Select<'ir>) -> Option<[Source; 2]> {
         let compare = select.condition().as_compare()?;
-        let arm = select.arm_use(truth).value();
-        let relation = relations(compare, truth).into_iter().find(|relation| relation.value == arm)?;
-        if arm.is_constant() || small_width(arm.ty()).is_none() {
-            return None;
-        }
+        small_width(select.ty())?;
+        let is_tested = |arm| compare.operands().any(|operand| are_near(arm, operand));
         // Unlike a branch, a select may test undef, and then give another value of it.
-        if !is_never_undef(**compare) {
+        if !(is_tested(select.if_true()) || is_tested(select.if_false())) || !is_never_undef(**compare) {
             return None;
         }
-        Some(self.add_compared(relation))
+        Some([true, false].map(|truth| {
+            let (arm, mark) = (select.arm_use(truth).value(), self.bindings.mark());
+            if is_tested(arm) {
+                self.learn_from_comparison(compare, truth);
+                self.refresh(arm);
+            }
+            let chosen = self.source_of(arm);
+            self.bindings.undo_to(mark);
+            chosen
+        }))
     }
 
     /// The answer to a comparison, if a dominating condition on the same two values implies it. No fact of one value
@@ -220,36 +241,33 @@ impl<'ir> Builder<'_, 'ir> {
         }
     }
 
-    fn add_compared(&mut self, Relation { value, predicate, other }: Relation<'ir>) -> NodeId {
+    fn learn_relation(&mut self, Relation { value, predicate, other }: Relation<'ir>) {
+        self.refresh(value);
+        self.refresh(other);
         let kind = Kind::Compared { before: self.source_of(value), predicate, other: self.source_of(other) };
-        self.add(value, kind)
-    }
-
-    fn learn_relation(&mut self, relation: Relation<'ir>) {
-        let node = self.add_compared(relation);
-        self.compared_with.insert(node, relation.other);
-        self.refine_backwards(relation.value, node);
+        let node = self.add(value, kind);
+        self.compared_with.insert(node, other);
+        self.refine_backwards(value, node, DEPTH);
     }
 
     fn learn_fact(&mut self, value: Value<'ir>, fact: &Fact<'ir>) {
         if is_worth_refining(value) {
             let kind = Kind::Given { before: self.source_of(value), known: self.fixed(fact) };
             let node = self.add(value, kind);
-            self.refine_backwards(value, node);
+            self.refine_backwards(value, node, DEPTH);
         }
     }
 
     /// Makes the node stand for the value, and carries what it says back through the arithmetic that made the value:
     /// from `x - 10 <u 5` to `x`.
-    fn refine_backwards(&mut self, mut value: Value<'ir>, mut node: NodeId) {
-        self.bindings.refine(value, node);
-        for depth in (0..DEPTH).rev() {
-            let Some(step) = as_reversible(value).filter(|step| has_other_use(step.operand, depth)) else { return };
-            let right = step.right.map_or(Source::Unknown, |right| self.source_of(right));
+    fn refine_backwards(&mut self, value: Value<'ir>, result: NodeId, depth: u32) {
+        self.bindings.refine(value, result);
+        let Some(depth) = depth.checked_sub(1) else { return };
+        for step in reversals(value).filter(|step| has_other_use(step.operand, depth)) {
+            let other = step.other.map_or(Source::Unknown, |other| self.source_of(other));
             let before = self.source_of(step.operand);
-            node = self.add(value, Kind::Implied { before, result: node, right });
-            self.bindings.refine(step.operand, node);
-            value = step.operand;
+            let node = self.add(value, Kind::Implied { before, result, other });
+            self.refine_backwards(step.operand, node, depth);
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::analysis::values::fact::Fact;
 use crate::analysis::values::ids::{BodyId, NodeId, Source};
 use crate::analysis::values::node::{Course, Kind, Part, is_split};
 use crate::analysis::values::operations::{deciding_operand, overflow_of};
+use crate::analysis::values::tables::Lookup;
 use crate::ir::{
     Attribute, Call, Compare, ExtractValue, Gep, InsertValue, Inst, Intrinsic, IntrinsicView, Load, Opcode, Select,
     Store, Use, Value, View,
@@ -34,7 +35,11 @@ fn is_replaceable(call: Call<'_>) -> bool {
 impl<'ir> Builder<'_, 'ir> {
     #[inline]
     pub fn add_instruction(&mut self, inst: Inst<'ir>) -> Option<NodeId> {
-        match inst.view() {
+        let view = inst.view();
+        if !matches!(view, View::Phi(_) | View::Load(_) | View::Store(_) | View::Gep(_) | View::Call(_)) {
+            self.refresh_operands(inst);
+        }
+        match view {
             View::Phi(_) => self.add_parts(*inst, |_, _| Kind::empty_merge()),
             View::Alloca => self.add_received(*inst, None),
             View::Load(load) => self.add_load(load),
@@ -89,6 +94,8 @@ impl<'ir> Builder<'_, 'ir> {
             Some(gep) => sources[gep.base_use().position()] == Source::Unknown,
             // An extension has a range whatever its operand is, and so may an intrinsic.
             None if matches!(inst.opcode(), Opcode::ZExt | Opcode::SExt | Opcode::Call) => false,
+            // Relations may decide a check whose operands have no range.
+            None if self.has_checks && inst.as_compare().is_some() => false,
             None => sources.iter().all(|&source| source == Source::Unknown),
         };
         if is_hopeless || !inst.ty().is_data() || is_split(inst.ty()) {
@@ -117,17 +124,10 @@ impl<'ir> Builder<'_, 'ir> {
     }
 
     fn add_select(&mut self, select: Select<'ir>) -> Option<NodeId> {
-        let if_true = self.add_chosen_arm(select, true);
-        let if_false = self.add_chosen_arm(select, false);
-        if if_true.is_none() && if_false.is_none() {
-            return self.add_computation(*select);
-        }
+        let Some([if_true, if_false]) = self.chosen_arms(select) else { return self.add_computation(*select) };
         let mut sources = self.read_all(select.operand_uses());
-        for (arm, chosen) in [(select.if_true_use(), if_true), (select.if_false_use(), if_false)] {
-            if let Some(chosen) = chosen {
-                sources[arm.position()] = chosen.into();
-            }
-        }
+        sources[select.if_true_use().position()] = if_true;
+        sources[select.if_false_use().position()] = if_false;
         let kind = self.computed_from(&sources);
         Some(self.add(**select, kind))
     }
@@ -187,11 +187,23 @@ impl<'ir> Builder<'_, 'ir> {
             && load.ty().is_data()
             && !is_split(load.ty())
             && !load.is_volatile();
-        if !may_be_folded {
-            return self.add_received(**load, variable);
+        let loaded = if may_be_folded {
+            let stated = self.stated(**load);
+            Some(self.add(**load, Kind::Load { address, stated }))
+        } else {
+            self.add_received(**load, variable)
+        };
+        Lookup::of(load, self.values.module()).map(|lookup| self.add_lookup(load, lookup, loaded.into())).or(loaded)
+    }
+
+    fn add_lookup(&mut self, load: Load<'ir>, lookup: Lookup<'ir>, loaded: Source) -> NodeId {
+        let mut sources = Sources::new();
+        for (index, _) in &lookup.indices {
+            self.refresh(index.value());
+            sources.push(self.source_of(index.value()));
         }
-        let stated = self.stated(**load);
-        Some(self.add(**load, Kind::Load { address, stated }))
+        let (lookup, indices) = (self.values.tables.lookups.push(lookup), self.values.add_operands(&sources));
+        self.add(**load, Kind::Lookup { loaded, lookup, indices })
     }
 
     fn add_store(&mut self, store: Store<'ir>) {
@@ -218,6 +230,9 @@ impl<'ir> Builder<'_, 'ir> {
         }
 
         let mut result = None;
+        if matches!(intrinsic, IntrinsicView::Binary) {
+            self.refresh_operands(*call);
+        }
         if let Some(callee) = self.links.callee(call) {
             self.pass_arguments(call, callee);
             result = self.values.interfaces[callee].result;
@@ -258,6 +273,7 @@ impl<'ir> Builder<'_, 'ir> {
                 let region = self.region();
                 self.values.add_feed(Source::Unknown, merge, Course::MayCloseCycle, **call, region);
             }
+            self.refresh(argument.value());
             self.feed(argument, merge);
         }
         self.add(**call, Kind::Enter { callee });

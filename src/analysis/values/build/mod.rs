@@ -16,6 +16,7 @@ mod builder;
 mod conditions;
 mod instructions;
 mod interfaces;
+mod recomputing;
 mod walk;
 
 use super::graph::Values;

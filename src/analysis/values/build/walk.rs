@@ -13,6 +13,7 @@ use super::builder::Builder;
 use super::conditions::Test;
 use super::interfaces::Links;
 use crate::analysis::cfg::{BlockId, Cfg};
+use crate::analysis::checks::is_failure;
 use crate::analysis::graph::Graph;
 use crate::analysis::values::body::Body;
 use crate::analysis::values::graph::Values;
@@ -45,17 +46,19 @@ pub fn add_function<'ir>(values: &mut Values<'ir>, function: Function<'ir>, link
         inherited: vec![0..0; cfg.blocks().len()].into(),
         phi_feeds: Vec::new(),
     };
+    walk.builder.has_checks = cfg.blocks().values().any(|&block| is_failure(block));
     walk.add_arguments(function, body);
     for &block in cfg.tree_order() {
         walk.enter(block);
         walk.add_instructions(block);
         walk.add_edges(block);
     }
-    let Builder { refined_uses, accesses, .. } = walk.finish();
+    let Builder { has_checks, refined_uses, accesses, .. } = walk.finish();
 
     values.bodies.push(Body {
         function,
         has_unreachable_blocks: cfg.has_unreachable_blocks(),
+        has_checks,
         is_over_budget: false,
         terminator_operands: cfg.blocks().values().map(|block| block.terminator().operand_count()).sum(),
         nodes: first_node..values.next_node(),
@@ -71,6 +74,7 @@ pub fn add_unreached_function<'ir>(values: &mut Values<'ir>, function: Function<
     values.bodies.push(Body {
         function,
         has_unreachable_blocks: false,
+        has_checks: false,
         is_over_budget: false,
         terminator_operands: 0,
         nodes: values.next_node()..values.next_node(),
@@ -223,6 +227,7 @@ impl<'a, 'ir> Walk<'a, 'ir> {
         let course = if to <= from { Course::MayCloseCycle } else { Course::Forward };
         for &PhiOperand { operand, .. } in operands {
             let phi = operand.user;
+            self.builder.refresh(operand.value());
             for part in Part::all(phi.ty()) {
                 let source = self.builder.source_of_part(operand.value(), part);
                 let feed = self.builder.add_part(phi, part, Kind::DetachedFeed { source });

@@ -1,13 +1,15 @@
 //! An instruction's fact, from those of its operands.
 //!
-//! Small integers and pointers are worked out in our own domains. Constant expressions, floats, vectors and wide
-//! integers are LLVM's to fold. A function here gives `None` for an instruction that is not of its sort.
+//! Ranges of integers and their vectors, and the addresses of pointers, are worked out in our own domains. Constants of
+//! any other type than a small integer are LLVM's to fold.
+//! A function here gives `None` for an instruction that is not of its sort.
 
 use smallvec::SmallVec;
 
+use super::wide::on_wide_integers;
 use crate::analysis::definedness::is_well_defined;
 use crate::analysis::values::fact::Fact::{self, *};
-use crate::analysis::values::fact::small_width;
+use crate::analysis::values::fact::{lane_width, small_width};
 use crate::analysis::values::graph::{Operands, Values};
 use crate::analysis::values::ids::NodeId;
 use crate::analysis::values::node::Part;
@@ -77,7 +79,7 @@ impl<'ir> Computation<'_, 'ir> {
 
     fn result(&self) -> Fact<'ir> {
         // LLVM goes first here, since a constant says more than a range or an address would.
-        if self.has_symbolic_operand()
+        if (self.inst.ty().is_vector() || self.has_symbolic_operand())
             && let Some(folded) = self.fold()
         {
             return folded;
@@ -88,7 +90,9 @@ impl<'ir> Computation<'_, 'ir> {
         {
             return OrUndef(constant);
         }
-        self.on_integers().or_else(|| self.on_pointers()).or_else(|| self.fold()).unwrap_or(Anything)
+        let found = self.on_integers().or_else(|| self.on_pointers());
+        let found = found.or_else(|| on_wide_integers(self.inst, self.operands));
+        found.or_else(|| self.fold()).unwrap_or(Anything)
     }
 
     /// Whether an operand, other than a callee, is a constant that is no small integer.
@@ -120,17 +124,17 @@ impl<'ir> Computation<'_, 'ir> {
     }
 }
 
-/// From small integers to a small integer.
+/// From small integers to a small integer, or the same in each lane.
 impl<'ir> Computation<'_, 'ir> {
     fn on_integers(&self) -> Option<Fact<'ir>> {
         let inst = self.inst;
-        let width = small_width(inst.ty())?;
+        let width = lane_width(inst.ty())?;
         if let Some(compare) = inst.as_compare() {
             return self.compare_integers(compare);
         }
         if let Some(cast) = inst.as_cast() {
             let operation = cast_of(cast)?;
-            let source = self.int(cast.source_use(), small_width(cast.source().ty())?);
+            let source = self.int(cast.source_use(), lane_width(cast.source().ty())?);
             return Some(source.and_then(|source| source.cast(operation, width, inst.flags())).into());
         }
         if let Some((operation, binary)) = binary_of(inst) {
@@ -138,14 +142,31 @@ impl<'ir> Computation<'_, 'ir> {
             let Some(right) = self.int(binary.right_use(), width) else { return Some(Nothing) };
             return Some(left.binary(operation, &right, inst.flags()).into());
         }
-        match inst.as_call()?.intrinsic_view() {
-            IntrinsicView::Unary(call) => Some(self.unary(call, width).into()),
+        match inst.view() {
+            View::ExtractLane(extract) => self.lanes_from(&[extract.vector_use()], width),
+            View::InsertLane(insert) => self.lanes_from(&[insert.vector_use(), insert.inserted_use()], width),
+            View::Shuffle(shuffle) => self.lanes_from(&[shuffle.first_use(), shuffle.second_use()], width),
+            View::Select(select) => match self.int(select.condition_use(), 1).and_then(|truth| truth.as_constant()) {
+                Some(truth) => self.lanes_from(&[select.arm_use(truth == 1)], width),
+                None => self.lanes_from(&[select.if_true_use(), select.if_false_use()], width),
+            },
+            View::Call(call) => match call.intrinsic_view() {
+                IntrinsicView::Unary(call) => Some(self.unary(call, width).into()),
+                _ => None,
+            },
             _ => None,
         }
     }
 
+    /// Each lane of the result is poison, or is a lane of one of these.
+    fn lanes_from(&self, operands: &[Use<'ir>], width: u32) -> Option<Fact<'ir>> {
+        let are_fixed = operands.iter().all(|operand| lane_width(operand.value().ty()).is_some());
+        let ints = operands.iter().filter_map(|&operand| self.int(operand, width));
+        are_fixed.then(|| ints.reduce(|all, int| all.join(&int)).into())
+    }
+
     fn compare_integers(&self, compare: Compare<'ir>) -> Option<Fact<'ir>> {
-        let width = small_width(compare.left().ty())?;
+        let width = lane_width(compare.left().ty())?;
         let Some(left) = self.int(compare.left_use(), width) else { return Some(Nothing) };
         let Some(right) = self.int(compare.right_use(), width) else { return Some(Nothing) };
         Some(left.compare(compare.predicate(), &right, compare.flags()).map_or(Anything, Fact::of_truth))
@@ -337,5 +358,5 @@ fn may_be_decided_by_one(inst: Inst<'_>) -> bool {
         View::FloatCompare(compare) => compare.left().ty(),
         _ => return false,
     };
-    small_width(operand_type).is_none() && !operand_type.is_pointer()
+    lane_width(operand_type).is_none() && !operand_type.is_pointer()
 }

@@ -36,6 +36,7 @@ mod edges;
 mod pending;
 mod solver;
 mod transfer;
+mod wide;
 mod widening;
 
-pub use solver::solve;
+pub use solver::{solve, take_answers};

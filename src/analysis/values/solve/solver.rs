@@ -18,15 +18,7 @@ use crate::ir::Editor;
 const LOWERING_SWEEPS: usize = 2;
 
 pub fn solve<'ir>(values: &mut Values<'ir>, editor: &Editor<'ir>) {
-    let mut solver = Solver {
-        pending: Pending::new(values.node_count()),
-        budget: Budget::new(values),
-        values,
-        editor,
-        sweep: 0,
-        widening: Widening::default(),
-        waiting: Waiting::NoUndefYet,
-    };
+    let mut solver = Solver::new(values, editor);
     solver.open_roots();
     while solver.sweep(Solver::raise) {}
     solver.stop_waiting();
@@ -40,9 +32,19 @@ pub fn solve<'ir>(values: &mut Values<'ir>, editor: &Editor<'ir>) {
             solver.wake_all(body);
         }
     }
-    for _ in 0..LOWERING_SWEEPS {
-        solver.sweep(Solver::lower);
+    solver.lower_pending();
+}
+
+/// Gives comparisons the answers that were proved by other means, in a graph that is solved, and lowers what follows.
+pub fn take_answers<'ir>(values: &mut Values<'ir>, answers: &[(NodeId, bool)], editor: &Editor<'ir>) {
+    if answers.is_empty() {
+        return;
     }
+    let mut solver = Solver::new(values, editor);
+    for &(compare, answer) in answers {
+        solver.update(compare, &Fact::Anything, &Fact::of_truth(answer));
+    }
+    solver.lower_pending();
 }
 
 struct Solver<'a, 'ir> {
@@ -64,7 +66,19 @@ enum Waiting {
     Over,
 }
 
-impl<'ir> Solver<'_, 'ir> {
+impl<'a, 'ir> Solver<'a, 'ir> {
+    fn new(values: &'a mut Values<'ir>, editor: &'a Editor<'ir>) -> Self {
+        Self {
+            pending: Pending::new(values.node_count()),
+            budget: Budget::new(values),
+            values,
+            editor,
+            sweep: 0,
+            widening: Widening::default(),
+            waiting: Waiting::NoUndefYet,
+        }
+    }
+
     /// Says whether there was anything to visit.
     fn sweep(&mut self, visit: impl Fn(&mut Self, NodeId)) -> bool {
         let first = NodeId::new(0);
@@ -275,6 +289,12 @@ fn is_computed_from_undef(values: &Values<'_>, id: NodeId) -> bool {
 
 /// Lowering. Every fact is true by now, so whatever follows from them is too.
 impl<'ir> Solver<'_, 'ir> {
+    fn lower_pending(&mut self) {
+        for _ in 0..LOWERING_SWEEPS {
+            self.sweep(Self::lower);
+        }
+    }
+
     fn lower(&mut self, id: NodeId) {
         match self.values.node(id).kind {
             Kind::Feed(feed) => self.pending.insert(feed.merge),

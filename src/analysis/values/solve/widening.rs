@@ -41,7 +41,11 @@ impl Widening {
         new: Fact<'ir>,
         sweep: u32,
     ) -> Fact<'ir> {
-        let (Fact::Int(before), Fact::Int(after)) = (old.if_defined(), new.if_defined()) else { return new };
+        let ranges = match (old.if_defined(), new.if_defined()) {
+            (Fact::Int(before), Fact::Int(after)) => Some((before, after)),
+            (Fact::Wide(_), _) => None,
+            _ => return new,
+        };
         let growth =
             self.growth.entry(feed.merge).or_insert(Growth { changes: 1, latest_sweep: sweep, thresholds: None });
         growth.count_change(sweep);
@@ -51,11 +55,11 @@ impl Widening {
         }
         let thresholds = growth.thresholds.get_or_insert_with(|| {
             self.widened.push(feed.merge);
-            thresholds(values.node(feed.merge).value, after.width())
+            ranges.map_or(Vec::new(), |(_, after)| thresholds(values.node(feed.merge).value, after.width()))
         });
-        if growth.changes >= MOST_CHANGES || !matches!(new, Fact::Int(_)) {
+        let (Some((before, after)), Fact::Int(_), ..MOST_CHANGES) = (ranges, new, growth.changes) else {
             return Fact::Anything;
-        }
+        };
         let stops = if growth.changes <= THRESHOLD_TRIES { nearest(thresholds, &after) } else { SmallVec::new() };
         Some(after.widened(&before, &stops)).into()
     }

@@ -88,10 +88,10 @@ impl<'ir> Solver<'_, 'ir> {
 
             View::Gep(gep) => self.visit_gep(node, inst, gep),
             View::Phi(_) | View::Select(_) => self.derive(node, inst, Pointer::NOWHERE),
-            View::ExtractLane if self.boundary.found_of(inst).is_some_and(|lane| !lane.is_any()) => {
+            View::ExtractLane(_) if self.boundary.found_of(inst).is_some_and(|lane| !lane.is_any()) => {
                 self.visit_unknown(node, inst);
             }
-            View::ExtractLane | View::InsertLane(_) | View::Shuffle => self.derive(node, inst, Pointer::FOREIGN),
+            View::ExtractLane(_) | View::InsertLane(_) | View::Shuffle(_) => self.derive(node, inst, Pointer::FOREIGN),
             View::Cast(cast) => match inst.opcode() {
                 Opcode::AddrSpaceCast => self.widen(node, cast.source()),
                 Opcode::IntToPtr => self.visit_int_to_pointer(node, inst, cast),

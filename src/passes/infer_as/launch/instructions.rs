@@ -105,7 +105,7 @@ fn hand_over<'ir>(solver: &mut Solver<'_, 'ir>, operand: Use<'ir>) {
                 solver.add(*inst, Carried::either(carried.data));
             }
         }
-        View::Gep(_) | View::Select(_) | View::InsertLane(_) | View::ExtractLane | View::Shuffle
+        View::Gep(_) | View::Select(_) | View::InsertLane(_) | View::ExtractLane(_) | View::Shuffle(_)
             if inst.base_uses().any(|base| base == operand) =>
         {
             solver.add(*inst, carried);

@@ -19,7 +19,12 @@ pub fn test<'ir>(
     match fact {
         Fact::Nothing => Some(function.int_type(1).int(0)),
         _ if value.is_swift_error() => None,
-        Fact::Int(int) => Some(test_int(value, &int, build)),
+        Fact::Int(int) => Some(holds_in(Lanes::All, test_int(value, &int, build), build)),
+        Fact::Wide(wide) => {
+            let [first, last] = wide.ends();
+            let distance = build.binary(Opcode::Sub, value, ty.wide_int(first));
+            Some(build.compare(Predicate::Ule, distance, ty.wide_int(last.wrapping_sub(first))))
+        }
         Fact::Constant(constant) if ty.is_pointer() => Some(build.compare(Predicate::Eq, value, constant)),
         // A lane may be undefined.
         Fact::Constant(constant) if constant.is_defined_in_itself() => {
@@ -31,6 +36,22 @@ pub fn test<'ir>(
             Some(test_int(build.address_of(value, function.int_type(64)), &int, build))
         }
         _ => None,
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Lanes {
+    All,
+    Any,
+}
+
+/// Makes one condition of a vector of them.
+pub fn holds_in<'ir>(lanes: Lanes, conditions: Value<'ir>, build: &Builder<'_, 'ir>) -> Value<'ir> {
+    let Some(count) = conditions.ty().lanes() else { return conditions };
+    let bits = build.bitcast(conditions, conditions.ty().scalar().with_int_width(count));
+    match lanes {
+        Lanes::All => build.compare(Predicate::Eq, bits, bits.ty().int(-1)),
+        Lanes::Any => build.compare(Predicate::Ne, bits, bits.ty().int(0)),
     }
 }
 

@@ -8,9 +8,11 @@ mod facts;
 mod poison;
 mod runtime;
 
+use rustc_hash::FxHashSet;
+
 use crate::analysis::values::operations::{binary_of, overflow_of};
-use crate::analysis::values::{Body, Fact, NodeId, Part, Values, small_width};
-use crate::ir::{Block, Editor, Global, Inst, Intrinsic, IntrinsicView, Opcode, Use, Value, ValueKind, View};
+use crate::analysis::values::{Body, Fact, NodeId, Part, Values, lane_width, small_width};
+use crate::ir::{Block, Editor, Global, InsertLane, Inst, Intrinsic, IntrinsicView, Opcode, Shuffle, Use, Value, ValueKind, View};
 use runtime::{Runtime, reporting_functions};
 
 pub fn insert_assertions<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>) {
@@ -35,7 +37,15 @@ struct Checker<'a, 'editor, 'ir> {
 impl<'ir> Checker<'_, '_, 'ir> {
     fn check_function(&mut self) {
         let own_instructions: Vec<_> = self.body.function.instructions().collect();
+        let with_nodes: FxHashSet<_> = self.values.definitions(self.body).map(|id| self.values.node(id).value).collect();
+        // Nothing is known of these where they stand, but a condition or a relation may yet rely on their flags.
+        let others = self.values.live_blocks(self.body).flat_map(Block::instructions);
+        let others = others.filter(|&inst| is_integer_arithmetic(inst) && !with_nodes.contains(&inst));
+        let others: Vec<_> = others.filter_map(|inst| Some((inst, place_after(inst)?))).collect();
         self.check_definitions();
+        for (inst, after) in others {
+            self.watch_flags(inst, true, after);
+        }
         for inst in own_instructions {
             self.watch_constants(inst);
         }
@@ -104,13 +114,16 @@ impl<'ir> Checker<'_, '_, 'ir> {
         if self.is_known_poison(id, inst) {
             return self.runtime.note_poison(after);
         }
+        self.watch_flags(inst, self.is_computed(id) && (!is_left_to_llvm(inst) || is_integer_arithmetic(inst)), after);
+    }
+
+    fn watch_flags(&mut self, inst: Inst<'ir>, relies_on_flags: bool, after: Inst<'ir>) {
         // Dropping the flags drops these promises too, so they are read first.
         let flags = poison::flags_of(inst);
         let may_promise = matches!(inst.opcode(), Opcode::Load | Opcode::Call);
         let promise = if may_promise { Fact::stated(*inst, self.values.module()) } else { Fact::Anything };
         self.runtime.editor.drop_poison_flags(inst);
 
-        let relies_on_flags = self.is_computed(id) && !is_left_to_llvm(inst);
         let function = self.body.function;
         let build = self.runtime.editor.build_before(after);
         let mut breaches = if relies_on_flags { poison::breaches(inst, flags, &build) } else { Vec::new() };
@@ -139,8 +152,16 @@ impl<'ir> Checker<'_, '_, 'ir> {
     /// Notes where a poison constant is handed on, other than as the start of a struct or a vector.
     fn watch_constants(&mut self, inst: Inst<'ir>) {
         let start = match inst.view() {
-            View::Shuffle => return,
-            View::InsertLane(insert) => Some(insert.vector_use()),
+            View::Shuffle(shuffle) => {
+                if makes_poison_lanes(shuffle) {
+                    self.runtime.note_poison(inst);
+                }
+                return;
+            }
+            View::InsertLane(insert) if insert.vector().kind() == ValueKind::PoisonValue => {
+                self.fill_lanes(insert);
+                Some(insert.vector_use())
+            }
             View::InsertValue(insert) => Some(insert.aggregate_use()),
             _ => None,
         };
@@ -154,11 +175,40 @@ impl<'ir> Checker<'_, '_, 'ir> {
             }
         }
     }
+
+    /// A vector that is built up from poison gets its first lane in all the others, so that its fact holds of each.
+    fn fill_lanes(&mut self, insert: InsertLane<'ir>) {
+        if let Some(lanes) = insert.ty().lanes().filter(|_| lane_width(insert.ty()).is_some()) {
+            let filled = self.runtime.editor.build_before(*insert).splat(insert.inserted(), lanes);
+            self.runtime.editor.set_operand(insert.vector_use(), filled);
+        }
+    }
+}
+
+/// For a vector of small integers. No fact is asserted of the lanes of any other.
+fn makes_poison_lanes(shuffle: Shuffle<'_>) -> bool {
+    let (Some(_), Some(lanes)) = (lane_width(shuffle.ty()), shuffle.first().ty().lanes()) else { return false };
+    let source = |pick: u32| if pick < lanes { shuffle.first() } else { shuffle.second() };
+    shuffle.picks().any(|pick| pick.is_none_or(|pick| holds_poison(source(pick))))
+}
+
+/// Whether it goes from small integers to another, or does so in each lane.
+fn is_integer_arithmetic(inst: Inst<'_>) -> bool {
+    let source = match inst.view() {
+        View::Cast(cast) => cast.source(),
+        View::Compare(compare) => compare.left(),
+        View::Call(call) if matches!(call.intrinsic_view(), IntrinsicView::Unary(_)) => *inst,
+        View::Binary(_) => *inst,
+        _ => return false,
+    };
+    lane_width(source.ty()).and(lane_width(inst.ty())).is_some()
 }
 
 /// Whether the instruction may have several right results, so that a constant for it is a choice and not a fact.
 fn is_free_to_differ(inst: Inst<'_>) -> bool {
     match inst.view() {
+        // LLVM's folder may leave lanes poison.
+        _ if inst.ty().is_vector() => true,
         View::Call(call) => {
             let is_arithmetic = binary_of(inst).is_some()
                 || overflow_of(call.intrinsic()).is_some()
@@ -185,10 +235,11 @@ fn is_left_to_llvm(inst: Inst<'_>) -> bool {
     !(is_small(*inst) && is_from_small)
 }
 
-/// A struct has a fact for each field.
+/// A struct has a fact for each field, and that of a vector holds of each lane.
 fn holds_poison(value: Value<'_>) -> bool {
     let is_poison = |value: Value<'_>| value.kind() == ValueKind::PoisonValue;
-    is_poison(value) || (value.kind() == ValueKind::ConstantStruct && value.operands().any(is_poison))
+    let has_parts = matches!(value.kind(), ValueKind::ConstantStruct | ValueKind::ConstantVector);
+    is_poison(value) || (has_parts && value.operands().any(is_poison))
 }
 
 fn has_funclets<'ir>(values: &Values<'ir>, body: &Body<'ir>) -> bool {

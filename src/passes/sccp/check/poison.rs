@@ -1,5 +1,6 @@
 //! Finds out at run time that an instruction has made poison, of which no fact holds.
 
+use super::facts::{Lanes, holds_in};
 use crate::analysis::values::operations::binary_of;
 use crate::domain::int::Sign::{self, Signed, Unsigned};
 use crate::domain::int::{Binary, Flags, Predicate};
@@ -27,7 +28,7 @@ pub fn breaches<'ir>(inst: Inst<'ir>, flags: Flags, build: &Builder<'_, 'ir>) ->
         breaches.extend(watch.breaks_own_flag());
     }
     breaches.extend(watch.shifts_too_far());
-    breaches
+    breaches.into_iter().map(|breach| holds_in(Lanes::Any, breach, build)).collect()
 }
 
 /// Writes tests after an instruction that has lost its flags, so that its result is a number in every case. Each is
@@ -80,13 +81,13 @@ impl<'ir> Watch<'_, 'ir> {
         let build = self.build;
         match self.inst.view() {
             View::Cast(cast) if self.inst.opcode() == Opcode::ZExt => Some(self.is_negative(cast.source())),
-            View::Compare(compare) if compare.left().ty().int_width().is_some() => {
+            View::Compare(compare) if compare.left().ty().scalar().int_width().is_some() => {
                 Some(self.is_negative(build.binary(Opcode::Xor, compare.left(), compare.right())))
             }
             View::Call(call) => {
                 let IntrinsicView::Unary(call) = call.intrinsic_view() else { return None };
                 let ty = self.inst.ty();
-                let width = ty.int_width()?;
+                let width = ty.scalar().int_width()?;
                 let forbidden = if call.intrinsic() == Intrinsic::Abs { 1 << (width - 1) } else { 0 };
                 Some(build.compare(Predicate::Eq, call.source(), ty.int(forbidden)))
             }
@@ -102,7 +103,7 @@ impl<'ir> Watch<'_, 'ir> {
     /// That gives poison with no flag.
     fn shifts_too_far(&self) -> Option<Value<'ir>> {
         let ty = self.inst.ty();
-        let width = ty.int_width()?;
+        let width = ty.scalar().int_width()?;
         let (Binary::Shl | Binary::Shr(_), shift) = binary_of(self.inst)? else { return None };
         Some(self.build.compare(Predicate::Uge, shift.right(), ty.int(width.into())))
     }

@@ -89,7 +89,7 @@ fn add_instruction<'ir>(builder: &mut Builder<'_, 'ir>, inst: Inst<'ir>) {
         View::Cast(cast) => add_cast(builder, inst, cast),
         View::ExtractValue(extract) => parts::extract_value(builder, extract),
         View::InsertValue(insert) => parts::insert_value(builder, insert),
-        View::ExtractLane => parts::extract_lane(builder, inst),
+        View::ExtractLane(_) => parts::extract_lane(builder, inst),
         View::InsertLane(insert) => parts::insert_lane(builder, insert),
         View::Return(exit) => {
             if let Some(returned) = exit.value_use() {
