@@ -27,7 +27,7 @@ def scalar_work(name: str, number: str) -> str:
 
 
 def gpu_work(name: str, number: str) -> str:
-    return f"%{name} = getelementptr i32, ptr %flat, i32 {number}\nstore i32 0, ptr %{name}\ncall void @step(ptr %state)"
+    return f"%{name} = getelementptr i32, ptr %flat, i32 {number}\nstore i32 0, ptr %{name}\ncall void @step(ptr %object)"
 
 
 def hvx_work(name: str, number: str) -> str:
@@ -43,7 +43,7 @@ SUBJECTS = [
     Subject(
         ["ferrule-infer-as", "ferrule-sroa"],
         "nvptx64-nvidia-cuda",
-        "%state = alloca i64\nstore i64 1, ptr %state\n%flat = addrspacecast ptr addrspace(3) @tile to ptr",
+        "%object = alloca i64\nstore i64 1, ptr %object\n%flat = addrspacecast ptr addrspace(3) @tile to ptr",
         gpu_work,
     ),
     Subject(["ferrule-hvx-align", "ferrule-hexagon-sext"], "hexagon", "", hvx_work, HVX),

@@ -134,7 +134,9 @@ LLVMValueRef ferrule_simplify_with(LLVMValueRef Ref, const LLVMValueRef *Operand
       Given = StandIns.emplace_back(new FreezeInst(PoisonValue::get(Given->getType()))).get();
     Values.push_back(Given);
   }
-  return wrap(simplifyInstructionWithOperands(I, Values, SimplifyQuery(I->getDataLayout()).getWithoutUndef()));
+  Value *Simpler = simplifyInstructionWithOperands(I, Values, SimplifyQuery(I->getDataLayout()).getWithoutUndef());
+  // It may be a stand-in, which is freed here.
+  return wrap(dyn_cast_or_null<Constant>(Simpler));
 }
 
 LLVMValueRef ferrule_fold_load(LLVMValueRef Bytes, LLVMTypeRef Ty, uint64_t Offset, LLVMModuleRef M) {

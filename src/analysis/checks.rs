@@ -10,13 +10,16 @@ pub fn is_failure(block: Block<'_>) -> bool {
     let terminator = block.terminator();
     match terminator.opcode() {
         Opcode::Unreachable => true,
-        Opcode::Invoke => terminator.as_call().is_some_and(|call| call.has_attribute(AttributeSlot::Function, Attribute::NoReturn)),
+        Opcode::Invoke => {
+            terminator.as_call().is_some_and(|call| call.has_attribute(AttributeSlot::Function, Attribute::NoReturn))
+        }
         _ => false,
     }
 }
 
 fn leads_to_failure(block: Block<'_>) -> bool {
-    let jump_from = |block: &Block<'_>| block.terminator().opcode() == Opcode::Br && block.terminator().as_branch().is_none();
+    let jump_from =
+        |block: &Block<'_>| block.terminator().opcode() == Opcode::Br && block.terminator().as_branch().is_none();
     let way = std::iter::successors(Some(block), |block| block.successors().next().filter(|_| jump_from(block)));
     way.take(1 + MOST_JUMPS).any(is_failure)
 }

@@ -12,7 +12,8 @@ const MOST_OPERANDS: usize = 48;
 
 /// Whether it is evidently neither undef nor poison.
 pub fn is_well_defined(value: Value<'_>) -> bool {
-    holds_throughout(value, |inst| !inst.has_poison_flags() && !inst.may_create_poison())
+    // An attribute of a call's argument can make poison too.
+    holds_throughout(value, |inst| inst.as_call().is_none() && !inst.has_poison_flags() && !inst.may_create_poison())
 }
 
 /// Whether all its uses evidently see the same value, which may be poison.

@@ -1,18 +1,17 @@
 //! Sums of multiples of unknown integers. Nothing here wraps: a sum that grows too large is given up.
 
-use smallvec::{SmallVec, smallvec};
-
 use super::gcd;
 
 const MOST_TERMS: usize = 6;
-/// With these, the sum over unknowns of 64 bits always fits in 128.
-const FACTOR_LIMIT: u64 = 1 << 32;
+/// With this and factors of 32 bits, the sum over unknowns of 64 bits always fits in 128.
 const CONSTANT_LIMIT: u128 = 1 << 100;
 
-#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Linear<Unknown> {
-    /// In rising order of the unknowns. No factor is zero.
-    terms: SmallVec<[(Unknown, i64); 3]>,
+    /// The first `count` are in rising order of their unknowns, and have factors that are not zero or `i32::MIN`. The
+    /// rest are the default.
+    terms: [(Unknown, i32); MOST_TERMS],
+    count: usize,
     constant: i128,
 }
 
@@ -24,25 +23,41 @@ pub struct Extent {
     pub step: u32,
 }
 
-impl<Unknown: Copy + Ord> Linear<Unknown> {
+impl<Unknown: Copy + Ord + Default> Linear<Unknown> {
     pub fn number(constant: i128) -> Self {
-        Self { terms: SmallVec::new(), constant }
+        Self { terms: Default::default(), count: 0, constant }
     }
 
     pub fn unknown(unknown: Unknown) -> Self {
-        Self { terms: smallvec![(unknown, 1)], constant: 0 }
+        let mut sum = Self { count: 1, ..Self::number(0) };
+        sum.terms[0] = (unknown, 1);
+        sum
     }
 
     pub fn as_number(&self) -> Option<i128> {
-        self.terms.is_empty().then_some(self.constant)
+        (self.count == 0).then_some(self.constant)
+    }
+
+    fn terms(&self) -> &[(Unknown, i32)] {
+        &self.terms[..self.count]
+    }
+
+    /// For an unknown that comes after all the others.
+    #[inline]
+    fn push(&mut self, unknown: Unknown, factor: i64) -> Option<()> {
+        if factor != 0 {
+            *self.terms.get_mut(self.count)? = (unknown, factor.try_into().ok().filter(|&factor| factor != i32::MIN)?);
+            self.count += 1;
+        }
+        Some(())
     }
 
     pub fn unknowns(&self) -> impl Iterator<Item = Unknown> {
-        self.terms.iter().map(|term| term.0)
+        self.terms().iter().map(|term| term.0)
     }
 
-    pub fn factor(&self, unknown: Unknown) -> i64 {
-        self.terms.iter().find(|term| term.0 == unknown).map_or(0, |term| term.1)
+    pub fn factor(&self, unknown: Unknown) -> i32 {
+        self.terms().iter().find(|term| term.0 == unknown).map_or(0, |term| term.1)
     }
 
     /// For a number of at most 65 bits.
@@ -52,24 +67,33 @@ impl<Unknown: Copy + Ord> Linear<Unknown> {
     }
 
     pub fn negated(&self) -> Self {
-        Self { terms: self.terms.iter().map(|&(unknown, factor)| (unknown, -factor)).collect(), constant: -self.constant }
+        Self { terms: self.terms.map(|(unknown, factor)| (unknown, -factor)), constant: -self.constant, ..*self }
     }
 
     /// `own × self + others × other`.
     pub fn combined(&self, own: i128, other: &Self, others: i128) -> Option<Self> {
-        let constant = self.constant.checked_mul(own)?.checked_add(other.constant.checked_mul(others)?)?;
-        let (own, others) = (i64::try_from(own).ok()?, i64::try_from(others).ok()?);
-        let mut terms = SmallVec::new();
-        let (mut first, mut second) = (self.terms.iter().peekable(), other.terms.iter().peekable());
-        while let Some(unknown) = first.peek().into_iter().chain(second.peek()).map(|term| term.0).min() {
-            let [a, b] = [&mut first, &mut second].map(|terms| terms.next_if(|term| term.0 == unknown).map_or(0, |term| term.1));
-            match a.checked_mul(own)?.checked_add(b.checked_mul(others)?)? {
-                0 => {}
-                factor if factor.unsigned_abs() < FACTOR_LIMIT => terms.push((unknown, factor)),
-                _ => return None,
+        let [own, others] = [i32::try_from(own).ok()?, i32::try_from(others).ok()?].map(i64::from);
+        let constant =
+            self.constant.checked_mul(own.into())?.checked_add(other.constant.checked_mul(others.into())?)?;
+        let (mut sum, mut later) = (Self::number(constant), other.terms());
+        for &(unknown, factor) in self.terms() {
+            let mut total = own * i64::from(factor);
+            while let [(next, factor), rest @ ..] = later
+                && *next <= unknown
+            {
+                if *next == unknown {
+                    total += others * i64::from(*factor);
+                } else {
+                    sum.push(*next, others * i64::from(*factor))?;
+                }
+                later = rest;
             }
+            sum.push(unknown, total)?;
         }
-        (terms.len() <= MOST_TERMS && constant.unsigned_abs() < CONSTANT_LIMIT).then_some(Self { terms, constant })
+        for &(unknown, factor) in later {
+            sum.push(unknown, others * i64::from(factor))?;
+        }
+        (constant.unsigned_abs() < CONSTANT_LIMIT).then_some(sum)
     }
 
     pub fn plus(&self, other: &Self) -> Option<Self> {
@@ -86,8 +110,12 @@ impl<Unknown: Copy + Ord> Linear<Unknown> {
 
     /// Puts a sum in the place of each of some unknowns, all at once.
     pub fn substituted(&self, replacements: &[(Unknown, Self)]) -> Option<Self> {
-        let mut sum = self.clone();
-        sum.terms.retain(|term| replacements.iter().all(|(unknown, _)| *unknown != term.0));
+        let mut sum = Self::number(self.constant);
+        for &(kept, factor) in
+            self.terms().iter().filter(|term| replacements.iter().all(|(unknown, _)| *unknown != term.0))
+        {
+            sum.push(kept, factor.into())?;
+        }
         for (unknown, replacement) in replacements {
             sum = sum.combined(1, replacement, self.factor(*unknown).into())?;
         }
@@ -99,13 +127,15 @@ impl<Unknown: Copy + Ord> Linear<Unknown> {
     pub fn eliminated(&self, unknown: Unknown, known: &Self) -> Option<Self> {
         let (own, others) = (self.factor(unknown), known.factor(unknown));
         debug_assert!(own != 0 && own.signum() == others.signum());
-        self.combined(others.abs().into(), known, (-own.abs()).into())
+        // A multiple of a negative integer is at most minus the multiplier, so all but one of that may be added.
+        let rest = self.combined(others.abs().into(), known, (-own.abs()).into())?;
+        Some(rest.shifted(i128::from(others.abs()) - 1))
     }
 
     /// The least and the greatest value.
     pub fn bounds(&self, extent: impl Fn(Unknown) -> Extent) -> [i128; 2] {
         let (mut least, mut greatest) = (self.constant, self.constant);
-        for &(unknown, factor) in &self.terms {
+        for &(unknown, factor) in self.terms() {
             let Extent { low, high, .. } = extent(unknown);
             let ends = [low, high].map(|end| end * i128::from(factor));
             least += ends[0].min(ends[1]);
@@ -134,12 +164,18 @@ impl<Unknown: Copy + Ord> Linear<Unknown> {
 
     /// A step between any two of its values.
     fn step(&self, extent: impl Fn(Unknown) -> Extent) -> i128 {
-        let steps = self.terms.iter().map(|&(unknown, factor)| u128::from(factor.unsigned_abs()) * u128::from(extent(unknown).step));
-        steps.fold(0, gcd) as i128
+        let mut common = 0;
+        for &(unknown, factor) in self.terms() {
+            common = gcd(common, u128::from(factor.unsigned_abs()) * u128::from(extent(unknown).step));
+            if common == 1 {
+                break;
+            }
+        }
+        common as i128
     }
 
     fn reduced(mut self) -> Self {
-        let common = self.terms.iter().map(|term| u128::from(term.1.unsigned_abs())).fold(0, gcd) as i64;
+        let common = self.terms().iter().map(|term| u128::from(term.1.unsigned_abs())).fold(0, gcd) as i32;
         if common > 1 {
             for term in &mut self.terms {
                 term.1 /= common;
@@ -158,7 +194,9 @@ mod tests {
 
     fn sum([a, b, c, constant]: [i128; 4]) -> Linear<usize> {
         let terms = [a, b, c].into_iter().enumerate();
-        terms.fold(Linear::number(constant), |sum, (unknown, by)| sum.combined(1, &Linear::unknown(unknown), by).unwrap())
+        terms.fold(Linear::number(constant), |sum, (unknown, by)| {
+            sum.combined(1, &Linear::unknown(unknown), by).unwrap()
+        })
     }
 
     fn value(sum: &Linear<usize>, at: [i128; 3]) -> i128 {
@@ -179,10 +217,10 @@ mod tests {
             let (at, extent) = (unknowns.map(|(low, shift, steps)| low + (steps << shift)), |unknown: usize| extents[unknown]);
             let [least, greatest] = goal.bounds(extent);
             prop_assert!((least..=greatest).contains(&value(&goal, at)));
-            for rounded in [goal.clone().tightest(extent), goal.clone().loosest(extent)] {
+            for rounded in [goal.tightest(extent), goal.loosest(extent)] {
                 prop_assert_eq!(value(&rounded, at) >= 0, value(&goal, at) >= 0);
             }
-            let swapped = goal.substituted(&[(0, known.clone()), (1, Linear::unknown(0))]).unwrap();
+            let swapped = goal.substituted(&[(0, known), (1, Linear::unknown(0))]).unwrap();
             prop_assert_eq!(value(&swapped, at), value(&goal, [value(&known, at), at[0], at[2]]));
             if goal.factor(0) * known.factor(0) > 0 {
                 let rest = goal.eliminated(0, &known).unwrap();
@@ -202,7 +240,7 @@ mod tests {
 
     #[test]
     fn a_sum_that_grows_too_large_is_given_up() {
-        assert_eq!(sum([1 << 31, 0, 0, 0]).times(2), None);
-        assert_eq!(sum([0, 0, 0, 1 << 64]).times(1 << 64), None);
+        assert_eq!(sum([1 << 30, 0, 0, 0]).times(2), None);
+        assert_eq!(sum([0, 0, 0, 1 << 80]).times(1 << 30), None);
     }
 }

@@ -129,23 +129,26 @@ impl Wide {
 
     /// The answer, if it is always the same.
     pub fn compare(&self, predicate: Predicate, other: &Self) -> Option<bool> {
-        [false, true].into_iter().find(|&answer| {
-            self.such_that(if answer { predicate.negated() } else { predicate }, other).is_none()
-        })
+        [false, true]
+            .into_iter()
+            .find(|&answer| self.such_that(if answer { predicate.negated() } else { predicate }, other).is_none())
     }
 
     pub fn binary(&self, operation: Binary, other: &Self) -> Self {
         let (a, b) = (self.places(Unsigned), other.places(Unsigned));
-        let in_both = |unsigned: fn(u128, u128) -> Option<u128>, signed: fn(i128, i128) -> Option<i128>, other: &Self| {
-            let by_sign = self.wrapped_signed(corners(self.signed(), other.signed(), signed));
-            self.wrapped(corners(a, other.places(Unsigned), unsigned)).shorter(by_sign)
-        };
+        let in_both =
+            |unsigned: fn(u128, u128) -> Option<u128>, signed: fn(i128, i128) -> Option<i128>, other: &Self| {
+                let by_sign = self.wrapped_signed(corners(self.signed(), other.signed(), signed));
+                self.wrapped(corners(a, other.places(Unsigned), unsigned)).shorter(by_sign)
+            };
         let shifts_within = b[1] < self.width.into();
         match operation {
             Binary::Add | Binary::Sub => {
                 let step = if operation == Binary::Add { other.ends()[0] } else { other.ends()[1].wrapping_neg() };
                 let first = self.ends()[0].wrapping_add(step);
-                self.wrapped(self.spread().checked_add(other.spread()).map(|spread| [first, first.wrapping_add(spread)]))
+                self.wrapped(
+                    self.spread().checked_add(other.spread()).map(|spread| [first, first.wrapping_add(spread)]),
+                )
             }
             Binary::Mul => in_both(u128::checked_mul, i128::checked_mul, other),
             Binary::Shl if shifts_within => self.binary(Binary::Mul, &Self::range(1 << b[0], 1 << b[1], self.width)),

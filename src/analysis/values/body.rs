@@ -8,6 +8,8 @@ use crate::ir::{Access, Function, Global, Use};
 /// One function's part of the graph.
 pub struct Body<'ir> {
     pub function: Function<'ir>,
+    /// Whether some chain of calls leads to it, whatever the conditions. If none does, it has no nodes.
+    pub is_reached: bool,
     /// Whether there are blocks that no path reaches, whatever the conditions. They are not in the graph.
     pub has_unreachable_blocks: bool,
     /// Whether the solver gave up on it, and has only the facts that follow from knowing nothing.

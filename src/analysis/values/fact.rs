@@ -37,9 +37,11 @@ pub fn small_width(ty: Type<'_>) -> Option<u32> {
     ty.int_width().filter(|&width| width <= 64)
 }
 
-/// The same for such an integer, or for each lane of a fixed vector of them.
+/// The same for such an integer, or for each lane of a fixed vector of them that is not too long to write out.
+#[inline]
 pub fn lane_width(ty: Type<'_>) -> Option<u32> {
-    small_width(ty.fixed_lane())
+    const MOST_LANES: u32 = 1024;
+    small_width(ty.fixed_lane()).filter(|_| ty.lanes().is_none_or(|lanes| lanes <= MOST_LANES))
 }
 
 /// The width of an integer type that [`Wide`] describes.
@@ -53,7 +55,8 @@ fn lanes_of(vector: Value<'_>, width: u32) -> Option<Int> {
     if let Some(all) = vector.splat_value().and_then(Value::as_unsigned) {
         return Some(Int::constant(all, width));
     }
-    let lanes = (0..vector.ty().lanes().filter(|&lanes| lanes <= MOST_LANES)?).map(|lane| vector.constant_element(lane));
+    let lanes =
+        (0..vector.ty().lanes().filter(|&lanes| lanes <= MOST_LANES)?).map(|lane| vector.constant_element(lane));
     let numbers = lanes.filter(|lane| lane.is_none_or(|lane| lane.kind() != ValueKind::PoisonValue));
     let numbers: Option<SmallVec<[u64; 16]>> = numbers.map(|lane| lane?.as_unsigned()).collect();
     Int::hull(numbers?.into_iter(), width)

@@ -116,13 +116,19 @@ impl Kind {
 
     /// Whether the node's fact is that of its value, at every use.
     pub fn is_definition(self) -> bool {
-        matches!(self, Self::Compute(_) | Self::Load { .. } | Self::Lookup { .. } | Self::Copy { .. } | Self::Merge { .. })
+        matches!(
+            self,
+            Self::Compute(_) | Self::Load { .. } | Self::Lookup { .. } | Self::Copy { .. } | Self::Merge { .. }
+        )
     }
 
     /// What a condition's node narrows. `None` for other nodes.
     pub fn narrowed(self) -> Option<Source> {
         match self {
-            Self::Given { before, .. } | Self::Compared { before, .. } | Self::Implied { before, .. } | Self::Recomputed { before, .. } => Some(before),
+            Self::Given { before, .. }
+            | Self::Compared { before, .. }
+            | Self::Implied { before, .. }
+            | Self::Recomputed { before, .. } => Some(before),
             _ => None,
         }
     }

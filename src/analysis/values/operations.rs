@@ -3,7 +3,7 @@
 use super::fact::Fact;
 use crate::domain::int::Sign::{self, Signed, Unsigned};
 use crate::domain::int::{Binary, Cast};
-use crate::ir::{self, Inst, Intrinsic, Opcode, Switch, Use, Value, ValueKind, View};
+use crate::ir::{self, Call, Inst, Intrinsic, Opcode, Switch, Use, Value, ValueKind, View};
 
 /// An operation on two integers, or vectors of them, and its operands.
 #[inline]
@@ -63,6 +63,11 @@ pub fn overflow_of(intrinsic: Intrinsic) -> Option<(Binary, Sign)> {
         Intrinsic::SMulOverflow => (Binary::Mul, Signed),
         _ => return None,
     })
+}
+
+/// Whether a constant may stand for the result. That of a `musttail` call, or one with bundles, must stay in use.
+pub fn is_replaceable(call: Call<'_>) -> bool {
+    !call.is_must_tail() && call.bundle_count() == 0
 }
 
 /// The operand by which a terminator chooses among its successors.

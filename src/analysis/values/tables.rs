@@ -43,7 +43,8 @@ impl<'ir> Lookup<'ir> {
             table,
             table_size: module.object_size(*table).filter(|&size| size <= MOST_BYTES)?,
             width,
-            index_width: Some(module.index_width(table.ty().address_space()?)).filter(|width| (32..=64).contains(width))?,
+            index_width: Some(module.index_width(table.ty().address_space()?))
+                .filter(|width| (32..=64).contains(width))?,
             fixed: 0,
             indices: SmallVec::new(),
             is_inbounds: geps().all(|gep| gep.is_inbounds()),
@@ -93,7 +94,8 @@ fn write<'ir>(constant: Value<'ir>, bytes: &mut [Option<u8>], module: Module<'ir
     // A data layout may put padding between the elements.
     if let Some(raw) = constant.raw_elements().filter(|raw| module.store_size(ty) == Some(raw.len() as u64)) {
         fill(raw);
-    } else if let (Some(number), Some(width)) = (constant.as_unsigned(), ty.int_width().filter(|width| width % 8 == 0)) {
+    } else if let (Some(number), Some(width)) = (constant.as_unsigned(), ty.int_width().filter(|width| width % 8 == 0))
+    {
         fill(&number.to_le_bytes()[..width as usize / 8]);
     } else if matches!(constant.kind(), ValueKind::ConstantArray | ValueKind::ConstantStruct) {
         for (part, index) in constant.operands().zip(0..) {
@@ -122,7 +124,12 @@ pub struct Tables<'ir> {
 
 impl<'ir> Tables<'ir> {
     /// What a lookup gives for indices with these facts. `None` if it is undefined for them all.
-    pub fn entries(&self, id: LookupId, indices: impl Iterator<Item = Option<Int>>, module: Module<'ir>) -> Option<Int> {
+    pub fn entries(
+        &self,
+        id: LookupId,
+        indices: impl Iterator<Item = Option<Int>>,
+        module: Module<'ir>,
+    ) -> Option<Int> {
         let lookup = &self.lookups[id];
         let offsets = lookup.offsets(indices)?;
         let mut found = self.found.borrow_mut();

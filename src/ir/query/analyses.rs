@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use crate::ir::block_numbers::BlockMap;
 use crate::ir::editor::Editor;
 use crate::ir::handles::{Block, Call, Function, Inst, Value};
+use crate::ir::view::View;
 use crate::sys::*;
 
 pub use crate::sys::FerruleUnrolling as Unrolling;
@@ -36,6 +37,21 @@ impl Inst<'_> {
     }
 }
 
+/// How many instructions deep LLVM looks for known bits.
+const KNOWN_BITS_DEPTH: u32 = 6;
+
+/// LLVM would look at all the operands of such a phi again for each question.
+fn rests_on_wide_phi(value: Value<'_>, depth: u32) -> bool {
+    const MOST_OPERANDS: usize = 64;
+    match value.as_inst().map(Inst::view) {
+        Some(View::Phi(phi)) => phi.operand_count() > MOST_OPERANDS,
+        Some(View::Binary(_) | View::Cast(_) | View::Gep(_) | View::Select(_) | View::Freeze(_)) if depth > 0 => {
+            value.operands().any(|operand| rests_on_wide_phi(operand, depth - 1))
+        }
+        _ => false,
+    }
+}
+
 impl<'ir> Editor<'ir> {
     /// What `inst` may do to any byte that `pointer` can reach under the alias tags of `access`.
     pub fn effect_on(&self, inst: Inst<'ir>, pointer: Value<'ir>, access: Inst<'ir>) -> FerruleEffect {
@@ -49,7 +65,11 @@ impl<'ir> Editor<'ir> {
     pub fn known_bits(&self, value: Value<'ir>, context: Inst<'ir>) -> FerruleKnownBits {
         assert!(value.ty().is_pointer() || value.ty().int_width().is_some(), "not an integer or a pointer");
         let function = context.function();
-        unsafe { ferrule_known_bits_at(self.analyses_for(function), value.live_in(function), context.raw()) }
+        let raw = value.live_in(function);
+        if rests_on_wide_phi(value, KNOWN_BITS_DEPTH) {
+            return FerruleKnownBits { zeros: 0, ones: 0 };
+        }
+        unsafe { ferrule_known_bits_at(self.analyses_for(function), raw, context.raw()) }
     }
 
     /// What pragmas and earlier passes say of unrolling the innermost loop around a block.

@@ -38,6 +38,6 @@ impl<'ir> Editor<'ir> {
         } else {
             unsafe { ferrule_simplify_with(inst.raw(), raw.as_ptr()) }
         };
-        unsafe { Value::from_nullable(folded) }.filter(|value| value.is_constant())
+        unsafe { Value::from_nullable(folded) }
     }
 }

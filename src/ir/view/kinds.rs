@@ -4,7 +4,10 @@
 #![allow(dead_code)]
 
 use super::control::{Branch, IndirectBranch, Phi, Return, Switch};
-use super::data::{Binary, Cast, Compare, ExtractLane, ExtractValue, FloatCompare, Freeze, Gep, InsertLane, InsertValue, Select, Shuffle};
+use super::data::{
+    Binary, Cast, Compare, ExtractLane, ExtractValue, FloatCompare, Freeze, Gep, InsertLane, InsertValue, Select,
+    Shuffle,
+};
 use super::intrinsics::{Assumption, LaneMask, PointerMask, UnaryIntrinsic};
 use super::memory::{Atomic, Fill, Load, MaskedAccess, Store, Transfer};
 use crate::ir::handles::{Call, Inst, Use};

@@ -15,7 +15,7 @@ pub fn remove_dead<'ir>(values: &Values<'ir>, body: &Body<'ir>, editor: &mut Edi
     let mut dead_ends = Vec::new();
     let mut removes_edges = false;
     if !values.is_called(body) {
-        if !is_emptied(function) && BRANCH.allows() {
+        if !is_emptied(function) && !is_left_to_globaldce(body) && BRANCH.allows() {
             editor.defer(Deferred::Empty(function));
             // As in `keep_an_instruction`.
             editor.defer(Deferred::Return(function.entry()));
@@ -101,6 +101,13 @@ fn apply<'ir>(removal: Removal<'ir>, decision: &Decision<'ir>, editor: &mut Edit
 
 fn is_only_unreachable(block: Block<'_>) -> bool {
     block.instructions().next().is_some_and(|first| first.opcode() == Opcode::Unreachable)
+}
+
+/// No chain of calls reaches it, so LLVM's own pass deletes it whole. Freeing a long one here would cost more than all
+/// else that is done in a module of mostly such functions.
+fn is_left_to_globaldce(body: &Body<'_>) -> bool {
+    const MOST_INSTRUCTIONS: usize = 64;
+    !body.is_reached && body.function.instructions().nth(MOST_INSTRUCTIONS).is_some()
 }
 
 /// Whether the function is already as emptying would leave it.

@@ -82,7 +82,9 @@ fn reversals(value: Value<'_>) -> impl Iterator<Item = Reversal<'_>> {
     use Opcode::*;
     let opcode = value.as_inst().filter(|inst| small_width(inst.ty()).is_some()).map(Inst::opcode);
     let steps = match (opcode, value.as_cast(), value.as_binary()) {
-        (Some(Trunc | ZExt | SExt | PtrToInt), Some(cast), _) => [Some(Reversal { operand: cast.source(), other: None }), None],
+        (Some(Trunc | ZExt | SExt | PtrToInt), Some(cast), _) => {
+            [Some(Reversal { operand: cast.source(), other: None }), None]
+        }
         (Some(opcode @ (Add | Sub | URem | SRem | LShr | AShr | And | Or | Xor)), _, Some(binary)) => {
             let left = Reversal { operand: binary.left(), other: Some(binary.right()) };
             let right = Reversal { operand: binary.right(), other: Some(binary.left()) };
@@ -108,7 +110,8 @@ fn has_other_use(value: Value<'_>, depth: u32) -> bool {
 /// Whether the one is the other or an operand of it, or the two share an operand.
 fn are_near<'ir>(first: Value<'ir>, second: Value<'ir>) -> bool {
     let near = |value: Value<'ir>| {
-        let operands = value.as_inst().filter(|&inst| is_recomputable(inst)).into_iter().flat_map(|inst| inst.operands());
+        let operands =
+            value.as_inst().filter(|&inst| is_recomputable(inst)).into_iter().flat_map(|inst| inst.operands());
         operands.chain([value]).filter(|value| !value.is_constant())
     };
     near(first).any(|one| near(second).any(|other| one == other))

@@ -6,7 +6,7 @@ use super::builder::Builder;
 use crate::analysis::values::fact::Fact;
 use crate::analysis::values::ids::{BodyId, NodeId, Source};
 use crate::analysis::values::node::{Course, Kind, Part, is_split};
-use crate::analysis::values::operations::{deciding_operand, overflow_of};
+use crate::analysis::values::operations::{deciding_operand, is_replaceable, overflow_of};
 use crate::analysis::values::tables::Lookup;
 use crate::ir::{
     Attribute, Call, Compare, ExtractValue, Gep, InsertValue, Inst, Intrinsic, IntrinsicView, Load, Opcode, Select,
@@ -25,11 +25,6 @@ fn is_opaque(inst: Inst<'_>) -> bool {
     inst.is_terminator()
         || inst.is_exception_pad()
         || matches!(inst.opcode(), Opcode::Fence | Opcode::AtomicRMW | Opcode::AtomicCmpXchg | Opcode::VAArg)
-}
-
-/// Whether a constant may stand for the result. That of a `musttail` call, or one with bundles, must stay in use.
-fn is_replaceable(call: Call<'_>) -> bool {
-    !call.is_must_tail() && call.bundle_count() == 0
 }
 
 impl<'ir> Builder<'_, 'ir> {

@@ -16,7 +16,7 @@ use super::builder::Builder;
 use crate::analysis::values::fact::small_width;
 use crate::analysis::values::ids::Source;
 use crate::analysis::values::node::Kind;
-use crate::analysis::values::operations::{binary_of, cast_of};
+use crate::analysis::values::operations::{binary_of, cast_of, is_replaceable};
 use crate::ir::{Inst, Value, View};
 
 /// How many instructions may lie between a narrowed operand and a use.
@@ -28,7 +28,7 @@ pub fn is_recomputable(inst: Inst<'_>) -> bool {
         && match inst.view() {
             View::Binary(_) | View::Compare(_) | View::Select(_) => true,
             View::Cast(cast) => cast_of(cast).is_some(),
-            View::Call(call) => binary_of(inst).is_some() && call.bundle_count() == 0,
+            View::Call(call) => binary_of(inst).is_some() && is_replaceable(call),
             _ => false,
         }
 }

@@ -57,6 +57,7 @@ pub fn add_function<'ir>(values: &mut Values<'ir>, function: Function<'ir>, link
 
     values.bodies.push(Body {
         function,
+        is_reached: true,
         has_unreachable_blocks: cfg.has_unreachable_blocks(),
         has_checks,
         is_over_budget: false,
@@ -73,6 +74,7 @@ pub fn add_unreached_function<'ir>(values: &mut Values<'ir>, function: Function<
     let entry = values.regions.push(Region::new(Some(function.entry())));
     values.bodies.push(Body {
         function,
+        is_reached: false,
         has_unreachable_blocks: false,
         has_checks: false,
         is_over_budget: false,

@@ -16,7 +16,10 @@ use crate::domain::int::{Binary, Cast, Int};
 use crate::domain::linear::{Extent, Linear};
 use crate::ir::{self, Gep, Inst, Numbering, Opcode, Use, Value};
 
-id!(pub AtomId);
+id!(
+    #[derive(Default)]
+    pub AtomId
+);
 pub type Sum = Linear<AtomId>;
 
 /// How many instructions deep a value is taken apart in one go.
@@ -60,12 +63,12 @@ impl<'ir> std::ops::Index<AtomId> for Atoms<'_, 'ir> {
 impl<'a, 'ir> Atoms<'a, 'ir> {
     pub fn new(values: &'a Values<'ir>, body: &Body<'ir>) -> Self {
         let definitions = values.definitions(body).map(|id| (values.node(id), id));
-        let integers = definitions.filter(|(node, _)| node.part == Part::Whole && node.value.ty().int_width().is_some());
+        let wholes = definitions.filter(|(node, _)| node.part == Part::Whole);
         Self {
             values,
             cfg: Cfg::new(body.function),
             numbering: Numbering::new(body.function),
-            nodes: integers.map(|(node, id)| (node.value, id)).collect(),
+            nodes: wholes.map(|(node, id)| (node.value, id)).collect(),
             all: PrimaryMap::new(),
             sums: FxHashMap::default(),
         }
@@ -86,6 +89,18 @@ impl<'a, 'ir> Atoms<'a, 'ir> {
         (least >= 0 || greatest < 0).then_some(least >= 0)
     }
 
+    /// The value's own atom in that reading, unless it is a sum of others.
+    pub fn atom_of(&mut self, value: Value<'ir>, sign: Sign) -> Option<AtomId> {
+        self.sum(value, sign)?.unknowns().find(|&atom| self[atom].value == value)
+    }
+
+    /// Whether it is a sum of others in that reading alone.
+    pub fn is_exact_only_as(&mut self, value: Value<'ir>, sign: Sign) -> bool {
+        self.atom_of(value, sign.other()).is_some()
+            && self.sum(value, sign).is_some()
+            && self.atom_of(value, sign).is_none()
+    }
+
     /// What a phi takes from a block.
     pub fn incoming(&mut self, phi: AtomId, from: BlockId) -> Option<Sum> {
         self.sum(self[phi].value.as_phi()?.value_from(self.cfg.blocks()[from])?, self[phi].sign)
@@ -95,15 +110,18 @@ impl<'a, 'ir> Atoms<'a, 'ir> {
     pub fn width_of(&self, value: Value<'ir>) -> Option<u32> {
         let (ty, module) = (value.ty(), self.values.module());
         // Only the default space is certain to have plain numbers for addresses.
-        let is_plain_pointer = ty.is_pointer() && ty.address_space() == Some(0) && module.pointer_width(0) == module.index_width(0);
+        let is_plain_pointer =
+            ty.is_pointer() && ty.address_space() == Some(0) && module.pointer_width(0) == module.index_width(0);
         if is_plain_pointer { Some(module.pointer_width(0)).filter(|&width| width <= 64) } else { small_width(ty) }
     }
 
     /// Only a plain range counts. Nothing is made of a value's being poison, or of a choice for undef.
     fn as_range(&self, fact: Fact<'ir>, value: Value<'ir>) -> Int {
+        let width = self.width_of(value).expect("it has a sum");
         match fact {
             Fact::Int(int) => int,
-            _ => Int::full(self.width_of(value).expect("it has a sum")),
+            Fact::Address(address) => address.as_int(width).unwrap_or(Int::full(width)),
+            _ => Int::full(width),
         }
     }
 
@@ -131,7 +149,7 @@ impl<'a, 'ir> Atoms<'a, 'ir> {
             return Some(Sum::number(sign.read(value.as_unsigned()?, width)));
         }
         if let Some(sum) = self.sums.get(&(value, sign)) {
-            return Some(sum.clone());
+            return Some(*sum);
         }
         let range = self.range(value);
         // Both readings are then one number, and either may be the one in which nothing wraps.
@@ -145,7 +163,7 @@ impl<'a, 'ir> Atoms<'a, 'ir> {
             Some(sum) => sum,
             None => Sum::unknown(self.add_atom(value, signs[0], &range)?),
         };
-        self.sums.extend(signs.iter().map(|&sign| ((value, sign), sum.clone())));
+        self.sums.extend(signs.iter().map(|&sign| ((value, sign), sum)));
         Some(sum)
     }
 
@@ -194,13 +212,26 @@ impl<'a, 'ir> Atoms<'a, 'ir> {
         let negated = right.as_constant().map(|number| Int::constant(number.wrapping_neg(), right.width()));
         let right_sign = match operation {
             Binary::Or if flags.strict => sign,
-            Binary::Xor if binary.right().as_unsigned().is_some_and(|ones| Signed.read(ones, right.width()) == -1) => sign,
-            Binary::Add | Binary::Sub | Binary::Mul | Binary::Shl if !flags.may_wrap(sign) || never_wraps(operation, &right) => sign,
+            Binary::Xor if binary.right().as_unsigned().is_some_and(|ones| Signed.read(ones, right.width()) == -1) => {
+                sign
+            }
+            Binary::Add | Binary::Sub | Binary::Mul | Binary::Shl
+                if !flags.may_wrap(sign) || never_wraps(operation, &right) =>
+            {
+                sign
+            }
             // To add -1 is to subtract 1.
-            Binary::Add if sign == Unsigned && !right.is_non_negative() && negated.is_some_and(|less| never_wraps(Binary::Sub, &less)) => Signed,
+            Binary::Add
+                if sign == Unsigned
+                    && !right.is_non_negative()
+                    && negated.is_some_and(|less| never_wraps(Binary::Sub, &less)) =>
+            {
+                Signed
+            }
             _ => return None,
         };
-        let [left, right] = [(binary.left(), sign), (binary.right(), right_sign)].map(|(value, sign)| self.sum_within(value, sign, depth));
+        let [left, right] = [(binary.left(), sign), (binary.right(), right_sign)]
+            .map(|(value, sign)| self.sum_within(value, sign, depth));
         unbounded(operation, &left?, &right?)
     }
 

@@ -25,7 +25,7 @@
 //! - **Undef.** The proof is of a run in which each value has one number for all its uses, which is one of the runs that
 //!   undef allows. So the answer is one that the comparison may give, and is right once it takes the comparison's place.
 //!
-//! Each comparison gets a fixed number of steps, so the time is linear in the checks.
+//! Each comparison gets a few steps, and a share of a budget in proportion to its function. So the time is linear.
 
 mod atoms;
 mod counters;
@@ -59,7 +59,12 @@ pub fn decide_checks(values: &Values<'_>) -> Vec<(NodeId, bool)> {
     answers
 }
 
-fn decide<'ir>(search: &mut Search<'_, 'ir>, body: BodyId, compare: Compare<'ir>, truth: bool) -> Option<(NodeId, bool)> {
+fn decide<'ir>(
+    search: &mut Search<'_, 'ir>,
+    body: BodyId,
+    compare: Compare<'ir>,
+    truth: bool,
+) -> Option<(NodeId, bool)> {
     let node = search.open_node(body, compare)?;
     search.proves(body, compare, truth).then_some((node, truth))
 }

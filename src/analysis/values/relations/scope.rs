@@ -1,12 +1,14 @@
 //! What the conditions that dominate a place say there.
 
-use std::hash::BuildHasher;
+use std::hash::{Hash, Hasher};
+use std::rc::Rc;
 
 use cranelift_entity::PrimaryMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
 use super::atoms::{AtomId, Atoms, Rank, Sum};
+use super::rules::{Bound, Rules, rules_of};
 use crate::analysis::cfg::BlockId;
 use crate::analysis::graph::id;
 use crate::analysis::logic::implied_conditions;
@@ -18,6 +20,8 @@ use crate::ir::{Compare, Inst, IntrinsicView, Value};
 const MOST_BLOCKS: usize = 96;
 /// How many bounds are kept for one place: the nearest.
 const MOST_BOUNDS: usize = 64;
+/// How many are taken along from a later place.
+const MOST_KEPT: usize = 12;
 /// How many levels of logic are looked through.
 const DEPTH: u32 = 3;
 
@@ -26,40 +30,50 @@ id!(
     pub BoundId
 );
 
-/// `sum` is not negative, provided that `given` is not.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Bound {
-    pub sum: Sum,
-    pub given: Option<Sum>,
-}
-
-impl From<Sum> for Bound {
-    fn from(sum: Sum) -> Self {
-        Self { sum, given: None }
-    }
-}
-
 type Bounds = SmallVec<[BoundId; 4]>;
 
 /// The bounds that hold at some place, the nearest first.
 pub struct Context {
-    /// Each with a bit for each of its atoms, which others may share.
-    bounds: Vec<(BoundId, u32)>,
+    bounds: Vec<Entry>,
+    /// The bits of all the entries.
+    atoms: u64,
     identity: u64,
 }
 
-fn bit_of(atom: AtomId) -> u32 {
-    1 << (atom.as_u32() % u32::BITS)
+#[derive(Clone, Copy)]
+struct Entry {
+    id: BoundId,
+    /// A bit for each of its atoms, which others may share.
+    atoms: u64,
+}
+
+fn bit_of(atom: AtomId) -> u64 {
+    1 << (atom.as_u32() % u64::BITS)
 }
 
 impl Context {
-    pub fn bounds(&self) -> impl Iterator<Item = BoundId> {
-        self.bounds.iter().map(|&(id, _)| id)
+    fn new(bounds: Vec<Entry>) -> Self {
+        let (mut atoms, mut identity) = (0, FxHasher::default());
+        for entry in &bounds {
+            atoms |= entry.atoms;
+            entry.id.hash(&mut identity);
+        }
+        Self { bounds, atoms, identity: identity.finish() }
     }
 
     /// All that have the atom, and a few that do not.
-    pub fn mentioning(&self, atom: AtomId) -> impl Iterator<Item = BoundId> {
-        self.bounds.iter().filter(move |(_, atoms)| atoms & bit_of(atom) != 0).map(|&(id, _)| id)
+    pub fn mentioning(&self, atom: AtomId) -> SmallVec<[BoundId; 8]> {
+        let (bit, mut found) = (bit_of(atom), SmallVec::new());
+        if self.atoms & bit != 0 {
+            for entry in self.bounds.iter().filter(|entry| entry.atoms & bit != 0) {
+                found.push(entry.id);
+            }
+        }
+        found
+    }
+
+    pub fn bounds(&self) -> impl Iterator<Item = BoundId> {
+        self.bounds.iter().map(|entry| entry.id)
     }
 
     /// A hash of its bounds.
@@ -72,8 +86,11 @@ pub struct Scope<'a, 'ir> {
     pub atoms: Atoms<'a, 'ir>,
     pub bounds: PrimaryMap<BoundId, Bound>,
     ids: FxHashMap<Bound, BoundId>,
-    /// Beside `bounds`, the bits of each one's atoms.
-    atom_bits: PrimaryMap<BoundId, u32>,
+    /// Beside `bounds`, each with the rank of its latest atom.
+    entries: PrimaryMap<BoundId, (Entry, Option<Rank>)>,
+    /// For the edges that have been asked about, the bounds that hold on each.
+    on_edges: FxHashMap<[BlockId; 2], Vec<BoundId>>,
+    rules: FxHashMap<AtomId, Rc<Rules<'ir>>>,
     learnt: FxHashMap<(Value<'ir>, bool), Bounds>,
     /// For the blocks that have been asked about.
     blocks: PrimaryMap<BlockId, Option<BlockBounds>>,
@@ -90,7 +107,9 @@ impl<'a, 'ir> Scope<'a, 'ir> {
             atoms,
             bounds: PrimaryMap::new(),
             ids: FxHashMap::default(),
-            atom_bits: PrimaryMap::new(),
+            entries: PrimaryMap::new(),
+            on_edges: FxHashMap::default(),
+            rules: FxHashMap::default(),
             learnt: FxHashMap::default(),
         }
     }
@@ -98,9 +117,13 @@ impl<'a, 'ir> Scope<'a, 'ir> {
     pub fn add(&mut self, Bound { sum, given }: Bound) -> BoundId {
         let bound = Bound { sum: sum.tightest(|atom| self.atoms[atom].extent), given };
         *self.ids.entry(bound).or_insert_with_key(|bound| {
-            self.atom_bits.push(bound.sum.unknowns().fold(0, |bits, atom| bits | bit_of(atom)));
-            self.bounds.push(bound.clone())
+            let atoms = bound.sum.unknowns().fold(0, |bits, atom| bits | bit_of(atom));
+            self.entries.push((Entry { id: self.bounds.push(*bound), atoms }, self.atoms.rank_of(&bound.sum)))
         })
+    }
+
+    pub fn rules(&mut self, atom: AtomId) -> Rc<Rules<'ir>> {
+        self.rules.entry(atom).or_insert_with(|| Rc::new(rules_of(atom, &mut self.atoms))).clone()
     }
 
     /// `left - right`, in one reading.
@@ -124,10 +147,11 @@ impl<'a, 'ir> Scope<'a, 'ir> {
         let predicate = if truth { compare.predicate() } else { compare.predicate().negated() };
         let mut bounds = SmallVec::new();
         if predicate.is_equality() {
-            for difference in [Unsigned, Signed].map(|sign| self.difference(compare, sign)).into_iter().flatten() {
+            let is_signed = compare.operands().any(|operand| self.atoms.is_exact_only_as(operand, Signed));
+            if let Some(difference) = self.difference(compare, if is_signed { Signed } else { Unsigned }) {
                 for sum in [difference.negated(), difference] {
                     // Of two that differ, the one that is not less is greater.
-                    let strictly = |sum: Sum| Bound { sum: sum.clone().shifted(-1), given: Some(sum) };
+                    let strictly = |sum: Sum| Bound { sum: sum.shifted(-1), given: Some(sum) };
                     bounds.push(if predicate == Eq { sum.into() } else { strictly(sum) });
                 }
             }
@@ -154,11 +178,16 @@ impl<'a, 'ir> Scope<'a, 'ir> {
 
     fn learn_within(&mut self, condition: Value<'ir>, truth: bool, depth: u32, learnt: &mut Bounds) {
         if let Some(compare) = condition.as_compare() {
-            for bound in self.bounds_of(compare, truth) {
-                if self.atoms.settles(&bound.sum).is_none() {
-                    let id = self.add(bound);
-                    learnt.extend(Some(id).filter(|id| !learnt.contains(id)));
-                }
+            let mut bounds = self.bounds_of(compare, truth);
+            bounds.retain(|bound| self.atoms.settles(&bound.sum).is_none());
+            // What is said of `n / 4` is said of `n` too, but only the former's rules have both.
+            let atoms: SmallVec<[_; 8]> = bounds.iter().flat_map(|bound| bound.sum.unknowns()).collect();
+            for atom in atoms {
+                bounds.extend(self.rules(atom).bounds.iter().copied().filter(|bound| bound.given.is_none()));
+            }
+            for bound in bounds {
+                let id = self.add(bound);
+                learnt.extend(Some(id).filter(|id| !learnt.contains(id)));
             }
         } else if depth > 0 {
             for (part, truth) in implied_conditions(condition, truth) {
@@ -207,29 +236,32 @@ impl<'a, 'ir> Scope<'a, 'ir> {
         }
     }
 
-    pub fn context_of(&self, bounds: impl IntoIterator<Item = BoundId>) -> Context {
-        let bounds: Vec<_> = bounds.into_iter().map(|id| (id, self.atom_bits[id])).collect();
-        Context { identity: FxBuildHasher.hash_one(&bounds), bounds }
+    /// What holds in a context once more has been learnt.
+    pub fn context_with(&self, learnt: &[BoundId], context: &Context) -> Context {
+        Context::new(learnt.iter().map(|&id| self.entries[id].0).chain(context.bounds.iter().copied()).collect())
     }
 
     pub fn context_at(&mut self, inst: Inst<'ir>) -> Context {
         let mut found = Vec::with_capacity(MOST_BOUNDS);
         self.bounds_at(inst, &mut found);
-        self.context_of(found)
+        Context::new(found.into_iter().map(|id| self.entries[id].0).collect())
     }
 
     /// What holds on an edge into a block, with an assumption, on the way to a place below at which `later` holds.
     /// Values from above the block are the same at both.
-    pub fn context_on_edge(&mut self, [from, to]: [BlockId; 2], assumption: Option<BoundId>, later: &Context) -> Context {
-        let mut found = Vec::with_capacity(MOST_BOUNDS);
-        found.extend(assumption.into_iter().chain(self.learn_from_edge(from, to)));
-        self.bounds_at(self.atoms.cfg.blocks()[from].terminator(), &mut found);
-        let top = Some(Rank { block: Some(to), place: 0 });
-        for id in later.bounds().take(MOST_BOUNDS) {
-            if !found.contains(&id) && self.atoms.rank_of(&self.bounds[id].sum) < top {
-                found.push(id);
-            }
+    pub fn context_on_edge(&mut self, edge: [BlockId; 2], assumption: Option<BoundId>, later: &Context) -> Context {
+        let [from, to] = edge;
+        if !self.on_edges.contains_key(&edge) {
+            let mut found = self.learn_from_edge(from, to).to_vec();
+            self.bounds_at(self.atoms.cfg.blocks()[from].terminator(), &mut found);
+            self.on_edges.insert(edge, found);
         }
-        self.context_of(found)
+        let own = &self.on_edges[&edge];
+        let mut entries = Vec::with_capacity(own.len() + MOST_KEPT);
+        entries.extend(assumption.iter().chain(own).map(|&id| self.entries[id].0));
+        let top = Some(Rank { block: Some(to), place: 0 });
+        let kept = later.bounds.iter().filter(|entry| self.entries[entry.id].1 < top).take(MOST_KEPT);
+        entries.extend(kept.filter(|entry| !own.contains(&entry.id)));
+        Context::new(entries)
     }
 }

@@ -5,7 +5,6 @@
 //! an induction on the trips since the loop was last entered, through which all the goal's other atoms stay as they are.
 
 use std::hash::BuildHasher;
-use std::rc::Rc;
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -13,8 +12,8 @@ use smallvec::SmallVec;
 
 use super::atoms::{Atom, AtomId, Atoms, Rank, Sum};
 use super::counters::in_step;
-use super::rules::{Case, Holds, Rules, rules_of};
-use super::scope::{Bound, BoundId, Context, Scope};
+use super::rules::{Bound, Case, Holds};
+use super::scope::{BoundId, Context, Scope};
 use crate::analysis::cfg::BlockId;
 use crate::analysis::values::graph::Values;
 use crate::analysis::values::ids::{BodyId, NodeId};
@@ -23,6 +22,10 @@ use crate::ir::{Argument, Call, Compare, Function, Value};
 
 /// For one comparison. A step is a goal that the ranges do not settle.
 const MOST_STEPS: usize = 1024;
+/// A comparison always gets these. It gets more while some are left of those that its function has to spare.
+const FEWEST_STEPS: usize = 24;
+/// For each of a function's instructions.
+const SPARE_STEPS: usize = 3;
 const DEPTHS: [usize; 3] = [4, 6, 9];
 /// A phi with more edges is not followed, nor an argument of a function with more calls.
 const MOST_WAYS: usize = 16;
@@ -32,8 +35,8 @@ pub struct Search<'a, 'ir> {
     bodies: FxHashMap<Function<'ir>, BodyId>,
     scopes: SecondaryMap<BodyId, Option<usize>>,
     built: Vec<Scope<'a, 'ir>>,
-    rules: FxHashMap<(BodyId, AtomId), Rc<Rules<'ir>>>,
     steps_left: usize,
+    spare_steps: SecondaryMap<BodyId, Option<usize>>,
     /// Whether the depth, and not a want of rules, has ended some line of the search.
     is_cut_short: bool,
     /// What the lines that are being followed have used. None is used twice on one line at one place.
@@ -68,8 +71,8 @@ impl<'a, 'ir> Search<'a, 'ir> {
             bodies: FxHashMap::default(),
             scopes: SecondaryMap::new(),
             built: Vec::new(),
-            rules: FxHashMap::default(),
             steps_left: 0,
+            spare_steps: SecondaryMap::new(),
             is_cut_short: false,
             used: Vec::new(),
             failures: FxHashMap::default(),
@@ -97,20 +100,31 @@ impl<'a, 'ir> Search<'a, 'ir> {
             Ne => &[Ult, Ugt],
             _ => &[predicate],
         };
-        let goals: SmallVec<[_; 2]> = orders.iter().filter_map(|&order| self.scope(body).order(compare, order)).collect();
+        let goals: SmallVec<[_; 2]> =
+            orders.iter().filter_map(|&order| self.scope(body).order(compare, order)).collect();
         if goals.is_empty() {
             return false;
         }
         let context = self.scope(body).context_at(*compare);
-        self.steps_left = MOST_STEPS;
+        let size = self.scope(body).atoms.numbering.instructions().len();
+        let spare = self.spare_steps[body].unwrap_or(2 * MOST_STEPS + SPARE_STEPS * size);
+        let allowed = (spare / 2).clamp(FEWEST_STEPS, MOST_STEPS);
+        self.steps_left = allowed;
+        let is_proved = self.deepen(&goals, body, &context);
+        self.spare_steps[body] = Some(spare.saturating_sub(allowed - self.steps_left));
+        is_proved
+    }
+
+    /// Whether one of the goals holds.
+    fn deepen(&mut self, goals: &[Sum], body: BodyId, context: &Context) -> bool {
         self.failures.clear();
         for depth in DEPTHS {
             self.is_cut_short = false;
-            let place = Place { body, context: &context, assumed: &[], first_step: 0, depth };
-            if goals.iter().any(|goal| self.holds(goal.clone(), place)) {
+            let place = Place { body, context, assumed: &[], first_step: 0, depth };
+            if goals.iter().any(|&goal| self.holds(goal, place)) {
                 return true;
             }
-            if !self.is_cut_short {
+            if !self.is_cut_short || self.steps_left == 0 {
                 break;
             }
         }
@@ -167,12 +181,12 @@ impl<'a, 'ir> Search<'a, 'ir> {
 /// Steps that stay at one place.
 impl<'ir> Search<'_, 'ir> {
     fn holds_by(&mut self, goal: &Sum, atom: AtomId, bound: &Bound, step: Step, place: Place<'_>) -> bool {
-        if self.used[place.first_step..].contains(&step) {
+        if self.steps_left == 0 || self.used[place.first_step..].contains(&step) {
             return false;
         }
         let Some(rest) = goal.eliminated(atom, &bound.sum) else { return false };
         self.used.push(step);
-        let holds = self.holds(rest, place) && bound.given.clone().is_none_or(|given| self.holds(given, place));
+        let holds = self.holds(rest, place) && bound.given.is_none_or(|given| self.holds(given, place));
         self.used.pop();
         holds
     }
@@ -181,12 +195,14 @@ impl<'ir> Search<'_, 'ir> {
         let sign = goal.factor(atom).signum();
         for id in place.context.mentioning(atom) {
             let Scope { atoms, bounds, .. } = self.scope(place.body);
-            let bound = bounds[id].clone();
+            let bound = &bounds[id];
             // An assumption says nothing if one of its phis is poison, and only those in the goal cannot be.
             let is_no_poison = |other: AtomId| atoms[other].rank < atoms[atom].rank || goal.factor(other) != 0;
             let applies = bound.sum.factor(atom).signum() == sign
                 && (!place.assumed.contains(&id) || bound.sum.unknowns().all(is_no_poison));
-            if applies && self.holds_by(goal, atom, &bound, Step::Known(id), place) {
+            if let Some(bound) = applies.then_some(*bound)
+                && self.holds_by(goal, atom, &bound, Step::Known(id), place)
+            {
                 return true;
             }
         }
@@ -194,32 +210,26 @@ impl<'ir> Search<'_, 'ir> {
     }
 
     fn holds_by_definition(&mut self, goal: &Sum, atom: AtomId, place: Place<'_>) -> bool {
-        let rules = match self.rules.get(&(place.body, atom)) {
-            Some(rules) => rules.clone(),
-            None => {
-                let rules = Rc::new(rules_of(atom, &mut self.scope(place.body).atoms));
-                self.rules.entry((place.body, atom)).or_insert(rules).clone()
-            }
-        };
-        // It is no use to turn to the other reading of a value of which only conditions say anything, if none does.
-        let is_dead_end = rules.bare_twin.is_some_and(|twin| place.context.mentioning(twin).next().is_none());
+        let rules = self.scope(place.body).rules(atom);
+        let is_dead_end = rules.bare_twin.is_some_and(|twin| place.context.mentioning(twin).is_empty());
+        let bounds = rules.bounds.iter().chain(rules.by_other_reading.iter().filter(|_| !is_dead_end));
         let sign = goal.factor(atom).signum();
-        let mut suited = rules.bounds.iter().enumerate().filter(|(_, bound)| bound.sum.factor(atom).signum() == sign);
-        (!is_dead_end && suited.any(|(index, bound)| self.holds_by(goal, atom, bound, Step::Rule(atom, index), place)))
+        let mut suited = bounds.enumerate().filter(|(_, bound)| bound.sum.factor(atom).signum() == sign);
+        suited.any(|(index, bound)| self.holds_by(goal, atom, bound, Step::Rule(atom, index), place))
             || rules.cases.as_ref().is_some_and(|cases| cases.iter().all(|case| self.holds_in(goal, atom, case, place)))
     }
 
     fn holds_in(&mut self, goal: &Sum, atom: AtomId, case: &Case<'ir>, place: Place<'_>) -> bool {
-        let Some(rest) = goal.substituted(&[(atom, case.value.clone())]) else { return false };
+        let Some(rest) = goal.substituted(&[(atom, case.value)]) else { return false };
         let scope = self.scope(place.body);
         if let Some(answer) = scope.atoms.settles(&rest) {
             return answer;
         }
         let learnt = match &case.holds {
             Holds::Condition(condition, truth) => scope.learn(*condition, *truth),
-            Holds::NotNegative(sum) => [scope.add(sum.clone().into())].into_iter().collect(),
+            Holds::NotNegative(sum) => [scope.add((*sum).into())].into_iter().collect(),
         };
-        let context = scope.context_of(learnt.into_iter().chain(place.context.bounds()));
+        let context = scope.context_with(&learnt, place.context);
         self.holds(rest, Place { context: &context, ..place })
     }
 
@@ -227,7 +237,8 @@ impl<'ir> Search<'_, 'ir> {
     fn holds_by_range(&mut self, goal: &Sum, atom: AtomId, place: Place<'_>) -> bool {
         let extent = self.scope(place.body).atoms[atom].extent;
         let worst = Sum::number(if goal.factor(atom) > 0 { extent.low } else { extent.high });
-        goal.substituted(&[(atom, worst)]).is_some_and(|rest| self.holds(rest, Place { depth: place.depth + 1, ..place }))
+        goal.substituted(&[(atom, worst)])
+            .is_some_and(|rest| self.holds(rest, Place { depth: place.depth + 1, ..place }))
     }
 
     /// Two counters of one loop have made equally many steps, if neither has wrapped. That is shown by induction.
@@ -236,13 +247,14 @@ impl<'ir> Search<'_, 'ir> {
         // One that a condition tests is not poison.
         let tested = place.context.bounds().filter(|id| !place.assumed.contains(id));
         let tested = tested.flat_map(|id| bounds[id].sum.unknowns());
-        let mut others: SmallVec<[_; 4]> = tested.filter(|&other| other != atom && atoms[other].rank == atoms[atom].rank).collect();
+        let mut others: SmallVec<[_; 4]> =
+            tested.filter(|&other| other != atom && atoms[other].rank == atoms[atom].rank).collect();
         others.sort_unstable();
         others.dedup();
         others.into_iter().any(|other| {
             let Some(sum) = in_step(atom, other, &mut self.scope(place.body).atoms) else { return false };
             let sum = if sum.factor(atom).signum() == goal.factor(atom).signum() { sum } else { sum.negated() };
-            self.holds_by(goal, atom, &Bound { sum: sum.clone(), given: Some(sum) }, Step::Counters(atom, other), place)
+            self.holds_by(goal, atom, &Bound { sum: sum, given: Some(sum) }, Step::Counters(atom, other), place)
         })
     }
 }
@@ -262,12 +274,17 @@ impl<'ir> Search<'_, 'ir> {
     fn holds_on_edge(&mut self, goal: &Sum, phis: &[AtomId], [from, to]: [BlockId; 2], place: Place<'_>) -> bool {
         let first_step = self.used.len();
         let scope = self.scope(place.body);
-        let incoming: Option<SmallVec<[_; 2]>> = phis.iter().map(|&phi| Some((phi, scope.atoms.incoming(phi, from)?))).collect();
+        let incoming: Option<SmallVec<[_; 2]>> =
+            phis.iter().map(|&phi| Some((phi, scope.atoms.incoming(phi, from)?))).collect();
         let Some(rest) = incoming.and_then(|incoming| goal.substituted(&incoming)) else { return false };
         if let Some(answer) = scope.atoms.settles(&rest) {
             return answer;
         }
-        let assumption = scope.atoms.cfg.dominates(to, from).then(|| scope.add(goal.clone().into()));
+        if place.depth == 0 {
+            self.is_cut_short = true;
+            return false;
+        }
+        let assumption = scope.atoms.cfg.dominates(to, from).then(|| scope.add((*goal).into()));
         let assumed: SmallVec<[_; 4]> = place.assumed.iter().copied().chain(assumption).collect();
         let context = scope.context_on_edge([from, to], assumption, place.context);
         self.holds(rest, Place { context: &context, assumed: &assumed, first_step, ..place })
@@ -290,7 +307,8 @@ impl<'ir> Search<'_, 'ir> {
 
     fn holds_at_call(&mut self, goal: &Sum, call: Call<'ir>, place: Place<'_>) -> bool {
         let (values, caller) = (self.values, self.bodies[&call.function()]);
-        let runs = values.is_called(&values.bodies[caller]) && self.scope(caller).atoms.cfg.id_of(call.block()).is_some();
+        let runs =
+            values.is_called(&values.bodies[caller]) && self.scope(caller).atoms.cfg.id_of(call.block()).is_some();
         if !runs {
             return true;
         }
@@ -298,7 +316,9 @@ impl<'ir> Search<'_, 'ir> {
         for atom in goal.unknowns() {
             let Atom { value, sign, .. } = self.scope(place.body).atoms[atom];
             let argument = passed_for(value.as_argument().expect("it ranks first"), call);
-            let Some(sum) = argument.and_then(|argument| self.scope(caller).atoms.sum(argument, sign)) else { return false };
+            let Some(sum) = argument.and_then(|argument| self.scope(caller).atoms.sum(argument, sign)) else {
+                return false;
+            };
             passed.push((atom, sum));
         }
         let Some(rest) = goal.substituted(&passed) else { return false };

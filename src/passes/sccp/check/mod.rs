@@ -12,7 +12,9 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::values::operations::{binary_of, overflow_of};
 use crate::analysis::values::{Body, Fact, NodeId, Part, Values, lane_width, small_width};
-use crate::ir::{Block, Editor, Global, InsertLane, Inst, Intrinsic, IntrinsicView, Opcode, Shuffle, Use, Value, ValueKind, View};
+use crate::ir::{
+    Block, Editor, Global, InsertLane, Inst, Intrinsic, IntrinsicView, Opcode, Shuffle, Use, Value, ValueKind, View,
+};
 use runtime::{Runtime, reporting_functions};
 
 pub fn insert_assertions<'ir>(values: &Values<'ir>, editor: &mut Editor<'ir>) {
@@ -37,7 +39,8 @@ struct Checker<'a, 'editor, 'ir> {
 impl<'ir> Checker<'_, '_, 'ir> {
     fn check_function(&mut self) {
         let own_instructions: Vec<_> = self.body.function.instructions().collect();
-        let with_nodes: FxHashSet<_> = self.values.definitions(self.body).map(|id| self.values.node(id).value).collect();
+        let with_nodes: FxHashSet<_> =
+            self.values.definitions(self.body).map(|id| self.values.node(id).value).collect();
         // Nothing is known of these where they stand, but a condition or a relation may yet rely on their flags.
         let others = self.values.live_blocks(self.body).flat_map(Block::instructions);
         let others = others.filter(|&inst| is_integer_arithmetic(inst) && !with_nodes.contains(&inst));
