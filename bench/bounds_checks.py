@@ -52,7 +52,16 @@ def build_guetzli(level: int, ours: bool) -> Path:
     sources += [library / "third_party/butteraugli/butteraugli/butteraugli.cc", FOLDER / "guetzli_main.cpp"]
     options = [f"-O{level}", "-w", "-std=c++11", "-D_GLIBCXX_ASSERTIONS", *IN_CLANG * ours]
     folder.mkdir()
-    run("clang++", *options, f"-I{library}", f"-I{library}/third_party/butteraugli", "-S", "-emit-llvm", *sources, cwd=folder)
+    run(
+        "clang++",
+        *options,
+        f"-I{library}",
+        f"-I{library}/third_party/butteraugli",
+        "-S",
+        "-emit-llvm",
+        *sources,
+        cwd=folder,
+    )
     run("clang++", f"-O{level}", *UNOPTIMISED, *sorted(folder.glob("*.ll")), "-o", folder / "guetzli")
     return folder
 

@@ -27,7 +27,9 @@ def scalar_work(name: str, number: str) -> str:
 
 
 def gpu_work(name: str, number: str) -> str:
-    return f"%{name} = getelementptr i32, ptr %flat, i32 {number}\nstore i32 0, ptr %{name}\ncall void @step(ptr %object)"
+    return (
+        f"%{name} = getelementptr i32, ptr %flat, i32 {number}\nstore i32 0, ptr %{name}\ncall void @step(ptr %object)"
+    )
 
 
 def hvx_work(name: str, number: str) -> str:

@@ -22,7 +22,18 @@ def transformed(source: bytes, passes: str) -> bytes:
 
 def output(source: bytes, folder: Path) -> set[str]:
     program = folder / "program"
-    run("clang", "-w", "-fuse-ld=lld", folder / "checks_driver.o", folder / "check.o", "-xir", "-", "-o", program, stdin=source)
+    run(
+        "clang",
+        "-w",
+        "-fuse-ld=lld",
+        folder / "checks_driver.o",
+        folder / "check.o",
+        "-xir",
+        "-",
+        "-o",
+        program,
+        stdin=source,
+    )
     finished = run("timeout", 30, program, check=False)
     # Optimised code may compute poison.
     return {line for line in (finished.text + finished.errors).splitlines() if "computed poison" not in line}

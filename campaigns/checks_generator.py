@@ -1,7 +1,7 @@
 """Functions on narrow integers, full of checks that nearly hold or just do.
 
-Each is `i32 f(i32 a, i32 b, i32 active, ptr slice)`. Only the check whose number is `active` is made, so that no check hides
-another. Flags are kept by calls that the analysis cannot see through, so no function computes poison.
+Each is `i32 f(i32 a, i32 b, i32 active, ptr slice)`. Only the check whose number is `active` is made, so that no
+check hides another. Flags are kept by calls that the analysis cannot see through, so no function computes poison.
 """
 
 import random
@@ -66,7 +66,9 @@ class Function:
     def by_wide_integers(self, left: str, right: str) -> str:
         rng, shift = self.rng, self.rng.choice([0, 60, 64, 120])
         a, b = (self.value(f"{rng.choice(['zext', 'sext'])} {self.ty} {one} to i128") for one in (left, right))
-        result = self.value(f"{rng.choice(['mul', 'add', 'sub', 'or'])} i128 {self.value(f'shl i128 {a}, {shift}')}, {b}")
+        result = self.value(
+            f"{rng.choice(['mul', 'add', 'sub', 'or'])} i128 {self.value(f'shl i128 {a}, {shift}')}, {b}"
+        )
         lowered = self.value(f"{rng.choice(['lshr', 'ashr'])} i128 {result}, {shift + rng.randrange(3)}")
         return self.value(f"trunc i128 {lowered} to {self.ty}")
 
@@ -76,7 +78,9 @@ class Function:
         both = self.value(f"insertelement {vector} {first}, {ty} {right}, i32 1")
         other = f"<{ty} {rng.randint(1, 3)}, {ty} {rng.randint(1, 3)}>"
         result = self.value(f"{rng.choice(['add', 'and', 'lshr', 'urem', 'mul'])} {vector} {both}, {other}")
-        mixed = self.value(f"shufflevector {vector} {result}, {vector} {other}, <2 x i32> <i32 {rng.randrange(4)}, i32 0>")
+        mixed = self.value(
+            f"shufflevector {vector} {result}, {vector} {other}, <2 x i32> <i32 {rng.randrange(4)}, i32 0>"
+        )
         return self.value(f"extractelement {vector} {mixed}, i32 {rng.randrange(2)}")
 
     def by_other_width(self, left: str, right: str) -> str:
@@ -213,7 +217,9 @@ class Function:
         self.statements(2 if self.helper else 1)
         self.lines.append("br label %exit\nexit:")
         result = self.value(f"xor {ty} {self.load('c')}, {self.load('a')}")
-        self.lines.append(f"ret i32 {self.value(f'zext {ty} {result} to i32')}" if self.helper else f"ret {ty} {result}")
+        self.lines.append(
+            f"ret i32 {self.value(f'zext {ty} {result} to i32')}" if self.helper else f"ret {ty} {result}"
+        )
         return "\n".join([header + " {", *self.lines, "}"])
 
 

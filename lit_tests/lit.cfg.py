@@ -43,7 +43,6 @@ config.substitutions += [
     ("%opt", f"{checker}opt -load-pass-plugin={quoted} {honest}"),
     ("%spirv", checker + reader),
     ("%reader", reader),
-    ("%reader", reader),
     ("%library", shlex.quote(str(plugin.with_name("libferrule_spirv")))),
     ("%clang", f"clang -fpass-plugin={quoted}"),
     ("%plugin", quoted),

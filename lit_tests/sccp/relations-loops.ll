@@ -430,3 +430,52 @@ else:
   call void @not_callee(i64 %b, i64 %a)
   ret void
 }
+
+; With %x at 255, %b is poison in the first round, which then says nothing of %a.
+; CHECK-LABEL: define void @poison_in_first_round(
+; CHECK: call void @fail()
+define void @poison_in_first_round(i8 %x) {
+entry:
+  %above = add nuw i8 %x, 1
+  br label %loop
+loop:
+  %a = phi i8 [ %x, %entry ], [ %a, %next ]
+  %b = phi i8 [ %above, %entry ], [ -1, %next ]
+  %later = phi i1 [ false, %entry ], [ true, %next ]
+  br i1 %later, label %check, label %next
+check:
+  %ok = icmp ult i8 %a, %b
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  br label %next
+next:
+  br label %loop
+}
+
+; The counters make equally many steps, but one may wrap.
+; CHECK-LABEL: define void @counter_wraps(
+; CHECK: call void @fail()
+define void @counter_wraps(i64 %start, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %i2, %passed ]
+  %j = phi i64 [ %start, %entry ], [ %j2, %passed ]
+  %more = icmp ult i64 %i, %n
+  br i1 %more, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %ok = icmp uge i64 %j, %start
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  %i2 = add nuw i64 %i, 1
+  %j2 = add i64 %j, 1
+  br label %loop
+}

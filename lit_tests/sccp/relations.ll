@@ -423,3 +423,232 @@ failed:
 passed:
   ret void
 }
+
+; CHECK-LABEL: define void @truncated(
+define void @truncated(i64 %i, i32 %n) {
+entry:
+  %low = trunc nuw i64 %i to i32
+  %small = icmp ult i32 %low, %n
+  br i1 %small, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %size = zext i32 %n to i64
+  %ok = icmp ult i64 %i, %size
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; CHECK-LABEL: define void @not_truncated(
+; CHECK: call void @fail()
+define void @not_truncated(i64 %i, i32 %n) {
+entry:
+  %low = trunc i64 %i to i32
+  %small = icmp ult i32 %low, %n
+  br i1 %small, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %size = zext i32 %n to i64
+  %ok = icmp ult i64 %i, %size
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; CHECK-LABEL: define void @disjoint(
+define void @disjoint(i64 %a, i64 %b, i64 %n) {
+entry:
+  %both = or disjoint i64 %a, %b
+  %small = icmp ult i64 %both, %n
+  br i1 %small, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %sum = add i64 %a, %b
+  %ok = icmp ult i64 %sum, %n
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; CHECK-LABEL: define void @not_disjoint(
+; CHECK: call void @fail()
+define void @not_disjoint(i64 %a, i64 %b, i64 %n) {
+entry:
+  %both = or i64 %a, %b
+  %small = icmp ult i64 %both, %n
+  br i1 %small, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %sum = add i64 %a, %b
+  %ok = icmp ult i64 %sum, %n
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; CHECK-LABEL: define void @previous(
+define void @previous(i64 %i, i64 %n) {
+entry:
+  %inside = icmp ult i64 %i, %n
+  %later = icmp uge i64 %i, 2
+  %both = and i1 %inside, %later
+  br i1 %both, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %less = add i64 %i, -2
+  %ok = icmp ult i64 %less, %n
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; CHECK-LABEL: define void @not_previous(
+; CHECK: call void @fail()
+define void @not_previous(i64 %i, i64 %n) {
+entry:
+  %inside = icmp ult i64 %i, %n
+  %later = icmp uge i64 %i, 1
+  %both = and i1 %inside, %later
+  br i1 %both, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %less = add i64 %i, -2
+  %ok = icmp ult i64 %less, %n
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; CHECK-LABEL: define void @addresses(
+define void @addresses(ptr %p, ptr %q) {
+entry:
+  %before = icmp ult ptr %p, %q
+  br i1 %before, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %a = ptrtoint ptr %p to i64
+  %b = ptrtoint ptr %q to i64
+  %ok = icmp ult i64 %a, %b
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; CHECK-LABEL: define void @not_addresses(
+; CHECK: call void @fail()
+define void @not_addresses(ptr %p, ptr %q) {
+entry:
+  %before = icmp ult ptr %p, %q
+  br i1 %before, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %a = ptrtoint ptr %p to i32
+  %b = ptrtoint ptr %q to i32
+  %ok = icmp ult i32 %a, %b
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; CHECK-LABEL: define void @whole_index(
+define void @whole_index(ptr %p, i32 %i, i64 %n) {
+entry:
+  %wide = zext i32 %i to i64
+  %inside = icmp ult i64 %wide, %n
+  br i1 %inside, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %at = getelementptr nuw i8, ptr %p, i64 %wide
+  %end = getelementptr nuw i8, ptr %p, i64 %n
+  %ok = icmp ult ptr %at, %end
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; A narrow index is extended by its sign.
+; CHECK-LABEL: define void @not_whole_index(
+; CHECK: call void @fail()
+define void @not_whole_index(ptr %p, i32 %i, i64 %n) {
+entry:
+  %wide = zext i32 %i to i64
+  %inside = icmp ult i64 %wide, %n
+  br i1 %inside, label %then, label %outthen
+outthen:
+  ret void
+then:
+  %at = getelementptr nuw i8, ptr %p, i32 %i
+  %end = getelementptr nuw i8, ptr %p, i64 %n
+  %ok = icmp ult ptr %at, %end
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; CHECK-LABEL: define void @exact(
+define void @exact(i64 %n) {
+entry:
+  %half = lshr exact i64 %n, 1
+  %back = shl i64 %half, 1
+  %ok = icmp uge i64 %back, %n
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}
+
+; CHECK-LABEL: define void @not_exact(
+; CHECK: call void @fail()
+define void @not_exact(i64 %n) {
+entry:
+  %half = lshr i64 %n, 1
+  %back = shl i64 %half, 1
+  %ok = icmp uge i64 %back, %n
+  br i1 %ok, label %passed, label %failed
+failed:
+  call void @fail()
+  unreachable
+passed:
+  ret void
+}

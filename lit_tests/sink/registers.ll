@@ -1,7 +1,7 @@
 ; All the copies together keep no more operands alive than there are registers of their class.
 ; RUN: %opt -mtriple=x86_64 -passes=ferrule-sink -pass-remarks-missed=ferrule -S %s -o %t.ll 2>%t.err
 ; RUN: FileCheck %s < %t.ll
-; RUN: grep 'no register is free for its operands on the way' %t.err | count 2
+; RUN: grep 'no register is free for its operands on the way' %t.err | count 3
 ; RUN: llc -disable-cgp < %t.ll | not grep Spill
 
 ; Three fit.
@@ -152,4 +152,37 @@ define i64 @hoisted(i64 %x) {
 next:
   %masked = and i64 %x, %wide
   ret i64 %masked
+}
+
+; What the top of a loop reads keeps its register to the bottom.
+; CHECK-LABEL: @in_loop(
+; CHECK: %m = icmp
+; CHECK: join:
+define void @in_loop(ptr %out, i1 %c, i64 %k0, i64 %k1, i64 %k2, i64 %k3, i64 %k4, i64 %k5, i64 %k6, i64 %k7, i64 %k8, i64 %k9) {
+entry:
+  br label %loop
+loop:
+  store volatile i64 %k0, ptr %out
+  store volatile i64 %k1, ptr %out
+  store volatile i64 %k2, ptr %out
+  store volatile i64 %k3, ptr %out
+  store volatile i64 %k4, ptr %out
+  store volatile i64 %k5, ptr %out
+  store volatile i64 %k6, ptr %out
+  store volatile i64 %k7, ptr %out
+  store volatile i64 %k8, ptr %out
+  store volatile i64 %k9, ptr %out
+  br label %body
+body:
+  %a = load volatile i64, ptr %out
+  %b = load volatile i64, ptr %out
+  %m = icmp ult i64 %a, %b
+  br i1 %c, label %side, label %join
+side:
+  store volatile i64 0, ptr %out
+  br label %join
+join:
+  %s = select i1 %m, i64 3, i64 1000
+  store volatile i64 %s, ptr %out
+  br label %loop
 }

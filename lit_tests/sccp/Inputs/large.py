@@ -16,12 +16,14 @@ if name == "shift-register":
 elif name == "wide-phi":
     # Odd cases never run. Some have blocks of their own, and the rest share an edge with even ones.
     cases = " ".join(f"i32 {i}, label %{f'c{i}' if i % 4 < 2 else 'join'}" for i in range(size))
-    print(f"define i32 @f(i32 %x) {{\nentry:\n%even = shl i32 %x, 1\nswitch i32 %even, label %join [{cases}]")
+    print(f"define i32 @f(i32 %x) {{\nentry:\n%even = shl i32 %x, 1\nswitch i32 %even, label %other [{cases}]")
+    print("other:\nret i32 0")
     print(*(f"c{i}:\nbr label %join" for i in range(size) if i % 4 < 2), sep="\n")
-    incoming = "".join(f", [{i}, %c{i}]" if i % 4 < 2 else ", [%x, %entry]" for i in range(size))
-    print(f"join:\n%v = phi i32 [%x, %entry]{incoming}\nret i32 %v\n}}")
+    incoming = ", ".join(f"[{i}, %c{i}]" if i % 4 < 2 else "[%x, %entry]" for i in range(size))
+    print(f"join:\n%v = phi i32 {incoming}\nret i32 %v\n}}")
 else:
     stores = "store volatile i8 0, ptr null\n" * size
     print(f"define internal void @unreached() {{\n{stores}call void @unreached()\nret void\n}}")
     print(f"define internal void @behind_a_branch() {{\n{stores}ret void\n}}")
-    print("define void @f() {\nbr i1 false, label %a, label %b\na:\ncall void @behind_a_branch()\nret void\nb:\nret void\n}")
+    print("define void @f() {\nbr i1 false, label %a, label %b")
+    print("a:\ncall void @behind_a_branch()\nret void\nb:\nret void\n}")

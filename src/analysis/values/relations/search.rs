@@ -254,7 +254,7 @@ impl<'ir> Search<'_, 'ir> {
         others.into_iter().any(|other| {
             let Some(sum) = in_step(atom, other, &mut self.scope(place.body).atoms) else { return false };
             let sum = if sum.factor(atom).signum() == goal.factor(atom).signum() { sum } else { sum.negated() };
-            self.holds_by(goal, atom, &Bound { sum: sum, given: Some(sum) }, Step::Counters(atom, other), place)
+            self.holds_by(goal, atom, &Bound { sum, given: Some(sum) }, Step::Counters(atom, other), place)
         })
     }
 }
