@@ -8,7 +8,7 @@ from programs import HOST
 from scaling import HVX, state_helper
 from tools import IN_OPT, WORK, executed_instructions, print_table, run
 
-SIZES = (400, 3200)
+FACTOR = 8
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Subject:
     entry: str
     work: Work
     attributes: str = ""
+    size: int = 400
 
 
 def scalar_work(name: str, number: str) -> str:
@@ -40,14 +41,12 @@ def hvx_work(name: str, number: str) -> str:
     )
 
 
+GPU_ENTRY = "%object = alloca i64\nstore i64 1, ptr %object\n%flat = addrspacecast ptr addrspace(3) @tile to ptr"
 SUBJECTS = [
     Subject(["ferrule-sccp", "ferrule-ipsccp", "ferrule-sink"], HOST, "%odd = icmp slt i16 %short, 0", scalar_work),
-    Subject(
-        ["ferrule-infer-as", "ferrule-sroa"],
-        "nvptx64-nvidia-cuda",
-        "%object = alloca i64\nstore i64 1, ptr %object\n%flat = addrspacecast ptr addrspace(3) @tile to ptr",
-        gpu_work,
-    ),
+    Subject(["ferrule-infer-as"], "nvptx64-nvidia-cuda", GPU_ENTRY, gpu_work),
+    # It cleans up with LLVM's InstCombine, which is cubic in the size of a dispatch loop.
+    Subject(["ferrule-sroa"], "nvptx64-nvidia-cuda", GPU_ENTRY, gpu_work, size=40),
     Subject(["ferrule-hvx-align", "ferrule-hexagon-sext"], "hexagon", "", hvx_work, HVX),
 ]
 
@@ -75,11 +74,12 @@ def costs(module: Path, passes: list[str]) -> list[int]:
 def row(shape: Shape) -> list[object]:
     ratios = []
     for subject in SUBJECTS:
-        small, large = (costs(module_of(shape, size, subject), subject.passes) for size in SIZES)
+        sizes = (subject.size, FACTOR * subject.size)
+        small, large = (costs(module_of(shape, size, subject), subject.passes) for size in sizes)
         ratios += [f"{more / less:.1f}" for less, more in zip(small, large, strict=True)]
     return [shape.__name__.replace("_", " "), *ratios]
 
 
 def main() -> None:
     names = [name.removeprefix("ferrule-") for subject in SUBJECTS for name in subject.passes]
-    print_table(f"Instructions at size {SIZES[1]:,} over those at {SIZES[0]:,}", ["shape", *names], map(row, SHAPES))
+    print_table(f"Instructions at {FACTOR} times the size, as a ratio", ["shape", *names], map(row, SHAPES))

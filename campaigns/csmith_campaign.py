@@ -12,6 +12,7 @@ ALONE = ["ferrule-ipsccp<check>", "ferrule-ipsccp,function(ferrule-sink)", f"{OU
 LEVELS = [["-O1"], ["-O2"], ["-O3"], ["-Os"], ["-O2", "-g"], ["-O2", "-flto"], ["-O2", "-flto=thin"]]
 # With these, a program has checks for relations to decide.
 HARDENING = ["-fsanitize=array-bounds", "-fsanitize-trap=all"]
+POISON_NOTICE = "the program computed poison, and no fact was checked after that\n"
 
 
 def trial(seed: int, folder: Path) -> str | None:
@@ -26,6 +27,10 @@ def trial(seed: int, folder: Path) -> str | None:
     level = rng.choice(LEVELS) + HARDENING * (seed % 2)
     outputs = {passes: after(passes) for passes in ALONE}
     outputs[" ".join(level)] = output(folder, *level, *IN_CLANG, *IN_LINKER, source)
+    # LLVM's sroa can leave poison in a phi that nothing reads.
+    if outputs[ALONE[0]] == wanted + POISON_NOTICE:
+        print(f"seed {seed} computes poison, so only some of its facts were checked", flush=True)
+        del outputs[ALONE[0]]
     return "; ".join(f"{way} gives {got!r}" for way, got in outputs.items() if got != wanted) or None
 
 
