@@ -55,6 +55,7 @@ fn read_view(inst: Inst<'_>) -> usize {
         View::Atomic(atomic) => atomic.atomic_kind() as usize,
         View::Gep(gep) => gep.indices().count() + usize::from(gep.is_inbounds()),
         View::Compare(compare) => compare.predicate() as usize,
+        View::Shuffle(shuffle) => shuffle.picks().count(),
         View::Select(select) => select.arm_use(true).position(),
         View::ExtractValue(extract) => extract.path().len(),
         View::Call(call) => match call.intrinsic_view() {
@@ -106,6 +107,8 @@ const READS: &[Method] = methods! { module, editor;
         access_of(a).map(|it| (it.direction(), it.as_masked(), it.address_use(), it.stored_use(), it.data()))?,
         call_of(a).map(|it| (it.callee_use(), it.argument_count(), it.bundle_count(), it.is_must_tail()))?,
         call_of(a)?.argument(1), call_of(a)?.arguments().len(), call_of(a)?.pointer_arguments().count();
+    (a) => a.only_user(), a.as_wide_unsigned(), a.raw_elements(), a.ty().wide_int(!0), a.ty().fixed_lane(),
+        a.as_inst()?.is_pinned_to_top(), a.as_global()?.constant_value(), a.as_function().map(|_| module.is_little_endian())?;
     (a, b) => a.as_global()?.constant_at(4, b.ty());
     (a, b) => a.ty().constant_struct(&[b, a.ty().with_int_width(128).int(1)]), a.as_gep()?.constant_from(b, GepFlags::Keep);
 };
@@ -137,6 +140,7 @@ const QUERIES: &[Method] = methods! { module, editor;
 const TYPE_QUERIES: &[Method] = methods! { module, editor;
     (a) => editor.target(main(module)).is_legal(a.ty()), editor.lowering(main(module))?.machine_type(a.ty()),
         Some(editor.target(main(module))).map(|it| (it.flat_space(), it.is_noop_cast(!0, 0))),
+        editor.target(main(module)).register_count(RegisterClass::Vector),
         editor.lowering(main(module)).map(|it| (it.is_free_space_cast(!0, 0), it.uses_soft_float(), it.extracts_bit_fields()));
     (a, b) => editor.lowering(main(module))?.is_free_truncation(a.ty(), b.ty());
 };
