@@ -42,7 +42,7 @@ def build_crates(level: int, ours: bool) -> Path:
     shutil.rmtree(BUILD, ignore_errors=True)
     flags = ["--emit=llvm-ir", *[f"-Zllvm-plugins={PLUGIN}"] * ours]
     settings = [f"--config=build.rustflags={flags}", f"--config=profile.release.opt-level={level}"]
-    run(*NIGHTLY, "cargo", "build", "--release", "--locked", f"--target-dir={BUILD}", *settings, cwd=PACKAGE)
+    run(*NIGHTLY, "cargo", "build", "--release", "--examples", "--locked", f"--target-dir={BUILD}", *settings, cwd=PACKAGE)
     return BUILD / "release"
 
 
@@ -71,7 +71,7 @@ def measure(level: int, ours: bool) -> dict[str, Outcome]:
     for name in CRATES:
         # A program has its crate's name, so this finds both.
         program = name.replace("-", "_")
-        outcomes[name] = outcome(folder / program, inputs(name), folder.glob(f"deps/{program}-*.ll"))
+        outcomes[name] = outcome(folder / "examples" / program, inputs(name), folder.glob(f"*/{program}-*.ll"))
     folder = build_guetzli(level, ours)
     return outcomes | {"guetzli": outcome(folder / "guetzli", [], folder.glob("*.ll"))}
 

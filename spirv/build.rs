@@ -28,9 +28,9 @@ fn linker_argument(library: &str) -> Option<&str> {
 
 fn main() {
     let llvm = Llvm::find();
+    // The shared library has no soname, so a program asks for the name that it was linked with, plain or versioned.
     println!("cargo::rustc-link-lib=dylib=LLVM-{}", llvm.major);
     println!("cargo::rustc-link-arg=-Wl,-rpath,{}", llvm.folder("--libdir").display());
-    println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libferrule_spirv.so");
     let libraries = static_libraries(&llvm).unwrap_or_else(|| format!("-lLLVM-{}", llvm.major));
     // The linker has already passed the C++ and C libraries by the time that it gets to these.
     for argument in libraries.split_whitespace().filter_map(linker_argument).chain(["-lstdc++", "-lm", "-lc"]) {

@@ -44,7 +44,10 @@ fn check_host() -> Result<(), String> {
             Ok(()) => return Ok(()),
             Err(subject) => format!("a changed one, which keeps {subject} elsewhere"),
         },
-        Some((major, minor)) => format!("LLVM {major}.{minor}"),
+        Some((major, minor)) => format!(
+            "LLVM {major}.{minor}. Ferrule's installed libferrule.so serves several versions; in a checkout, \
+             LLVM_CONFIG=llvm-config-{major} cargo build --release builds for this one, if it is supported"
+        ),
         None => "an older or hidden LLVM".to_owned(),
     };
     Err(format!("Ferrule works only with LLVM {major}.{minor}, but this program has {found}"))
