@@ -1,7 +1,6 @@
 """Address-space inference on hashcat's kernels, from Debian's hashcat-data."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import scaling
@@ -26,20 +25,6 @@ def clang_arguments(kernel: str) -> list[object]:
     return [*TARGETS[target].split(), *FLAGS.split(), *shim, SOURCES / f"{name}-pure.cl", "-o", "-"]
 
 
-def amdgpu_resources(assembly: str) -> list[int]:
-    def numbers(pattern: str) -> list[int]:
-        return [int(number) for number in re.findall(pattern, assembly)]
-
-    accesses = re.findall(r"^\s*(?:(?:flat|global|buffer|scratch)_(?:load|store|atomic)|ds_)", assembly, re.MULTILINE)
-    return [
-        len(re.findall(r"^\s*flat_(?:load|store|atomic)", assembly, re.MULTILINE)),
-        sum(numbers(r"codeLenInByte = (\d+)")),
-        len(accesses),
-        max(numbers(r"\.vgpr_count:\s+(\d+)")),
-        max(numbers(r"\.private_segment_fixed_size:\s+(\d+)")),
-    ]
-
-
 def compile_cost(kernel: str) -> list[float]:
     """Ratios of clang's executed instructions, and of its CPU time and peak memory at the best of five runs."""
     arguments = [*clang_arguments(kernel), "-S"]
@@ -59,13 +44,6 @@ def unoptimised_modules(target: str) -> Iterator[Path]:
 
 
 def main() -> None:
-    def resources(kernel: str) -> Sequence[object]:
-        assembly = (run("clang", *clang_arguments(kernel), "-S", *plugin).text for plugin in ([], IN_CLANG))
-        stock, ours = map(amdgpu_resources, assembly)
-        return [kernel, *(f"{before:,} → {after:,}" for before, after in zip(stock, ours, strict=True))]
-
-    header = ["kernel", "generic accesses", "code bytes", "memory instructions", "most VGPRs", "most scratch bytes"]
-    print_table("gfx90a, stock → Ferrule", header, (resources(name) for name in KERNELS if name.startswith("amd")))
     costs = ([kernel, *compile_cost(kernel)] for kernel in KERNELS)
     print_table(
         "clang -O3 with the plugin, as a ratio to without", ["kernel", "instructions", "CPU time", "peak memory"], costs

@@ -42,7 +42,17 @@ def build_crates(level: int, ours: bool) -> Path:
     shutil.rmtree(BUILD, ignore_errors=True)
     flags = ["--emit=llvm-ir", *[f"-Zllvm-plugins={PLUGIN}"] * ours]
     settings = [f"--config=build.rustflags={flags}", f"--config=profile.release.opt-level={level}"]
-    run(*NIGHTLY, "cargo", "build", "--release", "--examples", "--locked", f"--target-dir={BUILD}", *settings, cwd=PACKAGE)
+    run(
+        *NIGHTLY,
+        "cargo",
+        "build",
+        "--release",
+        "--examples",
+        "--locked",
+        f"--target-dir={BUILD}",
+        *settings,
+        cwd=PACKAGE,
+    )
     return BUILD / "release"
 
 

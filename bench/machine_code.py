@@ -1,6 +1,5 @@
 """Real GPU programs, counted in machine code. PTX would overstate what stays generic: ptxas finds some spaces too."""
 
-import re
 import shutil
 import tempfile
 from collections import defaultdict
@@ -11,27 +10,19 @@ from statistics import mean
 
 import address_spaces
 import real_programs
+from counting import Counts, count_amd, count_machine_code, total
 from tools import IN_CLANG, WORK, print_table, run
 
-HASHCAT = [*address_spaces.KERNELS[:4], "ptx:m17200_a3", "amd:m00500"]
+HASHCAT = [*address_spaces.KERNELS[:4], "ptx:m17200_a3", "amd:m00500", *address_spaces.KERNELS[4:]]
 REMARKS = ["-Rpass-missed=ferrule", "-fno-caret-diagnostics"]
-SASS_OPCODE = re.compile(r"^\s*/\*[0-9a-f]+\*/\s+(?:@!?\w+\s+)?([A-Z]\w*)", re.MULTILINE)
-# Before sm_90, a `RED` may also be a global one.
-GENERIC_SASS = ("LD", "ST", "ATOM", "RED")
-STACK_SASS = ("LD", "ST", "LDL", "STL")
-AMD_STACK = re.compile("(flat|scratch|buffer)_(load|store)")
-HEADER = ["program", "generic accesses", "stack accesses", "instructions", "registers", "stack bytes", "missed remarks"]
+HEADER = ["program", "generic accesses", "those and stack accesses", "instructions", "registers", "stack bytes"]
+HEADER += ["missed remarks"]
 
 
-@dataclass(frozen=True)
-class Counts:
-    generic: int
-    stack_accesses: int
-    """With spills, and with generic loads and stores, most of which reach the stack."""
-    instructions: int
-    registers: int
-    """Of the kernel that needs most, as is the stack."""
-    stack: int
+def figures(counts: Counts) -> list[int | None]:
+    # Most of stock's generic accesses reach the stack.
+    with_stack = (counts.generic_accesses or 0) + (counts.stack_accesses or 0)
+    return [counts.generic_accesses, with_stack, counts.instructions, counts.registers, counts.stack_bytes]
 
 
 @dataclass(frozen=True)
@@ -41,37 +32,19 @@ class Comparison:
     missed_remarks: int
 
     def cells(self) -> list[object]:
-        pairs = zip(vars(self.stock).values(), vars(self.ours).values(), strict=True)
+        pairs = zip(figures(self.stock), figures(self.ours), strict=True)
         return [*(f"{before:,} → {after:,}" for before, after in pairs), self.missed_remarks]
-
-
-def largest(pattern: str, text: str) -> int:
-    return max(map(int, re.findall(pattern, text)))
 
 
 def count_nvidia(ptx: str, tools: Path) -> Counts:
     with tempfile.TemporaryDirectory(dir=WORK) as scratch:
-        source, binary = Path(scratch, "kernels.ptx"), Path(scratch, "kernels.cubin")
-        source.write_text(ptx)
-        report = run(tools / "ptxas", "-arch=sm_90", "-v", source, "-o", binary).errors
-        listing = run(tools / "nvdisasm", "--print-code", "--no-dataflow", binary).text
-    opcodes = [opcode for opcode in SASS_OPCODE.findall(listing) if opcode != "NOP"]
-    registers, stack = largest(r"Used (\d+) registers", report), largest(r"(\d+) bytes (?:cumulative )?stack", report)
-    generic, on_stack = (sum(opcode in kinds for opcode in opcodes) for kinds in (GENERIC_SASS, STACK_SASS))
-    return Counts(generic, on_stack, len(opcodes), registers, stack)
-
-
-def count_amd(assembly: str) -> Counts:
-    opcodes = re.findall(r"^\t([a-z]\w+)", assembly, re.MULTILINE)
-    registers = largest(r"\.vgpr_count:\s+(\d+)", assembly)
-    stack = largest(r"\.private_segment_fixed_size:\s+(\d+)", assembly)
-    generic = sum(opcode.startswith("flat_") for opcode in opcodes)
-    return Counts(generic, sum(bool(AMD_STACK.match(opcode)) for opcode in opcodes), len(opcodes), registers, stack)
+        (source := Path(scratch, "kernels.ptx")).write_text(ptx)
+        return total(count_machine_code(source, [tools / "ptxas", "-arch=sm_90"], tools / "nvdisasm").values())
 
 
 def compare(arguments: Sequence[object], cuda_tools: Path) -> Comparison:
     def count(assembly: str) -> Counts:
-        return count_amd(assembly) if "hip" in arguments else count_nvidia(assembly, cuda_tools)
+        return total(count_amd(assembly).values()) if "hip" in arguments else count_nvidia(assembly, cuda_tools)
 
     stock, ours = (run("clang", *arguments, "-S", *plugin) for plugin in ([], [*IN_CLANG, *REMARKS]))
     return Comparison(count(stock.text), count(ours.text), ours.errors.count("[-Rpass-missed=ferrule"))
@@ -89,7 +62,8 @@ def cycles_and_warp(programs: Sequence[str]) -> None:
 
     print_table("sm_90 and gfx1100 machine code, stock → Ferrule", HEADER, rows())
     shares = {
-        code_base: sum(one.ours.generic for one in each) / max(1, sum(one.stock.generic for one in each))
+        code_base: (total(one.ours for one in each).generic_accesses or 0)
+        / (total(one.stock for one in each).generic_accesses or 1)
         for code_base, each in by_code_base.items()
     }
     shares["mean"] = mean(shares.values())

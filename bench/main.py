@@ -16,6 +16,7 @@ import spirv_reading
 import spirv_sycl
 import whole_programs
 import xnnpack
+from counting import Failure
 from tools import WORK, ToolFailed
 
 BENCHMARKS = {
@@ -51,7 +52,7 @@ def main(names: list[str]) -> str | None:
             BENCHMARKS[name]()
         if programs:
             machine_code.cycles_and_warp(programs)
-    except ToolFailed as error:
+    except (ToolFailed, Failure) as error:
         return str(error)
     return None
 

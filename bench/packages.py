@@ -77,12 +77,12 @@ def wheels(*requirements: str) -> Path:
     return cached("+".join(requirements), fill)
 
 
+def create_environment(folder: Path, *specs: str) -> None:
+    if not shutil.which("micromamba"):
+        raise ToolFailed(f"{folder.name} comes from conda-forge, which needs micromamba on the path")
+    run("micromamba", "create", "--yes", "--channel", "conda-forge", "--prefix", folder, *specs)
+
+
 def conda(name: str, *specs: str) -> Path:
     """An environment from conda-forge."""
-
-    def fill(folder: Path) -> None:
-        if not shutil.which("micromamba"):
-            raise ToolFailed(f"{name} comes from conda-forge, which needs micromamba on the path")
-        run("micromamba", "create", "--yes", "--channel", "conda-forge", "--prefix", folder, *specs)
-
-    return cached(name, fill)
+    return cached(name, lambda folder: create_environment(folder, *specs))

@@ -36,10 +36,13 @@ def for_cuda(processor: str) -> list[object]:
     return ["-x", "cuda", f"--cuda-path={cuda()}", "--cuda-feature=+ptx87", f"--offload-arch={processor}"]
 
 
+def rocm_device_libraries() -> Path:
+    return packages.conda("rocm-device-libs-6.4.3", "--no-deps", "rocm-device-libs=6.4.3") / "lib/amdgcn/bitcode"
+
+
 def for_hip() -> list[object]:
     headers = packages.debian("bookworm", "libamdhip64-dev") / "usr"
-    libraries = packages.conda("rocm-device-libs-6.4.3", "--no-deps", "rocm-device-libs=6.4.3") / "lib/amdgcn/bitcode"
-    places = [f"--hip-path={headers}", "--hip-version=5.2.3", f"--rocm-device-lib-path={libraries}"]
+    places = [f"--hip-path={headers}", "--hip-version=5.2.3", f"--rocm-device-lib-path={rocm_device_libraries()}"]
     return ["-x", "hip", *places, "--offload-arch=gfx1100", "-D__HIP_PLATFORM_AMD__", "-D__AMDGCN_WAVEFRONT_SIZE=32"]
 
 
