@@ -1,19 +1,26 @@
-# The SPIR-V reader's C library, as the targets Ferrule::spirv and Ferrule::spirv_static.
+# The SPIR-V reader's C library, as the targets Ferrule::spirv and Ferrule::spirv_static, also with -MAJOR appended.
 
-function(_ferrule_add_spirv_targets library_folder include_folder llvm_folder)
-  if(TARGET Ferrule::spirv)
+# `library` is its path without the extension.
+function(_ferrule_add_spirv_targets major library include_folder llvm_folder)
+  if(TARGET Ferrule::spirv-${major})
     return()
   endif()
-  string(REGEX MATCH "^[0-9]+" major "${FERRULE_LLVM_VERSION}")
-  add_library(Ferrule::spirv SHARED IMPORTED GLOBAL)
-  set_target_properties(Ferrule::spirv PROPERTIES
-    IMPORTED_LOCATION "${library_folder}/libferrule_spirv.so"
-    IMPORTED_SONAME libferrule_spirv.so
+  add_library(Ferrule::spirv-${major} SHARED IMPORTED GLOBAL)
+  set_target_properties(Ferrule::spirv-${major} PROPERTIES
+    IMPORTED_LOCATION "${library}.so"
+    IMPORTED_NO_SONAME TRUE
     INTERFACE_LINK_OPTIONS "LINKER:-rpath-link,${llvm_folder}"
     INTERFACE_INCLUDE_DIRECTORIES "${include_folder}")
-  add_library(Ferrule::spirv_static STATIC IMPORTED GLOBAL)
-  set_target_properties(Ferrule::spirv_static PROPERTIES
-    IMPORTED_LOCATION "${library_folder}/libferrule_spirv.a"
+  add_library(Ferrule::spirv_static-${major} STATIC IMPORTED GLOBAL)
+  set_target_properties(Ferrule::spirv_static-${major} PROPERTIES
+    IMPORTED_LOCATION "${library}.a"
     INTERFACE_INCLUDE_DIRECTORIES "${include_folder}"
     INTERFACE_LINK_LIBRARIES "${llvm_folder}/libLLVM-${major}.so;stdc++;m;dl;pthread")
+endfunction()
+
+function(_ferrule_add_plain_spirv_targets major)
+  if(NOT TARGET Ferrule::spirv)
+    add_library(Ferrule::spirv ALIAS Ferrule::spirv-${major})
+    add_library(Ferrule::spirv_static ALIAS Ferrule::spirv_static-${major})
+  endif()
 endfunction()

@@ -1,4 +1,7 @@
-"""Parameters: -Dplugin=PATH tests another build, and -Dvalgrind runs opt and ferrule-spirv under memcheck."""
+"""Parameters: -Dplugin=PATH tests another build, and -Dvalgrind runs opt and ferrule-spirv under memcheck.
+
+-Dcuda, -Drocm, -Drust_library and -Dzig say where the toolkits of some recipes are; scripts/check-recipes gives them.
+"""
 
 import os
 import platform
@@ -46,6 +49,10 @@ config.substitutions += [
     ("%library", shlex.quote(str(plugin.with_name("libferrule_spirv")))),
     ("%clang", f"clang -fpass-plugin={quoted}"),
     ("%plugin", quoted),
+    ("%forwarder", shlex.quote(str(plugin.with_name("libferrule_forwarder.so")))),
+    ("%install", shlex.quote(str(root / "lit_tests/hosts/Inputs/install"))),
+    ("%compare", f"{shlex.quote(str(root / 'compare/ferrule-compare'))} --plugin={quoted}"),
+    ("%major", str(major)),
     ("%llvm", f"{major}.1"),
     ("%python", shlex.quote(sys.executable)),
     ("%root", shlex.quote(str(root))),
@@ -54,8 +61,10 @@ config.substitutions += [
 config.available_features.add(f"{platform.machine()}-host")
 config.available_features.update(f"llvm-since-{version}" for version in range(19, major + 1))
 config.available_features.update(
-    filter(shutil.which, ["qemu-hexagon", "qemu-aarch64", "csmith", "cmake", "gdb", "valgrind", "pkg-config"])
+    filter(shutil.which, ["qemu-hexagon", "qemu-aarch64", "csmith", "cmake", "make", "gdb", "valgrind", "pkg-config"])
 )
+if Path(tools, "clang-linker-wrapper").exists():
+    config.available_features.add("clang-linker-wrapper")
 if (root / "target/ptxas").exists():
     config.available_features.add("ptxas")
 if subprocess.run([root / "examples/spirv/find-libclc", "amdgcn"], capture_output=True).returncode == 0:
@@ -63,19 +72,12 @@ if subprocess.run([root / "examples/spirv/find-libclc", "amdgcn"], capture_outpu
 if other := next(filter(shutil.which, (f"opt-{version}" for version in range(22, 15, -1) if version != major)), None):
     config.available_features.add("other-llvm")
     config.substitutions.append(("%other_opt", other))
-
-
-def nightly_rustc():
-    if not shutil.which("rustup"):
-        return None
-    offline = os.environ | {"RUSTUP_AUTO_INSTALL": "0"}
-    command = ["rustup", "which", "--toolchain", "nightly", "rustc"]
-    found = subprocess.run(command, capture_output=True, text=True, env=offline).stdout.strip()
-    return found if found and f"LLVM version: {major}.1" in subprocess.check_output([found, "-vV"], text=True) else None
-
-
-if rustc := nightly_rustc():
-    config.available_features.add("nightly-rustc-with-this-llvm")
-    config.substitutions.append(("%rustc", shlex.quote(rustc)))
-else:
-    lit_config.note(f"hosts/rustc.test is skipped: there is no nightly rustc with LLVM {major}.1")
+if f"LLVM version: {major}.1" in subprocess.check_output(["rustc", "-vV"], text=True):
+    config.available_features.add("rustc-with-this-llvm")
+    config.environment.update(
+        {name: os.environ[name] for name in os.environ if name.startswith(("CARGO_HOME", "RUSTUP_"))}
+    )
+for toolkit in ("cuda", "rocm", "rust_library", "zig"):
+    if toolkit in lit_config.params:
+        config.available_features.add(toolkit)
+        config.substitutions.append((f"%{toolkit}", shlex.quote(lit_config.params[toolkit])))

@@ -1,0 +1,65 @@
+# What is installed, and the tarball and the .deb of it. Every path inside is relative, so the tree may be moved.
+
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+function(_ferrule_install_link target name folder)
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/links")
+  file(CREATE_LINK "${target}" "${PROJECT_BINARY_DIR}/links/${name}" SYMBOLIC)
+  install(FILES "${PROJECT_BINARY_DIR}/links/${name}" DESTINATION "${folder}")
+endfunction()
+
+file(RELATIVE_PATH lib_to_include "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+set(llvm_libdirs "")
+foreach(major IN LISTS llvm_majors)
+  set(built "${built_${major}}")
+  set(llvm_libdir "${llvm_${major}_libdir}")
+  list(APPEND llvm_libdirs "${llvm_libdir}")
+  configure_file(cmake/ferrule-spirv.pc.in ferrule-spirv-${major}.pc @ONLY)
+  install(FILES "${built}/libferrule.so" TYPE LIB RENAME libferrule-${major}.so)
+  install(FILES "${built}/libferrule_spirv.so" TYPE LIB RENAME libferrule_spirv-${major}.so)
+  install(FILES "${built}/libferrule_spirv.a" TYPE LIB RENAME libferrule_spirv-${major}.a)
+  install(FILES "${PROJECT_BINARY_DIR}/ferrule-spirv-${major}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+  install(PROGRAMS "${built}/ferrule-spirv" TYPE BIN RENAME ferrule-spirv-${major})
+endforeach()
+install(FILES "${forwarder}" TYPE LIB RENAME libferrule.so)
+_ferrule_install_link(libferrule_spirv-${plain_major}.so libferrule_spirv.so "${CMAKE_INSTALL_LIBDIR}")
+_ferrule_install_link(libferrule_spirv-${plain_major}.a libferrule_spirv.a "${CMAKE_INSTALL_LIBDIR}")
+_ferrule_install_link(ferrule-spirv-${plain_major}.pc ferrule-spirv.pc "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+_ferrule_install_link(ferrule-spirv-${plain_major} ferrule-spirv "${CMAKE_INSTALL_BINDIR}")
+
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+install(PROGRAMS compare/ferrule-compare DESTINATION "${CMAKE_INSTALL_LIBDIR}/ferrule")
+install(DIRECTORY compare/ferrule_compare DESTINATION "${CMAKE_INSTALL_LIBDIR}/ferrule" PATTERN __pycache__ EXCLUDE)
+_ferrule_install_link("${bin_to_lib}/ferrule/ferrule-compare" ferrule-compare "${CMAKE_INSTALL_BINDIR}")
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/Ferrule")
+configure_package_config_file(cmake/FerruleConfig.cmake.in FerruleConfig.cmake INSTALL_DESTINATION "${package_folder}"
+                              PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR)
+# The plugin runs in the compiler, so it also suits a project whose target has narrower pointers.
+write_basic_package_version_file(FerruleConfigVersion.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
+install(FILES cmake/FerruleEnable.cmake cmake/FerruleSpirv.cmake "${PROJECT_BINARY_DIR}/FerruleConfig.cmake"
+              "${PROJECT_BINARY_DIR}/FerruleConfigVersion.cmake" DESTINATION "${package_folder}")
+install(FILES spirv/include/ferrule_spirv.h TYPE INCLUDE)
+install(FILES LICENSE README.md CONTRIBUTING.md TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC USE_SOURCE_PERMISSIONS)
+
+set(CPACK_GENERATOR TGZ)
+find_program(FERRULE_DPKG dpkg)
+if(FERRULE_DPKG)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_PACKAGE_NAME ferrule)
+set(CPACK_PACKAGE_CONTACT "The Ferrule project")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+# The plugins take LLVM from their host, and a versioned reader is of use only to those who have its LLVM.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "binutils, libc6, libgcc-s1, libstdc++6, libllvm${plain_major} (>= 1:${FERRULE_LLVM_VERSION}), python3 (>= 3.9)")
+set(any_of "")
+foreach(tool clang lld)
+  list(TRANSFORM llvm_majors PREPEND ${tool}- OUTPUT_VARIABLE packages)
+  list(JOIN packages " | " packages)
+  list(APPEND any_of "${packages}")
+endforeach()
+list(JOIN any_of ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+include(CPack)
