@@ -38,12 +38,16 @@ foreach(major IN LISTS llvm_majors)
 endforeach()
 
 set(forwarder "${built_${plain_major}}/libferrule_forwarder.so")
-set(FERRULE_PLUGIN "${plugins}/libferrule.so" CACHE INTERNAL "")
+set(FERRULE_PLUGIN "${built_${plain_major}}/libferrule.so" CACHE INTERNAL "")
+if(NOT llvm_majors STREQUAL plain_major)
+  set(FERRULE_PLUGIN "${plugins}/libferrule.so" CACHE INTERNAL "")
+  list(APPEND builds COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${forwarder}" "${FERRULE_PLUGIN}")
+  list(APPEND products "${FERRULE_PLUGIN}")
+endif()
 set(FERRULE_SPIRV "${built_${plain_major}}/ferrule-spirv" CACHE INTERNAL "")
 set(FERRULE_LLVM_VERSION "${plain_major}.1" CACHE INTERNAL "")
 add_custom_target(ferrule ALL ${builds}
-  COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${forwarder}" "${FERRULE_PLUGIN}"
-  BYPRODUCTS "${FERRULE_PLUGIN}" ${products}
+  BYPRODUCTS ${products}
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
   USES_TERMINAL VERBATIM)
 
@@ -52,8 +56,6 @@ _ferrule_use_plugin("${FERRULE_PLUGIN}" ${llvm_majors})
 foreach(major IN LISTS llvm_majors)
   _ferrule_add_spirv_targets(${major} "${built_${major}}/libferrule_spirv" "${PROJECT_SOURCE_DIR}/spirv/include"
                              "${llvm_${major}_libdir}")
-  add_dependencies(Ferrule::spirv-${major} ferrule)
-  add_dependencies(Ferrule::spirv_static-${major} ferrule)
 endforeach()
 _ferrule_add_plain_spirv_targets(${plain_major})
 

@@ -31,7 +31,11 @@ function(_ferrule_gpu_link_option target language plugin option)
   set(flags "-Xoffload-linker-amdgcn-amd-amdhsa \"--load-pass-plugin=${plugin}\"")
   if(CMAKE_${language}_COMPILER_VERSION VERSION_LESS 20)
     get_target_property(given ${target} LINK_OPTIONS)
-    if("${given} ${CMAKE_${language}_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}" MATCHES "(^|[ ;])--offload-(new-driver|link)")
+    get_target_property(type ${target} TYPE)
+    if(type MATCHES "STATIC_LIBRARY|OBJECT_LIBRARY")
+      # Which driver its users link with is not known, and each refuses the other's flag.
+      set(flags "")
+    elseif("${given} ${CMAKE_${language}_FLAGS} ${CMAKE_EXE_LINKER_FLAGS}" MATCHES "(^|[ ;])--offload-(new-driver|link)")
       set(flags "-Xlinker \"--offload-opt=-load-pass-plugin=${plugin}\"")
     elseif(NOT language STREQUAL "HIP")
       # OpenMP's offloading would refuse the flag.

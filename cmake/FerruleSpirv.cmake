@@ -2,7 +2,9 @@
 
 # `library` is its path without the extension.
 function(_ferrule_add_spirv_targets major library include_folder llvm_folder)
-  if(TARGET Ferrule::spirv-${major})
+  # A script can have no targets, and a target without shared libraries no LLVM.
+  get_property(has_shared_libraries GLOBAL PROPERTY TARGET_SUPPORTS_SHARED_LIBS)
+  if(TARGET Ferrule::spirv-${major} OR NOT has_shared_libraries)
     return()
   endif()
   add_library(Ferrule::spirv-${major} SHARED IMPORTED GLOBAL)
@@ -16,10 +18,14 @@ function(_ferrule_add_spirv_targets major library include_folder llvm_folder)
     IMPORTED_LOCATION "${library}.a"
     INTERFACE_INCLUDE_DIRECTORIES "${include_folder}"
     INTERFACE_LINK_LIBRARIES "${llvm_folder}/libLLVM-${major}.so;stdc++;m;dl;pthread")
+  if(TARGET ferrule)
+    add_dependencies(Ferrule::spirv-${major} ferrule)
+    add_dependencies(Ferrule::spirv_static-${major} ferrule)
+  endif()
 endfunction()
 
 function(_ferrule_add_plain_spirv_targets major)
-  if(NOT TARGET Ferrule::spirv)
+  if(TARGET Ferrule::spirv-${major} AND NOT TARGET Ferrule::spirv)
     add_library(Ferrule::spirv ALIAS Ferrule::spirv-${major})
     add_library(Ferrule::spirv_static ALIAS Ferrule::spirv_static-${major})
   endif()

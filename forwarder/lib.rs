@@ -59,8 +59,8 @@ fn why_no_build(host: Option<c_uint>, folder: &Path) -> String {
         Some(major) if SUPPORTED.contains(&major) => (
             format!("LLVM {major}"),
             format!(
-                "To add one, run `LLVM_CONFIG=llvm-config-{major} cargo build --release` in Ferrule's source, and copy \
-                 target/release/libferrule.so to {}",
+                "To add one, copy libferrule-{major}.so from an install that has it; or run `LLVM_CONFIG=llvm-config-{major} \
+                 cargo build --release` in Ferrule's source, and copy target/release/libferrule.so to {}",
                 build_for(major, folder).display()
             ),
         ),

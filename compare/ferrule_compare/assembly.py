@@ -75,7 +75,8 @@ def amd_kernels(assembly: str) -> dict[str, tuple[int, int]]:
 def count_amd(assembly: str) -> dict[str, Counts]:
     kernels, functions = amd_kernels(assembly), {}
     on_stack = "scratch" if HAS_SCRATCH_INSTRUCTIONS.search(assembly) else "(scratch|buffer)"
-    for listing in listings(assembly):
+    # Outside HSA, a kernel begins with a table whose rows look like instructions.
+    for listing in listings(re.sub(r"(?s)\.amd_kernel_code_t\n.*?\.end_amd_kernel_code_t", "", assembly)):
         stated = listing.stated("TotalNumVgprs", "NumVgprs"), listing.stated("ScratchSize")
         registers, stack_bytes = kernels.get(listing.symbol, stated)
         functions[listing.symbol] = Counts(

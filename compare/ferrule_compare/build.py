@@ -11,7 +11,7 @@ from pathlib import Path
 from . import assembly, causes, nvidia
 from .counts import Counts, with_copies_merged
 from .jobs import Job
-from .process import run
+from .process import Failure, run
 
 NOT_ELF = re.compile("^(spir|wasm|dxil|r600)|-(apple|windows|uefi|ibm)")
 
@@ -26,12 +26,13 @@ def can_count(job: Job) -> bool:
     return not NOT_ELF.search(job.triple)
 
 
-def cuda_tools(job: Job) -> tuple[str, str] | None:
-    """The ptxas that the command would run, and an nvdisasm, by preference its own."""
-    if not (job.ptxas and (ptxas := shutil.which(job.folder / job.ptxas[0]) or shutil.which(job.ptxas[0]))):
+def cuda_tools(job: Job) -> tuple[list[str], str] | None:
+    """A ptxas with its options, by preference the command's own; and an nvdisasm, by preference the one beside that."""
+    name, *options = job.ptxas or ("ptxas", "--compile-only", "--gpu-name", job.target)
+    if not (job.triple.startswith("nvptx") and (ptxas := shutil.which(job.folder / name) or shutil.which(name))):
         return None
     nvdisasm = shutil.which(Path(ptxas).with_name("nvdisasm")) or shutil.which("nvdisasm")
-    return (ptxas, nvdisasm) if nvdisasm else None
+    return ([ptxas, *options], nvdisasm) if nvdisasm else None
 
 
 def counts_ptx(job: Job) -> bool:
@@ -42,19 +43,22 @@ def function_sizes(job: Job, listing: Path) -> dict[str, int]:
     binary = listing.with_suffix(".o")
     target = ["-triple", "-target-cpu", "-target-feature", "-target-abi"]
     options = [word for option in target for value in job.values(option) for word in (option, value)]
-    run([job.words[0], "-cc1as", *options, "-filetype", "obj", "-o", binary, listing], job.folder)
+    try:
+        run([job.words[0], "-cc1as", *options, "-filetype", "obj", "-o", binary, listing], job.folder)
+    except Failure:
+        # For a few targets, LLVM cannot read all the assembly that it writes.
+        return {}
     symbols = run(["nm", "--defined-only", "--print-size", "--radix=d", binary]).output
     return {symbol: int(size) for size, symbol in re.findall(r"^\d+ (\d+) \w (.+)$", symbols, re.MULTILINE)}
 
 
 def count(job: Job, listing: Path) -> dict[str, Counts]:
     if tools := cuda_tools(job):
-        ptxas, nvdisasm = tools
-        return nvidia.count_machine_code(listing, [ptxas, *job.ptxas[1:]], nvdisasm)
+        return nvidia.count_machine_code(listing, *tools)
     text = listing.read_text(encoding="utf-8", errors="surrogateescape")
     if job.triple.startswith("nvptx"):
         return nvidia.count_ptx(text, is_whole_program="-fgpu-rdc" not in job.words)
-    if job.triple.startswith("amdgcn"):
+    if job.triple.startswith("amdg"):
         return assembly.count_amd(text)
     return assembly.count_cpu(text, job.triple, function_sizes(job, listing))
 

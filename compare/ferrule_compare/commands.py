@@ -29,6 +29,15 @@ def shown(path: str, folder: Path) -> str:
     return min(os.path.relpath(whole), whole, key=len)
 
 
+def split(command: str) -> list[str]:
+    """As a shell does, but with nothing expanded. `shlex` alone would keep the backslash of "\\$" and "\\`"."""
+
+    def unescaped(part: re.Match[str]) -> str:
+        return re.sub(r"\\([$`])|(\\.)", r"\1\2", part[0]) if part[0].startswith('"') else part[0]
+
+    return shlex.split(re.sub(r"""\\.|'[^']*'|"(?:\\.|[^"\\])*\"""", unescaped, command))
+
+
 def from_entry(entry: object, base: Path) -> Command:
     if not isinstance(entry, dict):
         raise ValueError("it is not an object")
@@ -37,7 +46,7 @@ def from_entry(entry: object, base: Path) -> Command:
             raise ValueError(f'it has no "{key}"')
     words = entry.get("arguments")
     if words is None and isinstance(entry.get("command"), str):
-        words = shlex.split(entry["command"])
+        words = split(entry["command"])
     if not (isinstance(words, list) and words and all(isinstance(word, str) for word in words)):
         raise ValueError('it has neither a "command" nor a list of "arguments"')
     folder = base / entry["directory"]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future, wait
 from dataclasses import dataclass, field
@@ -41,20 +43,29 @@ class Comparison:
     notes: dict[str, list[str]] = field(default_factory=dict)
     """The files that each is about."""
     failures: list[str] = field(default_factory=list)
+    builds: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """How often each target and file has been added."""
 
     def note(self, file: str, text: str) -> None:
         self.notes.setdefault(text, []).append(file)
 
     def add(self, job: Job, stock: Built, ours: Built) -> None:
         functions = self.targets.setdefault(job.target, [])
+        # A project may compile one file in several ways.
+        self.builds[job.target, job.file] += 1
+        times = self.builds[job.target, job.file]
+        file = job.file if times == 1 else f"{job.file}, build {times}"
         for symbol in {**stock.functions, **ours.functions}:
-            functions.append(Function(job.file, symbol, stock.functions.get(symbol), ours.functions.get(symbol)))
+            functions.append(Function(file, symbol, stock.functions.get(symbol), ours.functions.get(symbol)))
         self.remarks += ours.remarks
-        for applies, text in ((not job.is_optimised, NOT_OPTIMISED), (job.awaits_link, AWAITS_LINK)):
-            if applies:
-                self.note(job.file, text)
+        if not job.is_optimised:
+            self.note(job.file, NOT_OPTIMISED)
+        if job.awaits_link:
+            self.note(job.file, AWAITS_LINK)
         if counts_ptx(job):
             self.note(job.file, IN_PTX)
+        if passes := os.environ.get("FERRULE_PASSES"):
+            self.note(job.file, f"compiled with FERRULE_PASSES={passes} in the environment")
 
     def demangled_names(self) -> dict[str, str]:
         symbols = list({function.symbol: None for functions in self.targets.values() for function in functions})

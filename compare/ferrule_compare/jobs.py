@@ -18,9 +18,17 @@ from .process import Failure, run
 LAUNCHERS = {"ccache", "sccache", "distcc", "icecc"}
 QUOTED = r'"((?:\\.|[^"\\])*)"'
 JOB_LINE = re.compile(rf"^(?: {QUOTED})+$", re.MULTILINE | re.DOTALL)
-GENERATES_CODE = {"-emit-obj", "-S"}
-WITHOUT_LTO = ["-fno-lto", "-fno-offload-lto"]
-OWN_PLUGIN = re.compile(r"-fpass-plugin=(.*libferrule[^/]*\.so)")
+MAKES_BITCODE = {"-emit-llvm-bc", "-emit-llvm", "-ffat-lto-objects"}
+ACTIONS = {"-emit-obj", "-S", "-emit-module-interface", *MAKES_BITCODE}
+OWN_PLUGIN = re.compile(r"-fpass-plugin=(.*ferrule[^/]*\.so)")
+# These work only with a link that optimises.
+FOR_LTO = (
+    "-flto",
+    "-fwhole-program-vtables",
+    "-fvirtual-function-elimination",
+    "-fthin-link-bitcode",
+    "-fsanitize-cfi",
+)
 
 # These name a file to write, or one that an earlier job would have written, or change how remarks are printed.
 DROPPED_WITH_VALUE = set(
@@ -29,9 +37,9 @@ DROPPED_WITH_VALUE = set(
     -fdiagnostics-format""".split()
 )
 DROPPED_PREFIXES = tuple(
-    """-ftime-trace -stats-file= -coverage-notes-file= -fmodule-output -fmodules-cache-path= -fembed-offload-object=
-    -Rpass -fcolor-diagnostics -fmessage-length= -fno-show-source-location -fno-show-column -fno-verbose-asm
-    -fno-diagnostics-show-option -fdiagnostics-show-hotness -fdiagnostics-hotness-threshold=""".split()
+    """-ftime-trace -ftime-report -stats-file= -coverage-notes-file= -fmodule-output -fmodules-cache-path=
+    -fembed-offload-object= -Rpass -fcolor-diagnostics -fmessage-length= -fno-show-source-location -fno-show-column
+    -fno-verbose-asm -fno-diagnostics-show-option -fdiagnostics-show-hotness -fdiagnostics-hotness-threshold=""".split()
 )
 
 
@@ -49,7 +57,7 @@ class Job:
     plugin_options: tuple[str, ...]
     """Those that clang refuses without the plugin."""
     ptxas: tuple[str, ...]
-    """For NVPTX, the assembler and its options, with no input and no output."""
+    """The assembler that the command runs for NVPTX, if any, with its options but no input and no output."""
     awaits_link: bool
 
     def values(self, option: str) -> list[str]:
@@ -87,14 +95,17 @@ def driver_words(command: Command) -> list[str]:
         raise Failure(f"its folder {command.folder} does not exist")
     if not is_clang(words[0], command.folder):
         raise NothingToCompare(f"{words[0]} is not clang, and only clang's commands can be compared")
-    kept = [word for word in words if word != "-emit-llvm" and not re.match("--?save-temps", word)]
+    if words[1:2] == ["-cc1"]:
+        raise NothingToCompare("it is an inner step of clang's; give the command that led to it")
+    kept = [word for word in words if not re.match("--?save-temps", word)]
+    # Only then does the driver say how it runs ptxas.
     return ["-c" if word == "-S" and before != "-Xclang" else word for before, word in zip(["", *kept], kept)]
 
 
-def ask_driver(words: Sequence[str], more: Sequence[str], folder: Path, scratch: Path) -> list[list[str]]:
+def ask_driver(words: Sequence[str], folder: Path, scratch: Path) -> list[list[str]]:
     end = words.index("--") if "--" in words else len(words)
     # Even a dry run deletes the file that the last -MJ names.
-    question = ["-###", "-Qunused-arguments", "-MJ", str(scratch / "entry.json"), *more]
+    question = ["-###", "-Qunused-arguments", "-MJ", str(scratch / "entry.json")]
     answer = run([*words[:end], *question, *words[end:]], folder).errors
     lines = (line[0] for line in JOB_LINE.finditer(answer))
     return [[re.sub(r"(?s)\\(.)", r"\1", word) for word in re.findall(QUOTED, line, re.DOTALL)] for line in lines]
@@ -109,7 +120,16 @@ def ptxas_for(compilation: Sequence[str], steps: Sequence[Sequence[str]]) -> tup
     return ()
 
 
-def make_job(compilation: Sequence[str], steps: Sequence[Sequence[str]], folder: Path, awaits_link: bool) -> Job:
+def without_cfi(word: str) -> str:
+    """Those checks need LTO."""
+    option, _, checks = word.partition("=")
+    if option not in ("-fsanitize", "-fsanitize-trap", "-fsanitize-recover", "-fsanitize-merge"):
+        return word
+    return f"{option}={','.join(check for check in checks.split(',') if not check.startswith('cfi'))}"
+
+
+def make_job(compilation: Sequence[str], steps: Sequence[Sequence[str]], folder: Path) -> Job:
+    """Code that a link would generate is generated for the file alone, since the link is not known."""
     kept: list[str] = []
     plugin_options: list[str] = []
     own_plugin = None
@@ -119,34 +139,35 @@ def make_job(compilation: Sequence[str], steps: Sequence[Sequence[str]], folder:
             next(words)
         elif word == "-mllvm":
             option = next(words)
-            (plugin_options if re.search("^--?ferrule-|=ferrule-", option) else kept).extend([word, option])
+            if re.search("^--?ferrule-|=ferrule-", option):
+                plugin_options += [word, option]
+            elif not re.match("--?info-output-file=", option):
+                kept += [word, option]
         elif plugin := OWN_PLUGIN.fullmatch(word):
             own_plugin = plugin[1]
-        elif word not in GENERATES_CODE and not word.startswith(DROPPED_PREFIXES):
-            kept.append(word)
+        elif word not in ACTIONS and not word.startswith(DROPPED_PREFIXES + FOR_LTO):
+            kept.append(without_cfi(word))
     source = kept[kept.index("-x") + 2]
     if source == "-":
         raise Failure("it reads its source from standard input, which cannot be read twice")
-    ptxas = ptxas_for(compilation, steps)
+    if values(kept, "-triple")[-1].startswith("amdg") and "-amdgpu-internalize-symbols" not in kept:
+        # Where this option is absent, the plugin leaves its work on HIP to a link.
+        kept += ["-mllvm", "-amdgpu-internalize-symbols=false"]
+    ptxas, awaits_link = ptxas_for(compilation, steps), bool(MAKES_BITCODE & set(compilation))
     return Job(shown(source, folder), folder, tuple(kept), own_plugin, tuple(plugin_options), ptxas, awaits_link)
 
 
-def leaves_bitcode(steps: Sequence[Sequence[str]]) -> list[Sequence[str]]:
-    return [step for step in steps if "-cc1" in step and {"-emit-llvm-bc", "-emit-llvm"} & set(step)]
-
-
 def jobs_of(command: Command, scratch: Path) -> list[Job]:
-    """Code that a link would generate is generated for the file alone, since the link is not known."""
-    words = driver_words(command)
-    steps = ask_driver(words, [], command.folder, scratch)
-    left_to_link = {values(step, "-triple")[-1] for step in leaves_bitcode(steps)}
-    if left_to_link:
-        is_amd = any(triple.startswith("amdgcn") for triple in left_to_link)
-        whole_device = ["-fno-gpu-rdc", "--no-offload-new-driver"] if is_amd else []
-        steps = ask_driver(words, WITHOUT_LTO + whole_device, command.folder, scratch)
-    if leaves_bitcode(steps):
-        raise NothingToCompare("its code is generated in a later step, as with OpenMP offloading or -fembed-bitcode")
-    compilations = [step for step in steps if "-cc1" in step and GENERATES_CODE & set(step)]
-    if not compilations:
-        raise NothingToCompare("the command generates no code from source: it only preprocesses, assembles or links")
-    return [make_job(step, steps, command.folder, values(step, "-triple")[-1] in left_to_link) for step in compilations]
+    steps = ask_driver(driver_words(command), command.folder, scratch)
+    compilations = [step for step in steps if "-cc1" in step]
+    if any("-fopenmp-is-target-device" in step for step in compilations):
+        raise NothingToCompare("OpenMP's offloaded code cannot be generated for one file alone")
+    # Where clang takes several steps to a file's code, the first can do it all.
+    outputs = {output for step in compilations for output in values(step, "-o")} - {"-"}
+    from_source = [step for step in compilations if ACTIONS & set(step) and step[step.index("-x") + 2] not in outputs]
+    if not from_source:
+        raise NothingToCompare(
+            "the command generates no code from source: it only preprocesses, assembles or links, "
+            "or has -save-temps in a response file"
+        )
+    return [make_job(step, steps, command.folder) for step in from_source]

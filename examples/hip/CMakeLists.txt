@@ -12,9 +12,12 @@ target_compile_definitions(separate PRIVATE SEPARATE)
 target_compile_options(separate PRIVATE -fgpu-rdc)
 target_link_options(separate PRIVATE -fgpu-rdc)
 
-add_executable(lto ../gpu/main.cu ../gpu/blur.cu)
+# The same with clang's new driver, and with the helper in a library.
+add_library(blur STATIC ../gpu/blur.cu)
+target_compile_options(blur PUBLIC --offload-new-driver -fgpu-rdc -foffload-lto)
+add_executable(lto ../gpu/main.cu)
 target_compile_definitions(lto PRIVATE SEPARATE)
-target_compile_options(lto PRIVATE --offload-new-driver -fgpu-rdc -foffload-lto)
+target_link_libraries(lto PRIVATE blur)
 target_link_options(lto PRIVATE --offload-new-driver -fgpu-rdc -foffload-lto)
 
-ferrule_enable(whole separate lto)
+ferrule_enable(whole separate blur lto)
