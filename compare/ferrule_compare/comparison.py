@@ -20,7 +20,7 @@ from .progress import Progress
 
 NOT_OPTIMISED = "not optimised, and Ferrule does nothing at -O0: add -O2, or configure a release build"
 AWAITS_LINK = (
-    "compiled alone, though the linker would generate this code (LTO or -fgpu-rdc). "
+    "compiled alone, though the linker would generate this code (LTO, -fgpu-rdc, or HIP's new driver). "
     "The final code may differ, and gains only if the linker loads the plugin too"
 )
 IN_PTX = "counted in PTX, for lack of ptxas and nvdisasm. ptxas would narrow some of the generic accesses itself"

@@ -10,8 +10,14 @@ pub fn precedes_link<'ir>(module: Module<'ir>, editor: &Editor<'ir>) -> bool {
 /// For some AMDGPU code, clang runs the pipeline that ends in code generation, though a full LTO link follows.
 fn is_linked_unannounced(module: Module<'_>) -> bool {
     module.arch() == Arch::Amdgpu
-        && module.is_straight_from_source()
-        && (module.has_flag("openmp-device") || is_separate_hip(module))
+        && (clang_writes_bitcode_for_a_link()
+            || module.is_straight_from_source() && (module.has_flag("openmp-device") || is_separate_hip(module)))
+}
+
+/// Only clang's command line shows this of the new driver without `-fgpu-rdc`, and of `-save-temps`.
+fn clang_writes_bitcode_for_a_link() -> bool {
+    let is_given = |option: &str| std::env::args_os().any(|argument| argument == option);
+    is_given("-cc1") && is_given("-emit-llvm-bc") && (is_given("--offload-new-driver") || is_given("-fgpu-rdc"))
 }
 
 /// Without `-fgpu-rdc`, clang has the back end make every function internal.
