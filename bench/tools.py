@@ -47,6 +47,8 @@ def run(
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         given.write(stdin)
         given.seek(0)
+        # A child's peak memory starts from this process's, which unpacking a package may have raised.
+        Path("/proc/self/clear_refs").write_text("5")
         try:
             process = subprocess.Popen(command, stdin=given, stdout=output, stderr=errors, cwd=cwd, env=environment)
         except FileNotFoundError as error:
