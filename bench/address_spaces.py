@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import scaling
-from tools import IN_CLANG, ROOT, WORK, ToolFailed, executed_instructions, print_table, run, time_ratio
+from tools import IN_CLANG, ROOT, WORK, ToolFailed, executed_instructions, peak_kib, print_table, run, time_ratio
 
 SOURCES = Path("/usr/share/hashcat/OpenCL")
 KERNELS = ["ptx:m00000_a0", "ptx:m00100_a3", "ptx:m00500", "ptx:m01800", "amd:m00100_a3", "amd:m07500_a3"]
@@ -26,13 +26,13 @@ def clang_arguments(kernel: str) -> list[object]:
 
 
 def compile_cost(kernel: str) -> list[float]:
-    """Ratios of clang's executed instructions, and of its CPU time and peak memory at the best of five runs."""
+    """Ratios of clang's executed instructions, of its CPU time at the best of five runs, and of its peak memory."""
     arguments = [*clang_arguments(kernel), "-S"]
     pairs = [(run("clang", *arguments), run("clang", *arguments, *IN_CLANG)) for _ in range(5)]
     stock, ours = zip(*pairs, strict=True)
     seconds = min(one.cpu_seconds for one in ours) / min(one.cpu_seconds for one in stock)
     work = executed_instructions("clang", *arguments, *IN_CLANG) / executed_instructions("clang", *arguments)
-    return [work, seconds, min(one.peak_kib for one in ours) / min(one.peak_kib for one in stock)]
+    return [work, seconds, peak_kib("clang", *arguments, *IN_CLANG) / peak_kib("clang", *arguments)]
 
 
 def unoptimised_modules(target: str) -> Iterator[Path]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import scaling
 from programs import C_PROGRAMS, FOLDER, HOST, UNOPTIMISED, bitcode, rust_bitcode, workload_output
-from tools import IN_OPT, WORK, ToolFailed, print_table, run, time_ratio
+from tools import IN_OPT, WORK, ToolFailed, peak_kib, print_table, run, time_ratio
 
 STOCK = {"ferrule-sccp": "sccp", "ferrule-ipsccp": "ipsccp<no-func-spec>"}
 INSTRUCTION = re.compile(r"^  (?:%|[a-z])", re.MULTILINE)
@@ -40,8 +40,8 @@ def check(program: str) -> list[object]:
     return [program, facts]
 
 
-def peak_kib(passes: str, module: Path) -> int:
-    return run("opt", *IN_OPT, f"-passes={passes}", "-disable-output", module).peak_kib
+def opt_kib(passes: str, module: Path) -> int:
+    return peak_kib("opt", *IN_OPT, f"-passes={passes}", "-disable-output", module)
 
 
 def main() -> None:
@@ -50,7 +50,7 @@ def main() -> None:
     for ours in STOCK:
         print_table(f"{ours} on -O2 bitcode", header, (removed(name, module, ours) for name, module in modules.items()))
     costs = (
-        [f"{ours}, {name}", time_ratio(ours, stock, [module]), peak_kib(ours, module) / peak_kib(stock, module)]
+        [f"{ours}, {name}", time_ratio(ours, stock, [module]), opt_kib(ours, module) / opt_kib(stock, module)]
         for ours, stock in STOCK.items()
         for name, module in modules.items()
     )

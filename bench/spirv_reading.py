@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from tools import READER, ROOT, WORK, ToolFailed, debian_files, print_table, run
+from tools import READER, ROOT, WORK, ToolFailed, debian_files, peak_kib, print_table, run
 
 TARGETS = [[], ["--target=amdgcn-amd-amdhsa", "--cpu=gfx90a"], ["--target=nvptx64", "--cpu=sm_80"], ["--target=host"]]
 
@@ -38,9 +38,10 @@ def many_kernels(count: int) -> Path:
 
 def cost(module: Path, rounds: int) -> list[object]:
     """The best of several runs, in which the two tools alternate."""
-    pairs = [[run(tool, "-r", module, "-o", WORK / "read.bc") for tool in (reference(), READER)] for _ in range(rounds)]
+    tools, arguments = (reference(), READER), ["-r", module, "-o", WORK / "read.bc"]
+    pairs = [[run(tool, *arguments) for tool in tools] for _ in range(rounds)]
     theirs, ours = (min(pair[side].cpu_seconds for pair in pairs) for side in (0, 1))
-    return [theirs, ours, ours / theirs, *(finished.peak_kib // 1024 for finished in pairs[0])]
+    return [theirs, ours, ours / theirs, *(peak_kib(tool, *arguments) // 1024 for tool in tools)]
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import sycl_modules
 from spirv_interface import Interface, differences
 from spirv_reading import reference
-from tools import READER, WORK, print_table, run, stand_in
+from tools import READER, WORK, peak_kib, print_table, run, stand_in
 
 ENVIRONMENTS = ["CL1.2", "CL2.0", "SPV-IR"]
 # Of the modules of a wheel, every so many are compared.
@@ -16,9 +16,10 @@ COMPARED = 4
 def costs(requirement: str) -> list[object]:
     """A process for each module, as a runtime starts them. The two tools alternate."""
     modules, tools = sycl_modules.sample(requirement), (reference(), READER)
-    pairs = [[run(tool, "-r", module, "-o", WORK / "read.bc") for tool in tools] for module in modules]
+    readings = [["-r", module, "-o", WORK / "read.bc"] for module in modules]
+    pairs = [[run(tool, *reading) for tool in tools] for reading in readings]
     theirs, ours = (sum(pair[side].cpu_seconds for pair in pairs) for side in (0, 1))
-    peaks = (max(pair[side].peak_kib for pair in pairs) // 1024 for side in (0, 1))
+    peaks = (max(peak_kib(tool, *reading) for reading in readings) // 1024 for tool in tools)
     return [requirement, len(modules), theirs, ours, ours / theirs, *peaks]
 
 

@@ -30,11 +30,14 @@ class Finished:
     output: bytes
     errors: str
     cpu_seconds: float
-    peak_kib: int
 
     @property
     def text(self) -> str:
         return self.output.decode(errors="replace")
+
+
+def located(tool: object) -> object:
+    return BIN / str(tool) if (BIN / str(tool)).exists() else tool
 
 
 def run(
@@ -42,13 +45,10 @@ def run(
 ) -> Finished:
     """Runs one of LLVM's tools, or else a program on the path. `passes` replaces the plugin's default pipeline."""
     environment = {**os.environ, "FERRULE_PASSES": passes} if passes else None
-    program = BIN / str(tool) if (BIN / str(tool)).exists() else tool
-    command = [str(word) for word in (program, *args)]
+    command = [str(word) for word in (located(tool), *args)]
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
         given.write(stdin)
         given.seek(0)
-        # A child's peak memory starts from this process's, which unpacking a package may have raised.
-        Path("/proc/self/clear_refs").write_text("5")
         try:
             process = subprocess.Popen(command, stdin=given, stdout=output, stderr=errors, cwd=cwd, env=environment)
         except FileNotFoundError as error:
@@ -60,7 +60,7 @@ def run(
         message = errors.read().decode(errors="replace")
         if check and process.returncode:
             raise ToolFailed(f"{' '.join(command)}\nexited with {process.returncode}: {message[:2000]}")
-        return Finished(output.read(), message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+        return Finished(output.read(), message, usage.ru_utime + usage.ru_stime)
 
 
 def debian_files(package: str) -> Path:
@@ -79,6 +79,11 @@ def executed_instructions(tool: object, *args: object) -> int:
     counter = ["--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
     report = run("valgrind", *counter, BIN / str(tool), *args).errors
     return int(re.findall(r"I\s+refs:\s+([\d,]+)", report)[0].replace(",", ""))
+
+
+def peak_kib(tool: object, *args: object) -> int:
+    """A process's peak memory starts from its parent's size, so its parent is GNU time, which is small."""
+    return int(run("time", "--format=\\n%M", located(tool), *args).errors.split()[-1])
 
 
 def pass_seconds(passes: str, module: Path, *flags: str) -> float:

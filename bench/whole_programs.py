@@ -7,7 +7,7 @@ from pathlib import Path
 import real_programs
 from address_spaces import clang_arguments
 from programs import C_PROGRAMS, FOLDER, c_source, crate
-from tools import IN_CLANG, IN_OPT, PLUGIN, WORK, ToolFailed, executed_instructions, print_table, run
+from tools import IN_CLANG, IN_OPT, PLUGIN, WORK, ToolFailed, executed_instructions, peak_kib, print_table, run
 
 PIPELINE = "ferrule-ipsccp<tidy>,ferrule-infer-as,function(ferrule-hvx-align,ferrule-hexagon-sext)"
 # By default, only GPUs get that pass.
@@ -86,7 +86,7 @@ def main() -> None:
 def compile_cost(name: str, arguments: list[object]) -> list[object]:
     ways: list[list[object]] = [arguments, [*arguments, *IN_CLANG]]
     stock, ours = (executed_instructions("clang", "-fintegrated-cc1", *way) for way in ways)
-    stock_memory, our_memory = (run("clang", "-fintegrated-cc1", *way).peak_kib for way in ways)
+    stock_memory, our_memory = (peak_kib("clang", "-fintegrated-cc1", *way) for way in ways)
     return [name, stock, f"{ours / stock - 1:+.2%}", f"{our_memory / stock_memory - 1:+.2%}"]
 
 
