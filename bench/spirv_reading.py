@@ -7,6 +7,7 @@ from pathlib import Path
 from tools import READER, ROOT, WORK, ToolFailed, debian_files, peak_kib, print_table, run
 
 TARGETS = [[], ["--target=amdgcn-amd-amdhsa", "--cpu=gfx90a"], ["--target=nvptx64", "--cpu=sm_80"], ["--target=host"]]
+COST_HEADER = ["llvm-spirv-19, s", "ferrule-spirv, s", "ratio", "llvm-spirv-19, MiB", "ferrule-spirv, MiB"]
 
 
 def reference() -> str:
@@ -36,20 +37,25 @@ def many_kernels(count: int) -> Path:
     return module
 
 
-def cost(module: Path, rounds: int) -> list[object]:
-    """The best of several runs, in which the two tools alternate."""
-    tools, arguments = (reference(), READER), ["-r", module, "-o", WORK / "read.bc"]
-    pairs = [[run(tool, *arguments) for tool in tools] for _ in range(rounds)]
-    theirs, ours = (min(pair[side].cpu_seconds for pair in pairs) for side in (0, 1))
-    return [theirs, ours, ours / theirs, *(peak_kib(tool, *arguments) // 1024 for tool in tools)]
+def cost(modules: list[Path], rounds: int) -> list[float]:
+    """The columns of COST_HEADER: the sum of each module's best time, and the most memory. The two tools alternate."""
+    tools = reference(), READER
+    readings = [["-r", module, "-o", WORK / "read.bc"] for module in modules]
+    theirs = ours = 0.0
+    for reading in readings:
+        pairs = [[run(tool, *reading).cpu_seconds for tool in tools] for _ in range(rounds)]
+        their_times, our_times = zip(*pairs, strict=True)
+        theirs += min(their_times)
+        ours += min(our_times)
+    peaks = (max(peak_kib(tool, *reading) for reading in readings) // 1024 for tool in tools)
+    return [theirs, ours, ours / theirs, *peaks]
 
 
 def main() -> None:
     library = debian_files("libclc-15") / "usr/lib/clc/spirv64-mesa3d-.spv"
-    rows = [["libclc-15", *cost(library, 9)], ["2,000 kernels", *cost(many_kernels(2000), 5)]]
-    rows.append(["20,000 kernels", *cost(many_kernels(20000), 2)])
-    header = ["module", "llvm-spirv-19, s", "ferrule-spirv, s", "ratio", "llvm-spirv-19, MiB", "ferrule-spirv, MiB"]
-    print_table("Reading SPIR-V", header, rows)
+    rows = [["libclc-15", *cost([library], 9)], ["2,000 kernels", *cost([many_kernels(2000)], 5)]]
+    rows.append(["20,000 kernels", *cost([many_kernels(20000)], 2)])
+    print_table("Reading SPIR-V", ["module", *COST_HEADER], rows)
 
     folder, modules = debian_files("darktable") / "usr/share/darktable/kernels", [library]
     for source in sorted(folder.glob("*.cl")):

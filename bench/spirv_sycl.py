@@ -5,8 +5,8 @@ from pathlib import Path
 
 import sycl_modules
 from spirv_interface import Interface, differences
-from spirv_reading import reference
-from tools import READER, WORK, peak_kib, print_table, run, stand_in
+from spirv_reading import COST_HEADER, cost, reference
+from tools import print_table, run, stand_in
 
 ENVIRONMENTS = ["CL1.2", "CL2.0", "SPV-IR"]
 # Of the modules of a wheel, every so many are compared.
@@ -14,13 +14,9 @@ COMPARED = 4
 
 
 def costs(requirement: str) -> list[object]:
-    """A process for each module, as a runtime starts them. The two tools alternate."""
-    modules, tools = sycl_modules.sample(requirement), (reference(), READER)
-    readings = [["-r", module, "-o", WORK / "read.bc"] for module in modules]
-    pairs = [[run(tool, *reading) for tool in tools] for reading in readings]
-    theirs, ours = (sum(pair[side].cpu_seconds for pair in pairs) for side in (0, 1))
-    peaks = (max(peak_kib(tool, *reading) for reading in readings) // 1024 for tool in tools)
-    return [requirement, len(modules), theirs, ours, ours / theirs, *peaks]
+    """A process for each module, as a runtime starts them."""
+    modules = sycl_modules.sample(requirement)
+    return [requirement, len(modules), *cost(modules, rounds=1)]
 
 
 def interface(tool: object, module: Path, environment: str) -> Interface:
@@ -29,9 +25,7 @@ def interface(tool: object, module: Path, environment: str) -> Interface:
 
 
 def measure() -> None:
-    header = ["wheel", "modules", "llvm-spirv-19, s", "ferrule-spirv, s", "ratio"]
-    rows = map(costs, sycl_modules.WHEELS)
-    print_table("Reading SYCL modules", [*header, "llvm-spirv-19, MiB", "ferrule-spirv, MiB"], rows)
+    print_table("Reading SYCL modules", ["wheel", "modules", *COST_HEADER], map(costs, sycl_modules.WHEELS))
 
 
 def compare() -> None:

@@ -77,7 +77,7 @@ def debian_files(package: str) -> Path:
 def executed_instructions(tool: object, *args: object) -> int:
     """The host instructions that a run executes. Unlike its time, this repeats on a busy machine."""
     counter = ["--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
-    report = run("valgrind", *counter, BIN / str(tool), *args).errors
+    report = run("valgrind", *counter, located(tool), *args).errors
     return int(re.findall(r"I\s+refs:\s+([\d,]+)", report)[0].replace(",", ""))
 
 
